@@ -1,0 +1,24 @@
+import { BrowserWindow, nativeTheme } from 'electron';
+import { packagePath } from '../app/package.ts';
+import { PAGE_URL } from './page.ts';
+
+export function createWindow(): BrowserWindow {
+  nativeTheme.themeSource = 'dark';
+  const window = new BrowserWindow({
+    title: 'Planescope',
+    width: 1440,
+    height: 900,
+    minWidth: 900,
+    minHeight: 560,
+    backgroundColor: '#141517',
+    webPreferences: {
+      preload: packagePath('out/preload/preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  void window.loadURL(PAGE_URL);
+  return window;
+}
