@@ -1,0 +1,28 @@
+import { parseArgs } from 'node:util';
+import { electronExecutable } from '../../app/launch/runtime.ts';
+import { run } from '../shell.ts';
+import { addon } from './addon.ts';
+import { makeIfStale, type Product } from './stale.ts';
+import { installSystemPackages, type Purpose } from './system.ts';
+
+const bundles: Product = {
+  name: 'bundles',
+  inputs: ['{app,main,renderer}/**', 'package*.json', 'tsconfig*.json', '*vite.config.ts'],
+  outputs: ['out/main/index.js', 'dist/cli.js', 'dist/types/index.d.ts'],
+  make: () => run('npm', 'run', '--silent', 'build'),
+};
+
+const { values } = parseArgs({ options: { tests: { type: 'boolean' }, 'no-window': { type: 'boolean' } } });
+const purposes: Purpose[] = ['build'];
+if (!values['no-window']) purposes.push('window');
+if (values.tests) purposes.push('tests');
+
+try {
+  installSystemPackages(purposes);
+  await makeIfStale(addon);
+  await makeIfStale(bundles);
+  if (purposes.includes('window')) await electronExecutable(console.log);
+} catch (error) {
+  console.error(`Set-up stopped. ${(error as Error).message}`);
+  process.exitCode = 1;
+}

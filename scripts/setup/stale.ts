@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { packagePath } from '../../app/package.ts';
+
+export interface Product {
+  name: string;
+  /** Patterns for every file that goes into it. */
+  inputs: string[];
+  /** Whatever else it depends on. */
+  settings?: string[];
+  outputs: string[];
+  make(): void | Promise<void>;
+}
+
+function fingerprint({ inputs, settings = [] }: Product): string {
+  const hash = createHash('sha256').update(JSON.stringify(settings));
+  for (const path of globSync(inputs, { cwd: packagePath() }).sort()) {
+    hash.update(path).update(readFileSync(packagePath(path)));
+  }
+  return hash.digest('hex');
+}
+
+export async function makeIfStale(product: Product): Promise<void> {
+  const stamp = packagePath('build/stamps', product.name);
+  const wanted = fingerprint(product);
+  const isWhole = [stamp, ...product.outputs.map((path) => packagePath(path))].every(existsSync);
+  if (isWhole && readFileSync(stamp, 'utf8') === wanted) return;
+
+  console.log(`Building the ${product.name}.`);
+  rmSync(stamp, { force: true });
+  await product.make();
+  mkdirSync(dirname(stamp), { recursive: true });
+  writeFileSync(stamp, wanted);
+}
