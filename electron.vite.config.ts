@@ -1,8 +1,10 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
+const license = { fileName: 'licences.md' };
+
 // The targets are those of Electron 41, the oldest runtime supported.
-const node = { target: 'node24', externalizeDeps: false };
+const node = { target: 'node24', externalizeDeps: false, license };
 
 export default defineConfig({
   main: {
@@ -18,6 +20,7 @@ export default defineConfig({
     build: {
       target: 'chrome146',
       minify: true,
+      license,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 2000,
       rolldownOptions: { input: 'renderer/index.html' },

@@ -10,6 +10,7 @@ export default defineConfig({
     ssr: true,
     target: 'node20.19',
     outDir: 'dist',
+    license: { fileName: 'licences.md' },
     reportCompressedSize: false,
     rolldownOptions: {
       input: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),

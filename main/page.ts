@@ -37,14 +37,19 @@ async function serve(request: Request): Promise<Response> {
   return new Response(body, { headers: { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY } });
 }
 
+/** Pictures are copied through the web's clipboard, because Electron's own changed shape after version 41. */
+function isAllowed(permission: string): boolean {
+  return permission === 'clipboard-sanitized-write' || permission === 'clipboard-read';
+}
+
 function confineSession(): void {
   const { defaultSession } = session;
   protocol.handle(SCHEME, serve);
   defaultSession.webRequest.onBeforeRequest(({ url }, answer) =>
     answer({ cancel: ![ORIGIN, 'blob:', 'devtools:'].some((start) => url.startsWith(start)) }),
   );
-  defaultSession.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
-  defaultSession.setPermissionCheckHandler(() => false);
+  defaultSession.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)));
+  defaultSession.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
   defaultSession.on('will-download', (event) => event.preventDefault());
   // The spelling checker would download dictionaries.
   defaultSession.setSpellCheckerEnabled(false);

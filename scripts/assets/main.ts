@@ -52,7 +52,7 @@ function faintMask(): Buffer {
 }
 
 const files = {
-  'icon.png': png(icon, ICON_SIZE, ICON_SIZE, 'rgba'),
+  'icon/512x512.png': png(icon, ICON_SIZE, ICON_SIZE, 'rgba'),
   'samples/sunset.png': png(chart(), CHART_WIDTH, CHART_HEIGHT),
   'samples/sunset-twin.png': png(chart({ twin: true }), CHART_WIDTH, CHART_HEIGHT),
   'samples/wrong-pitch.bin': pitchedDump(),
