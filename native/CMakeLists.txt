@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(planescope LANGUAGES CXX)
+
+option(PLANESCOPE_CUDA "Build the CUDA backend where nvcc is found" ON)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+
+file(GLOB SOURCES CONFIGURE_DEPENDS core/*.cpp cpu/*.cpp checks/*.cpp codecs/*.cpp binding/*.cpp)
+add_library(planescope MODULE ${SOURCES})
+set_target_properties(planescope PROPERTIES
+  PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/Release" BUILD_RPATH "$ORIGIN")
+
+set(PACKAGES "${CMAKE_CURRENT_SOURCE_DIR}/../node_modules")
+target_include_directories(planescope PRIVATE .)
+target_include_directories(planescope SYSTEM PRIVATE ${PACKAGES}/node-addon-api ${PACKAGES}/node-api-headers/include)
+target_compile_definitions(planescope PRIVATE
+  NAPI_VERSION=8 NODE_ADDON_API_CPP_EXCEPTIONS_ALL NAPI_CPP_EXCEPTIONS NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED)
+# Only an explicit fma() fuses, so that every processor and both backends round alike.
+target_compile_options(planescope PRIVATE
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math>)
+# Electron carries its own copies of some codec libraries; ours must not meet them.
+target_link_options(planescope PRIVATE -Wl,--exclude-libs,ALL -Wl,-Bsymbolic -Wl,--as-needed -Wl,--disable-new-dtags)
+target_link_libraries(planescope PRIVATE PkgConfig::HIGHWAY Threads::Threads)
+
+include(codecs/codecs.cmake OPTIONAL)
+
+if(PLANESCOPE_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(PLANESCOPE_CUDA AND CMAKE_CUDA_COMPILER)
+  include(cuda/cuda.cmake)
+endif()
