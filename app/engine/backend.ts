@@ -1,0 +1,38 @@
+import { messageOf, UserError } from '../model/errors.ts';
+import type { BackendChoice, BackendStatus } from '../model/queries.ts';
+import { addon, threadCount } from './addon.ts';
+
+const START_SECONDS = 0.4;
+const TRANSFER_BYTES_PER_SECOND = 6e9;
+
+let starting: Promise<BackendStatus> | undefined;
+let deviceBytes = 0;
+
+export const onCpu = (reason: string): BackendStatus => ({ backend: 'cpu', device: `${threadCount} threads`, reason });
+
+/** CUDA if it starts, or else the CPU and why. Only the first call starts it. */
+export function tryCuda(): Promise<BackendStatus> {
+  starting ??= addon.startDevice().then(
+    ({ name, bytes }): BackendStatus => {
+      deviceBytes = bytes;
+      return { backend: 'cuda', device: name, reason: 'a GPU is available' };
+    },
+    (error: unknown) => onCpu(`CUDA is not available: ${messageOf(error)}`),
+  );
+  return starting;
+}
+
+/** The GPU's memory, once it has started. */
+export const cudaBytes = (): number => deviceBytes;
+
+export async function requireBackend(choice: Exclude<BackendChoice, 'auto'>): Promise<BackendStatus> {
+  if (choice === 'cpu') return onCpu('the CPU was asked for');
+  const status = await tryCuda();
+  if (status.backend === 'cpu') throw new UserError(`The cuda backend was asked for, but ${status.reason}.`);
+  return status;
+}
+
+/** Whether a one-off job that takes one core `coreSeconds` would end sooner on the GPU, with start-up and transfers. */
+export function repaysCuda(coreSeconds: number, bytes: number): boolean {
+  return coreSeconds / threadCount > (starting ? 0.0002 : START_SECONDS) + bytes / TRANSFER_BYTES_PER_SECOND;
+}

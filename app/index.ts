@@ -1,0 +1,119 @@
+// The library. Every operation takes its step's options, and `backend`.
+import type { Image } from './engine/addon.ts';
+import { addon } from './engine/addon.ts';
+import { tryCuda } from './engine/backend.ts';
+import { type Compute, withCompute } from './engine/compute.ts';
+import { applyStep, evaluate as evaluateRecipe } from './engine/evaluate.ts';
+import { maskOf, normsOf } from './engine/norms.ts';
+import { pairUp } from './engine/pairing.ts';
+import { statisticsOf } from './engine/statistics.ts';
+import { difference as subtract } from './engine/steps/difference.ts';
+import { type WriteOptions, writeImage } from './formats/index.ts';
+import { parse } from './model/errors.ts';
+import { checkInside, type Rect, rectSchema } from './model/geometry.ts';
+import { type ChannelNorms, type NormsOptions, normsOptionsSchema } from './model/norms.ts';
+import type { BackendChoice, BackendStatus, ChannelStatistics } from './model/queries.ts';
+import { recipeSchema, type Source } from './model/recipe.ts';
+import { type OptionsOf, type StepName, step } from './model/steps.ts';
+
+export { createImage, type ImageData, type PlaneData, readSamples } from './engine/arrays.ts';
+export { UserError } from './model/errors.ts';
+export { FILTERS, type FilterName } from './model/filters.ts';
+export type { Rect } from './model/geometry.ts';
+export type { Colour, FileInfo, ImageInfo, PlaneInfo } from './model/image.ts';
+export type { Recipe, Source, Step } from './model/recipe.ts';
+export type { Samples, SampleType } from './model/samples.ts';
+export type { BackendChoice, BackendStatus, ChannelNorms, ChannelStatistics, Image, NormsOptions, OptionsOf };
+
+export interface BackendOption {
+  /** `auto`, the default, uses the GPU only for work that repays it. */
+  backend?: BackendChoice;
+}
+
+export type Operation<Name extends StepName> = (
+  image: Image,
+  options?: OptionsOf<Name> & BackendOption,
+) => Promise<Image>;
+
+function imageFrom(backend: BackendChoice | undefined, make: (compute: Compute) => Promise<Image>): Promise<Image> {
+  return withCompute(backend ?? 'auto', async (compute) => compute.keep(await make(compute)));
+}
+
+function operation<Name extends StepName>(name: Name): Operation<Name> {
+  return async (image, given) => {
+    const { backend, ...options }: BackendOption = given ?? {};
+    const parsed = step(name, options as OptionsOf<Name>);
+    return imageFrom(backend, (compute) => applyStep(compute, image, parsed));
+  };
+}
+
+export const assume: Operation<'assume'> = operation('assume');
+export const toYcbcr: Operation<'ycbcr'> = operation('ycbcr');
+export const toRgb: Operation<'rgb'> = operation('rgb');
+export const takePlane: Operation<'plane'> = operation('plane');
+export const crop: Operation<'crop'> = operation('crop');
+export const convert: Operation<'convert'> = operation('convert');
+export const resize: Operation<'resize'> = operation('resize');
+export const sampleTexture: Operation<'texture'> = operation('texture');
+export const threshold: Operation<'mask'> = operation('mask');
+export const signedDistance: Operation<'distance'> = operation('distance');
+export const voronoi: Operation<'voronoi'> = operation('voronoi');
+
+export interface RecipeInput {
+  source: Source;
+  steps?: readonly ({ op: StepName | 'difference' } & Record<string, unknown>)[];
+}
+
+export async function evaluate(recipe: RecipeInput, { backend }: BackendOption = {}): Promise<Image> {
+  const parsed = parse(recipeSchema, recipe);
+  return imageFrom(backend, (compute) => evaluateRecipe(compute, parsed));
+}
+
+export function open(path: string, options: Omit<Source, 'path'> = {}): Promise<Image> {
+  return evaluate({ source: { ...options, path } });
+}
+
+/** Writes atomically, in the format that the extension names. Gives notes on any conversion. */
+export function save(image: Image, path: string, options: WriteOptions = {}): Promise<string[]> {
+  return withCompute('auto', (compute) => writeImage(compute, image, path, options));
+}
+
+export function difference(
+  actual: Image,
+  reference: Image,
+  options: { signed?: boolean } & BackendOption = {},
+): Promise<Image> {
+  return imageFrom(options.backend, (compute) => subtract(compute, actual, reference, options.signed ?? false));
+}
+
+/** The norms of `actual - reference` for each channel. With a mask, pixels count where it is not 0. */
+export function norms(
+  actual: Image,
+  reference: Image,
+  { backend = 'auto', mask, ...options }: NormsOptions & BackendOption & { mask?: Image } = {},
+): Promise<ChannelNorms[]> {
+  return withCompute(backend, async (compute) => {
+    const pair = await pairUp(compute, actual, reference);
+    return normsOf(compute, pair, parse(normsOptionsSchema, options), mask && (await maskOf(compute, mask, reference)));
+  });
+}
+
+export function statistics(
+  image: Image,
+  { backend = 'auto', roi }: { roi?: Rect } & BackendOption = {},
+): Promise<ChannelStatistics[]> {
+  return withCompute(backend, (compute) => {
+    if (roi) checkInside('The ROI', parse(rectSchema, roi), image);
+    return statisticsOf(compute, image, roi);
+  });
+}
+
+/** Starts CUDA, and says whether that worked or why not. */
+export function cudaStatus(): Promise<BackendStatus> {
+  return tryCuda();
+}
+
+/** Frees an image now instead of at some later garbage collection. Images that share its planes go with it. */
+export function release(image: Image): void {
+  for (const { memory } of image.planes) addon.release(memory);
+}

@@ -1,0 +1,134 @@
+import { legalCodes, type RangeName, subsamplingName, type YcbcrCoding } from './colour.ts';
+import { UserError } from './errors.ts';
+import { formatSize, type Pair, type Rect, type Size } from './geometry.ts';
+import { bytesPerSample, fullDepth, type Interval, nominalRange, type SampleType } from './samples.ts';
+
+export interface PlaneInfo extends Size {
+  /** One to four, as interleaved: r, g, b, a, y (grey too), cb, cr, or a file's own names. Unique in an image. */
+  channels: readonly string[];
+  type: SampleType;
+  /** Bytes from one row to the next. */
+  pitch: number;
+  /** Pixels of the picture per sample. */
+  subsampling: Pair;
+}
+
+interface Coded {
+  /** Samples are codes of this many bits. Floats have none, unless they hold unrounded codes. */
+  depth?: number | undefined;
+}
+
+export interface YcbcrColour extends Coded, YcbcrCoding {
+  model: 'ycbcr';
+  /** What the file did not say. */
+  assumed: readonly (keyof YcbcrCoding)[];
+  /** The file's format defines an RGB picture, as JPEG does, so making RGB of it is only the rest of decoding. */
+  standsForRgb?: boolean;
+}
+
+/** What the samples mean. Any model may come with a channel `a`. `data` has no colour, only named channels. */
+export type Colour =
+  | YcbcrColour
+  | (Coded & { model: 'rgb' | 'data' })
+  | (Coded & { model: 'grey' /** Set on a plane taken from Y'CbCr. */; range?: RangeName });
+
+export interface FileInfo {
+  path: string;
+  /** The container, or `raw`. */
+  format: string;
+  frames: number;
+  frame: number;
+  /** The layout of a raw file, as a `--raw` value. */
+  raw?: string;
+  /** EXIF's 1 to 8. It turns the view, never the samples. */
+  orientation: number;
+  /** What the file says about its colour: gamma, ICC profile and the like. Reported, never applied. */
+  colourTags: Record<string, string>;
+  /** Anything else worth showing. */
+  tags: Record<string, string>;
+}
+
+export interface Threshold {
+  value: number;
+  /** The least and greatest finite samples that it was applied to. */
+  range: Interval;
+}
+
+export interface ImageInfo extends Size {
+  planes: readonly PlaneInfo[];
+  colour: Colour;
+  /** The file that the recipe started from. */
+  file?: FileInfo | undefined;
+  role?: 'mask' | 'distance' | 'difference' | undefined;
+  /** Where a resize wrote, if not everywhere. It may be empty. */
+  written?: Rect | undefined;
+  threshold?: Threshold | undefined;
+  /** Sentences that the user should see. */
+  notes: readonly string[];
+}
+
+export const RGB = ['r', 'g', 'b'] as const;
+export const YCBCR = ['y', 'cb', 'cr'] as const;
+export const ALPHA = 'a';
+
+export const channelNames = (image: ImageInfo): string[] => image.planes.flatMap((plane) => plane.channels);
+export const colourChannelNames = (image: ImageInfo): string[] => channelNames(image).filter((name) => name !== ALPHA);
+export const hasChannel = (image: ImageInfo, name: string): boolean => channelNames(image).includes(name);
+export const rowBytes = (plane: Pick<PlaneInfo, 'width' | 'channels' | 'type'>): number =>
+  plane.width * plane.channels.length * bytesPerSample(plane.type);
+
+/** The name of a channel that the user gave by name, in any letter case, or by index. */
+export function resolveChannel(image: ImageInfo, wanted: string | number): string {
+  const names = channelNames(image);
+  const text = String(wanted);
+  const found =
+    names.find((name) => name === text) ??
+    names.find((name) => name.toLowerCase() === text.toLowerCase()) ??
+    (/^\d+$/.test(text) ? names[Number(text)] : undefined);
+  if (found === undefined) throw new UserError(`There is no channel ${wanted}; the image has ${names.join(', ')}.`);
+  return found;
+}
+
+/** The plane that holds a channel, and the channel's place in it. */
+export function channelOf<Plane extends PlaneInfo>(
+  image: ImageInfo & { planes: readonly Plane[] },
+  name: string,
+): Plane & { index: number } {
+  const exact = resolveChannel(image, name);
+  const planes: readonly Plane[] = image.planes;
+  const plane = planes.find(({ channels }) => channels.includes(exact)) as Plane;
+  return { ...plane, index: plane.channels.indexOf(exact) };
+}
+
+export const sampleTypeOf = (image: ImageInfo): SampleType => (image.planes[0] as PlaneInfo).type;
+export const depthOf = (image: ImageInfo): number | undefined => image.colour.depth ?? fullDepth(sampleTypeOf(image));
+export const nominalRangeOf = (image: ImageInfo): Interval => nominalRange(sampleTypeOf(image), depthOf(image));
+
+export function subsamplingOf(image: ImageInfo): Pair {
+  return image.planes.find(({ subsampling: [x, y] }) => x * y > 1)?.subsampling ?? [1, 1];
+}
+
+/** The video levels of a channel; unbounded unless it is limited-range Y'CbCr. */
+export function legalRangeOf(image: ImageInfo, channel: string): Interval {
+  const limited = 'range' in image.colour && image.colour.range === 'limited' && channel !== ALPHA;
+  return limited ? legalCodes(channel === 'y' ? 'luma' : 'chroma', depthOf(image)) : [-Infinity, Infinity];
+}
+
+export const channelLabel = (name: string): string =>
+  name.length <= 2 ? name.charAt(0).toUpperCase() + name.slice(1) : name;
+
+/** Such as `1920x1080 Y'CbCr 4:2:0 u16 (10 bits)`. */
+export function summarise(image: ImageInfo): string {
+  const type = sampleTypeOf(image);
+  const depth = depthOf(image);
+  const labels = channelNames(image).map(channelLabel);
+  const subsampling = subsamplingName(subsamplingOf(image))?.split('').join(':') ?? subsamplingOf(image).join('x');
+  const models = {
+    ycbcr: `Y'CbCr${hasChannel(image, ALPHA) ? 'A' : ''} ${subsampling}`,
+    rgb: labels.join(labels.every((label) => label.length === 1) ? '' : ','),
+    grey: labels.length > 1 ? 'grey+alpha' : '',
+    data: labels.length > 1 ? `${labels.length} channels` : '',
+  };
+  const bits = depth === fullDepth(type) ? '' : `(${depth} bits)`;
+  return [formatSize(image), models[image.colour.model], type, bits].filter(Boolean).join(' ');
+}

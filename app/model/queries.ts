@@ -1,0 +1,123 @@
+// Everything that a window asks the engine. Coordinates are pixels of the recipe's result, as stored.
+import * as z from 'zod';
+import { type ColourMap, displaySchema, viewportSchema } from './display.ts';
+import { type Pair, type Point, pointSchema, type Rect, rectSchema } from './geometry.ts';
+import type { ImageInfo } from './image.ts';
+import { type ChannelNorms, type Figure, normsOptionsSchema } from './norms.ts';
+import { recipeSchema } from './recipe.ts';
+import type { Interval } from './samples.ts';
+import { stepSchemas } from './steps.ts';
+import type { Taps } from './taps.ts';
+
+const recipe = recipeSchema;
+const MAX_SAMPLES_SIDE = 512;
+
+export const querySchemas = {
+  backend: z.strictObject({}),
+  describe: z.strictObject({ recipe }),
+  render: z.strictObject({ recipe, display: displaySchema, viewport: viewportSchema }),
+  probe: z.strictObject({ recipe, at: pointSchema }),
+  samples: z.strictObject({
+    recipe,
+    region: rectSchema.refine(({ width, height }) => Math.max(width, height) <= MAX_SAMPLES_SIDE),
+  }),
+  statistics: z.strictObject({ recipe, region: rectSchema.optional() }),
+  profile: z.strictObject({ recipe, from: pointSchema, to: pointSchema }),
+  norms: z.strictObject({ actual: recipe, reference: recipe, mask: recipe.optional(), options: normsOptionsSchema }),
+  rankFilters: z.strictObject({ recipe, shift: stepSchemas.resize.shape.shift }),
+};
+
+export const BACKEND_CHOICES = ['auto', 'cpu', 'cuda'] as const;
+export type BackendChoice = (typeof BACKEND_CHOICES)[number];
+export type Backend = Exclude<BackendChoice, 'auto'>;
+
+export interface BackendStatus {
+  backend: Backend;
+  /** The GPU's name, or the number of threads. */
+  device: string;
+  /** Why this backend runs. */
+  reason: string;
+}
+
+export interface Frame {
+  image: ImageInfo;
+  /** The part of the canvas that the picture covers. It is empty if the picture is out of view. */
+  rect: Rect;
+  /** Opaque RGBA for `rect`. */
+  pixels: Uint8Array;
+  /** The values at the two ends of the colour map, exposure included. */
+  range: Interval;
+  /** Absent where three channels give the colour. */
+  colourMap?: ColourMap | undefined;
+  backend: Backend;
+  computeMs: number;
+}
+
+/** Where a sample lies in its file, and the whole word that holds it. */
+export interface StoredSample {
+  byteOffset: number;
+  word?: number;
+}
+
+export interface Probe {
+  /** `x` and `y` are the channel's own. `stored` comes with raw files, while no step has moved the sample. */
+  channels: ({ name: string; value: number; stored?: StoredSample | undefined } & Point)[];
+  /** After a resize or a texture fetch: where the pixel came from. Absent where it is unwritten. */
+  resampling?: { position: Pair; taps: Pair<Taps> } | undefined;
+  /** In a distance field: the nearest pixel of the other side. */
+  nearest?: Point | undefined;
+}
+
+/** The part of one channel that lies under a region, in the channel's own coordinates. */
+export interface ChannelSamples extends Rect {
+  name: string;
+  subsampling: Pair;
+  values: Float64Array;
+}
+
+/** Figures are of the finite samples, and `null` if there are none. */
+export interface ChannelStatistics {
+  name: string;
+  count: number;
+  min: Figure;
+  max: Figure;
+  mean: Figure;
+  deviation: Figure;
+  nan: number;
+  infinite: number;
+  /** Codes outside limited-range video levels. */
+  below: number;
+  above: number;
+  /** Bin i starts at `start + i * binWidth`. */
+  histogram: { start: number; binWidth: number; counts: number[] };
+}
+
+export interface Profile {
+  /** Along the line, in pixels. */
+  distances: number[];
+  channels: { name: string; values: number[] }[];
+}
+
+/** What is left after shifting there and back. Best first. */
+export interface FilterRank {
+  /** A filter's name, `tex2D + 0.5` or `tex2D`. */
+  name: string;
+  rmse: Figure;
+  maxAbs: Figure;
+}
+
+export interface QueryResults {
+  backend: BackendStatus;
+  describe: ImageInfo;
+  render: Frame;
+  probe: Probe;
+  samples: ChannelSamples[];
+  statistics: ChannelStatistics[];
+  profile: Profile;
+  norms: ChannelNorms[];
+  rankFilters: FilterRank[];
+}
+
+export type QueryName = keyof typeof querySchemas;
+export type Query<Name extends QueryName> = z.output<(typeof querySchemas)[Name]>;
+export type QueryInput<Name extends QueryName> = z.input<(typeof querySchemas)[Name]>;

@@ -1,0 +1,102 @@
+import { cositing } from './colour.ts';
+import { kernelOf } from './filters.ts';
+import {
+  type Axis,
+  checkInside,
+  clamp,
+  extentOf,
+  overlap,
+  type Pair,
+  perAxis,
+  type Rect,
+  rectOf,
+  type Size,
+  type Span,
+  spanOf,
+  subsampledSpan,
+  wholeOf,
+} from './geometry.ts';
+import type { ImageInfo, PlaneInfo } from './image.ts';
+import { checkSize } from './limits.ts';
+import type { StepOf } from './steps.ts';
+import { type AxisPlan, areaTaps, kernelTaps, singleTap, type Taps } from './taps.ts';
+
+type Resize = StepOf<'resize'>;
+
+export interface ResizePlan extends Size {
+  factor: Pair;
+  written: Rect;
+  /** For each plane of the source. */
+  planes: Pair<AxisPlan>[];
+}
+
+/** Absorbs the rounding of decimal factors, so that 10 x 0.3 lands on 3. */
+function snap(value: number): number {
+  const half = Math.round(value * 2) / 2;
+  return Math.abs(value - half) < 1e-9 ? half : value;
+}
+
+/** The result pixels whose centres fall in the source span, its borders included. */
+function coveredSpan([start, end]: Span, factor: number, shift: number): Span {
+  return [Math.ceil(snap(start * factor + shift - 0.5)), Math.floor(snap(end * factor + shift - 0.5)) + 1];
+}
+
+function filterTaps(step: Resize, factor: number, size: number): (position: number) => Taps {
+  const { filter } = step;
+  const widening = (step.antialias || filter === 'lanczos-advanced') && factor < 1 ? 1 / factor : 1;
+  if (filter === 'super' || (filter === 'nearest' && widening > 1)) {
+    const reach = 0.5 / factor;
+    return (position) => areaTaps([snap(position + 0.5 - reach), snap(position + 0.5 + reach)], size);
+  }
+  if (filter === 'nearest') return (position) => singleTap(Math.floor(position + 0.5), size);
+  const kernel = kernelOf(filter, step.lobes);
+  return (position) => kernelTaps(kernel, position, widening, size, filter === 'lanczos-advanced' ? 'drop' : 'clamp');
+}
+
+/** Where a plane's sample lies within the pixels that it stands for: 0.5 is their middle. */
+function sampleCentre(image: ImageInfo, plane: PlaneInfo, axis: Axis): number {
+  const cosited = image.colour.model === 'ycbcr' && cositing(image.colour.siting)[axis];
+  return cosited ? 0.5 / plane.subsampling[axis] : 0.5;
+}
+
+export function planResize(image: ImageInfo, step: Resize): ResizePlan {
+  const { size } = step;
+  const factor = step.factor ?? perAxis((axis) => (size ? extentOf(size, axis) / extentOf(image, axis) : 1));
+  const [width, height] = perAxis((axis) =>
+    size ? extentOf(size, axis) : Math.round(snap(extentOf(image, axis) * factor[axis])),
+  );
+  checkSize('The resized image', width, height);
+  const sourceRoi = step.srcRoi ?? wholeOf(image);
+  const targetRoi = step.dstRoi ?? wholeOf({ width, height });
+  checkInside('The source ROI', sourceRoi, image);
+  checkInside('The destination ROI', targetRoi, { width, height });
+
+  const covered = perAxis((axis) => coveredSpan(spanOf(sourceRoi, axis), factor[axis], step.shift[axis]));
+  const written = perAxis((axis) =>
+    step.extend ? spanOf(targetRoi, axis) : overlap(covered[axis], spanOf(targetRoi, axis)),
+  );
+
+  function planAxis(plane: PlaneInfo, axis: Axis): AxisPlan {
+    const subsampling = plane.subsampling[axis];
+    const centre = sampleCentre(image, plane, axis);
+    const sourceSize = extentOf(plane, axis);
+    const [coveredStart, coveredEnd] = subsampledSpan(covered[axis], subsampling);
+    const [roiStart, roiEnd] = subsampledSpan(spanOf(sourceRoi, axis), subsampling);
+    const tapsAt = filterTaps(step, factor[axis], sourceSize);
+    const position = (index: number): number => {
+      const exact = snap((index + centre - step.shift[axis] / subsampling) / factor[axis] - centre);
+      return index >= coveredStart && index < coveredEnd ? exact : clamp(exact, roiStart, roiEnd - 1);
+    };
+    return {
+      key: JSON.stringify([step, axis, factor[axis], extentOf(image, axis), subsampling, centre]),
+      sourceSize,
+      targetSize: Math.ceil((axis ? height : width) / subsampling),
+      written: subsampledSpan(written[axis], subsampling),
+      position,
+      taps: (index) => tapsAt(position(index)),
+    };
+  }
+
+  const planes = image.planes.map((plane) => perAxis((axis) => planAxis(plane, axis)));
+  return { width, height, factor, written: rectOf(written), planes };
+}
