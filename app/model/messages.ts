@@ -1,0 +1,117 @@
+// Every message between the window's page and its host. The host validates each call against these schemas.
+import * as z from 'zod';
+import { type QueryResults, querySchemas } from './queries.ts';
+import { recipeSchema, type Source } from './recipe.ts';
+import { type Workspace, workspaceSchema } from './workspace.ts';
+
+export const MENUS = ['File', 'Edit', 'View', 'Pane', 'Go', 'Help'] as const;
+export const WORKSPACE_CHOICES = ['planes', 'resize', 'distance', 'compare', 'review'] as const;
+
+const nothing = z.strictObject({});
+/** The host lets a field named `path` through only if the user opened that file. */
+const path = z.string().min(1);
+const name = z.string().max(1024);
+
+const menuCommandSchema = z.strictObject({
+  id: name,
+  label: name,
+  menu: z.enum(MENUS),
+  /** A separator comes wherever this changes. */
+  section: name.optional(),
+  /** A tinykeys binding. The menu only shows it; the page handles the keys. */
+  keys: name.optional(),
+  enabled: z.boolean().optional(),
+  checked: z.boolean().optional(),
+});
+export type MenuCommand = z.infer<typeof menuCommandSchema>;
+
+export const requestSchemas = {
+  start: nothing,
+  choose: z.strictObject({ kind: z.enum(['files', 'folder', 'workspace']) }),
+  openRecent: z.strictObject({ path }),
+  clearRecent: nothing,
+  paste: nothing,
+  copyText: z.strictObject({ text: z.string() }),
+  exportData: z.strictObject({ recipe: recipeSchema, name }),
+  exportPicture: z.strictObject({ png: z.instanceof(Uint8Array), name }),
+  saveWorkspace: z.strictObject({ workspace: workspaceSchema }),
+  rememberState: z.strictObject({ workspace: workspaceSchema }),
+  rememberLayout: z.strictObject({ path, raw: name }),
+  relink: z.strictObject({ path }),
+  setMenu: z.strictObject({ commands: z.array(menuCommandSchema).max(500) }),
+};
+
+export interface Opened {
+  sources: Source[];
+  /** The folders among what the user chose. Their files are in `sources`. */
+  folders: string[];
+  workspace?: (typeof WORKSPACE_CHOICES)[number] | undefined;
+}
+
+export type SampleName = 'picture' | 'twin' | 'wrongPitch' | 'halfTexel' | 'faintMask';
+
+export interface Start {
+  /** The last state, or the workspace file named on the command line. */
+  restored: Workspace | null;
+  /** The page before this one crashed. */
+  crashed: boolean;
+  /** What the command line asked for. */
+  opened: Opened | null;
+  samples: Record<SampleName, Source>;
+  recent: string[];
+}
+
+/** A path is `null` where the user cancelled. Requests that open files answer through events. */
+export interface RequestResults {
+  start: Start;
+  exportData: string | null;
+  exportPicture: string | null;
+  saveWorkspace: string | null;
+  /** New paths by old: the file that was asked about, and the other missing files that moved with it. */
+  relink: Record<string, string>;
+}
+
+export interface Events {
+  opened: Opened;
+  workspaceOpened: { workspace: Workspace; path: string };
+  fileChanged: { path: string };
+  command: { id: string };
+  recent: { paths: string[] };
+  notice: { message: string };
+}
+
+export const callSchemas = { ...querySchemas, ...requestSchemas };
+
+type Results = QueryResults & RequestResults;
+export type CallName = keyof typeof callSchemas;
+export type RequestName = keyof typeof requestSchemas;
+export type CallInput<Name extends CallName> = z.input<(typeof callSchemas)[Name]>;
+export type Call<Name extends CallName> = z.output<(typeof callSchemas)[Name]>;
+export type CallResult<Name extends CallName> = Name extends keyof Results ? Results[Name] : unknown;
+
+export const pageMessageSchema = z.union([
+  z.strictObject({ id: z.int(), name: z.enum(Object.keys(callSchemas) as CallName[]), params: z.unknown() }),
+  z.strictObject({ cancel: z.int() }),
+]);
+export type PageMessage = z.infer<typeof pageMessageSchema>;
+
+export type HostMessage =
+  | { id: number; result: unknown }
+  | { id: number; error: string }
+  | { event: keyof Events; payload: Events[keyof Events] };
+
+/** Only the preload script sends these, so a page cannot make up a path. */
+export const preloadSchemas = {
+  connect: nothing,
+  dropped: z.strictObject({ paths: z.array(path) }),
+  pasted: z.strictObject({ picture: z.instanceof(Uint8Array).optional() }),
+};
+export type PreloadChannel = keyof typeof preloadSchemas;
+export type PreloadMessage<Channel extends PreloadChannel> = z.infer<(typeof preloadSchemas)[Channel]>;
+
+/** What the preload script offers the page, as `window.planescope`. */
+export interface PreloadApi {
+  /** Posts a message to the page's window that carries the port to the host. */
+  connect(): void;
+  open(files: File[]): void;
+}
