@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/colour.h"
 #include "core/combine.h"
 #include "core/npp_colour.h"
 #include "core/parallel.h"

@@ -4,7 +4,7 @@ import { type Pair, sameSize } from '../../model/geometry.ts';
 import { ALPHA, depthOf, type ImageInfo, nominalRangeOf, rowBytes, sampleTypeOf } from '../../model/image.ts';
 import { planResize, type ResizePlan } from '../../model/resize-plan.ts';
 import { isFloat } from '../../model/samples.ts';
-import { step as makeStep, type StepOf } from '../../model/steps.ts';
+import type { StepOf } from '../../model/steps.ts';
 import type { AxisPlan } from '../../model/taps.ts';
 import type { Image, Plane } from '../addon.ts';
 import type { Compute } from '../compute.ts';
