@@ -1,7 +1,8 @@
 import type { Pair } from './geometry.ts';
 import type { Interval } from './samples.ts';
 
-export const MATRICES = ['bt601', 'bt709', 'bt2020'] as const;
+/** `analogue` is YUV as in PAL, and in NPP's functions of that name. */
+export const MATRICES = ['bt601', 'bt709', 'bt2020', 'analogue'] as const;
 export const RANGES = ['limited', 'full'] as const;
 export const SITINGS = ['centre', 'left', 'top-left'] as const;
 export const SUBSAMPLINGS = ['444', '422', '420', '440', '411'] as const;
@@ -44,11 +45,18 @@ const RED_AND_BLUE: Record<MatrixName, Pair> = {
   bt601: [0.299, 0.114],
   bt709: [0.2126, 0.0722],
   bt2020: [0.2627, 0.0593],
+  analogue: [0.299, 0.114],
 };
 
 export function lumaWeights(matrix: MatrixName): Triple {
   const [red, blue] = RED_AND_BLUE[matrix];
   return [red, 1 - red - blue, blue];
+}
+
+/** What B - Y and R - Y are divided by. Analogue V swings past a half, so saturated colours clip. */
+function chromaDivisors(matrix: MatrixName): Pair {
+  const [red, blue] = RED_AND_BLUE[matrix];
+  return matrix === 'analogue' ? [1 / 0.492, 1 / 0.877] : [2 * (1 - blue), 2 * (1 - red)];
 }
 
 const peakOf = (depth: number | undefined): number => (depth === undefined ? 1 : 2 ** depth - 1);
@@ -78,15 +86,16 @@ export interface Depths {
 
 export function rgbToYcbcrMatrix({ matrix, range }: YcbcrCoding, depths: Depths): ColourMatrix {
   const luma = lumaWeights(matrix);
-  const difference = (own: 0 | 2): Triple => triple((i) => (Number(i === own) - luma[i]) / (2 * (1 - luma[own])));
-  const rows: Triple<Triple> = [luma, difference(2), difference(0)];
+  const [forCb, forCr] = chromaDivisors(matrix);
+  const difference = (own: 0 | 2, divisor: number): Triple => triple((i) => (Number(i === own) - luma[i]) / divisor);
+  const rows: Triple<Triple> = [luma, difference(2, forCb), difference(0, forCr)];
   const { zero, swing } = quantisation(range, depths.ycbcr);
   return triple((c) => [...triple((i) => (rows[c][i] * swing[c]) / peakOf(depths.rgb)), zero[c]]);
 }
 
 export function ycbcrToRgbMatrix({ matrix, range }: YcbcrCoding, depths: Depths): ColourMatrix {
   const [red, green, blue] = lumaWeights(matrix);
-  const [fromCb, fromCr] = [2 * (1 - blue), 2 * (1 - red)];
+  const [fromCb, fromCr] = chromaDivisors(matrix);
   const rows: Triple<Triple> = [
     [1, 0, fromCr],
     [1, (-blue * fromCb) / green, (-red * fromCr) / green],

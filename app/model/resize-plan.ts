@@ -18,6 +18,7 @@ import {
 } from './geometry.ts';
 import type { ImageInfo, PlaneInfo } from './image.ts';
 import { checkSize } from './limits.ts';
+import { type AxisSampling, beyondAdvanced, checkNppResize, nppSampling } from './npp/resize.ts';
 import type { StepOf } from './steps.ts';
 import { type AxisPlan, areaTaps, kernelTaps, singleTap, type Taps } from './taps.ts';
 
@@ -28,6 +29,7 @@ export interface ResizePlan extends Size {
   written: Rect;
   /** For each plane of the source. */
   planes: Pair<AxisPlan>[];
+  notes: string[];
 }
 
 /** Absorbs the rounding of decimal factors, so that 10 x 0.3 lands on 3. */
@@ -76,27 +78,55 @@ export function planResize(image: ImageInfo, step: Resize): ResizePlan {
     step.extend ? spanOf(targetRoi, axis) : overlap(covered[axis], spanOf(targetRoi, axis)),
   );
 
-  function planAxis(plane: PlaneInfo, axis: Axis): AxisPlan {
+  if (step.match) checkNppResize(image, step, factor);
+  const beyondNpp = step.match && beyondAdvanced(image, step);
+  const asNpp = step.match && !beyondNpp;
+
+  function exactSampling(plane: PlaneInfo, axis: Axis): AxisSampling {
     const subsampling = plane.subsampling[axis];
     const centre = sampleCentre(image, plane, axis);
-    const sourceSize = extentOf(plane, axis);
-    const [coveredStart, coveredEnd] = subsampledSpan(covered[axis], subsampling);
-    const [roiStart, roiEnd] = subsampledSpan(spanOf(sourceRoi, axis), subsampling);
-    const tapsAt = filterTaps(step, factor[axis], sourceSize);
-    const position = (index: number): number => {
-      const exact = snap((index + centre - step.shift[axis] / subsampling) / factor[axis] - centre);
-      return index >= coveredStart && index < coveredEnd ? exact : clamp(exact, roiStart, roiEnd - 1);
-    };
     return {
-      key: JSON.stringify([step, axis, factor[axis], extentOf(image, axis), subsampling, centre]),
+      covered: subsampledSpan(covered[axis], subsampling),
+      position: (index) => snap((index + centre - step.shift[axis] / subsampling) / factor[axis] - centre),
+      tapsAt: filterTaps(step, factor[axis], extentOf(plane, axis)),
+    };
+  }
+
+  function planAxis(plane: PlaneInfo, axis: Axis): AxisPlan {
+    const subsampling = plane.subsampling[axis];
+    const sourceSize = extentOf(plane, axis);
+    const from = subsampledSpan(spanOf(sourceRoi, axis), subsampling);
+    const to = subsampledSpan(spanOf(targetRoi, axis), subsampling);
+    // To NPP each plane is an image of its own, with no siting.
+    const shift = step.shift[axis] / subsampling;
+    const sampling = asNpp
+      ? nppSampling({ step, plane, axis, factor: factor[axis], shift, sourceSize, sourceRoi: from, targetRoi: to })
+      : exactSampling(plane, axis);
+    const [coveredStart, coveredEnd] = sampling.covered;
+    const position = (index: number): number => {
+      const unlimited = sampling.position(index);
+      return index >= coveredStart && index < coveredEnd ? unlimited : clamp(unlimited, from[0], from[1] - 1);
+    };
+    const span = asNpp && !step.extend ? sampling.covered : subsampledSpan(written[axis], subsampling);
+    const centre = sampleCentre(image, plane, axis);
+    return {
+      key: JSON.stringify([step, axis, factor[axis], extentOf(image, axis), subsampling, centre, asNpp, span]),
       sourceSize,
       targetSize: Math.ceil((axis ? height : width) / subsampling),
-      written: subsampledSpan(written[axis], subsampling),
+      written: span,
       position,
-      taps: (index) => tapsAt(position(index)),
+      taps: (index) => sampling.tapsAt(position(index)),
     };
   }
 
   const planes = image.planes.map((plane) => perAxis((axis) => planAxis(plane, axis)));
-  return { width, height, factor, written: rectOf(written), planes };
+  const [fullSized] = planes as [Pair<AxisPlan>];
+  return {
+    width,
+    height,
+    factor,
+    written: rectOf(asNpp ? perAxis((axis) => fullSized[axis].written) : written),
+    planes,
+    notes: beyondNpp ? [`${beyondNpp} This is the exact result instead.`] : [],
+  };
 }

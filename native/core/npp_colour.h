@@ -1,7 +1,7 @@
 // NPP's colour arithmetic, pixel by pixel, for jobs whose nppRecipe is not 0. All samples are u8.
 // NPP truncates, so a sum that lands on a whole number shows every rounding: the order of operations is part of the result.
 #pragma once
-#include "core/jobs.h"
+#include "core/colour.h"
 
 namespace ps {
 

@@ -26,7 +26,7 @@ import {
   YCBCR,
   type YcbcrColour,
 } from '../../model/image.ts';
-import { type NppColour, nppToRgb, nppToYcbcr } from '../../model/npp/colour.ts';
+import { checkNppStorage, type NppColour, nppToRgb, nppToYcbcr } from '../../model/npp/colour.ts';
 import { isFloat, isSigned, nominalRange, type SampleType } from '../../model/samples.ts';
 import { step as makeStep, type StepOf } from '../../model/steps.ts';
 import type { Channel, ColourJob, Image, Plane } from '../addon.ts';
@@ -51,10 +51,6 @@ function checkColour(image: Image): void {
   if (image.colour.model === 'data' || isSigned(sampleTypeOf(image))) {
     throw new UserError(`Colour conversion needs unsigned or float RGB, grey or Y'CbCr, not ${summarise(image)}.`);
   }
-}
-
-function checkNppStorage(image: Image, { type }: Storage): void {
-  if (type !== 'u8' || sampleTypeOf(image) !== 'u8') throw new UserError('NPP converts colour only at 8 bits.');
 }
 
 /** Grey serves as red, green and blue alike. */
@@ -107,8 +103,8 @@ async function encode(
     const shape = { ...subsampledRect(wholeOf(image), factors), channels: [name], type, subsampling: factors };
     return compute.plane(shape, pitches?.[index]);
   });
-  if (match) checkNppStorage(image, storage);
-  const npp = match && nppToYcbcr(coding, subsampling, image);
+  if (match) checkNppStorage(image, type);
+  const npp = match && nppToYcbcr(image, coding, subsampling);
   const { area, written, empty } = extentFor(image, npp);
   if (!empty) {
     await compute.run('toYcbcr', {
@@ -147,7 +143,7 @@ export async function toYcbcr(compute: Compute, image: Image, step: StepOf<'ycbc
 
   const asStored = [matrix, range, siting, subsamplingOf(image), depthOf(image)];
   const asWanted = [coding.matrix, coding.range, coding.siting, subsampling, storage.depth];
-  if (String(asStored) === String(asWanted) && !step.pitches && !step.match) return image;
+  if (String(asStored) === String(asWanted) && !step.pitches) return image;
   // Floats neither round nor clip on the way, and chroma that stays in its place is not filtered.
   const inPlace =
     String([siting, subsamplingOf(image)]) === String([coding.siting, subsampling]) && siting === 'centre';
@@ -160,8 +156,8 @@ async function decode(compute: Compute, image: Image, colour: YcbcrColour, step:
   const { type, depth } = storage;
   const channels = [...step.order, ...(hasChannel(image, ALPHA) ? [ALPHA] : [])];
   const plane = compute.plane({ ...wholeOf(image), channels, type });
-  if (step.match) checkNppStorage(image, storage);
-  const npp = step.match && nppToRgb(colour, subsamplingOf(image), image);
+  if (step.match) checkNppStorage(image, type);
+  const npp = step.match && nppToRgb(image, colour, step.order);
   const { area, written, empty } = extentFor(image, npp);
   const result: Image = { ...image, planes: [plane], written, colour: { model: 'rgb', depth } };
   if (!empty) {

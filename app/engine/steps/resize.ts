@@ -33,7 +33,7 @@ export function resizedInfo(image: ImageInfo, plan: ResizePlan): ImageInfo {
   const { width, height, written } = plan;
   const notes = written.width * written.height > 0 ? [] : ['No pixel of the result comes from the source.'];
   const partly = sameSize(written, plan) ? undefined : written;
-  return { ...image, width, height, planes, written: partly, notes: [...image.notes, ...notes] };
+  return { ...image, width, height, planes, written: partly, notes: [...image.notes, ...plan.notes, ...notes] };
 }
 
 /** One plane of a resize, or with other `axes` just a view of it. */
