@@ -1,10 +1,118 @@
+// What a window shows, as plain data. This is the saved format: add only optional fields, or raise the version.
 import * as z from 'zod';
-import { parse } from './errors.ts';
+import { displaySchema } from './display.ts';
+import { parse, UserError } from './errors.ts';
+import { rectSchema } from './geometry.ts';
+import { recipeSchema, sourceSchema } from './recipe.ts';
+import { stepSchemas } from './steps.ts';
 
-export const workspaceSchema = z.looseObject({ version: z.literal(1) });
+export const WORKSPACE_VERSION = 1;
+export const MAX_PANES = 6;
+export const TABS = ['planes', 'resize', 'distance', 'compare', 'review'] as const;
+export type Tab = (typeof TABS)[number];
+
+const id = z.string().min(1).max(64);
+
+/** Where a pane gets an image from. All but `recipe` follow later edits. */
+const operandSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.enum(['current', 'reference']) }),
+  z.strictObject({ kind: z.enum(['file', 'pane']), id }),
+  z.strictObject({ kind: z.literal('recipe'), recipe: recipeSchema }),
+]);
+export type Operand = z.infer<typeof operandSchema>;
+
+const paneStepSchema = z.strictObject({
+  step: z.discriminatedUnion('op', [
+    z.strictObject({ op: z.literal('difference'), against: operandSchema, signed: z.boolean().default(false) }),
+    ...Object.values(stepSchemas),
+  ]),
+  /** Steps of one arrangement that have the same link share the settings that they have in common. */
+  link: id.optional(),
+  bypassed: z.boolean().optional(),
+});
+export type PaneStep = z.infer<typeof paneStepSchema>;
+
+/** The centre as fractions of the source picture, and the device pixels that its width spans. */
+const viewSchema = z.strictObject({ x: z.number(), y: z.number(), span: z.number().positive() });
+export type View = z.infer<typeof viewSchema>;
+
+const paneSchema = z.strictObject({
+  id,
+  /** By default a pane is named after its last step. */
+  title: z.string().max(80).optional(),
+  input: operandSchema,
+  steps: z.array(paneStepSchema).max(32),
+  display: displaySchema,
+  linked: z.boolean().default(true),
+  /** A second image laid over the first. */
+  overlay: z
+    .strictObject({ against: operandSchema, mode: z.enum(['wipe', 'blend']), amount: z.number().min(0).max(1) })
+    .optional(),
+});
+export type Pane = z.infer<typeof paneSchema>;
+
+const arrangementSchema = z.strictObject({
+  /** The preset that it started from. */
+  preset: id,
+  panes: z.array(paneSchema).min(1).max(MAX_PANES),
+  active: id,
+  maximised: id.optional(),
+  /** The shares of rows and of the panes in each row, once the user has moved a divider. */
+  splits: z.record(z.string(), z.record(z.string(), z.number())).default({}),
+});
+export type Arrangement = z.infer<typeof arrangementSchema>;
+
+const fileSchema = z.strictObject({ id, source: sourceSchema });
+export type OpenFile = z.infer<typeof fileSchema>;
+
+/** Which samples count when two images are compared. */
+const scopeSchema = z.strictObject({
+  roi: rectSchema.optional(),
+  ignored: z.array(rectSchema).default([]),
+  /** The id of a file whose samples are not zero where pixels count. */
+  mask: id.optional(),
+  channel: z.string().optional(),
+  ignoreAlpha: z.boolean().default(false),
+});
+export type Scope = z.infer<typeof scopeSchema>;
+
+/** The part that undo covers. */
+const documentSchema = z.strictObject({
+  tab: z.enum(TABS),
+  files: z.array(fileSchema),
+  current: id.optional(),
+  reference: id.optional(),
+  arrangements: z.record(z.enum(TABS), arrangementSchema),
+  scope: scopeSchema,
+});
+export type Document = z.infer<typeof documentSchema>;
+
+export const viewingSchema = z.strictObject({
+  /** By pane id, and `linked` for all linked panes. A pane without one fits its picture. */
+  views: z.record(z.string(), viewSchema).default({}),
+  grid: z.boolean().default(true),
+  numbers: z.boolean().default(true),
+  hex: z.boolean().default(false),
+  /** Turn the view as the file's EXIF orientation asks. */
+  orient: z.boolean().default(true),
+  showFiles: z.boolean().default(true),
+  showInspector: z.boolean().default(true),
+});
+export type Viewing = z.infer<typeof viewingSchema>;
+
+export const workspaceSchema = z.strictObject({
+  version: z.literal(WORKSPACE_VERSION),
+  document: documentSchema,
+  viewing: viewingSchema,
+});
 export type Workspace = z.infer<typeof workspaceSchema>;
 
-/** A saved workspace of any version, brought up to date. */
+/** A saved workspace of any version so far, brought up to date. */
 export function readWorkspace(json: unknown): Workspace {
+  const version = z.object({ version: z.int() }).safeParse(json).data?.version;
+  if (version === undefined) throw new UserError('It has no version, so it is not a Planescope workspace.');
+  if (version > WORKSPACE_VERSION) {
+    throw new UserError(`It is a version ${version} workspace; this Planescope reads up to ${WORKSPACE_VERSION}.`);
+  }
   return parse(workspaceSchema, json);
 }

@@ -1,0 +1,81 @@
+// Edits to the panes of the arrangement that is showing.
+import type { Draft } from 'immer';
+import type { Display } from '../../app/model/display.ts';
+import { MAX_PANES, type Operand, type Pane, type Tab } from '../../app/model/workspace.ts';
+import { activePaneOf, arrangementOf, edit, paneOf, useDocument, withoutUndo } from './document.ts';
+import { newId } from './files.ts';
+import { arrange, makePane } from './presets.ts';
+import { recipeOf } from './recipes.ts';
+
+export function editPane(id: string, change: (pane: Draft<Pane>) => void): void {
+  edit((document) => {
+    const pane = paneOf(document, id);
+    if (pane) change(pane as Draft<Pane>);
+  });
+}
+
+export const setDisplay = (id: string, change: Partial<Display>): void =>
+  editPane(id, (pane) => Object.assign(pane.display, change));
+
+export function activate(id: string): void {
+  withoutUndo(() =>
+    edit((document) => {
+      const arrangement = arrangementOf(document);
+      arrangement.active = id;
+      if (arrangement.maximised) arrangement.maximised = id;
+    }),
+  );
+}
+
+export const canAddPane = (): boolean => arrangementOf(useDocument.getState()).panes.length < MAX_PANES;
+
+/** Puts a pane after the active one, and makes it active. */
+export function addPane(pane: Pane = makePane(newId(), [])): void {
+  if (!canAddPane()) return;
+  edit((document) => {
+    const arrangement = arrangementOf(document);
+    arrangement.panes.splice(arrangement.panes.indexOf(activePaneOf(document)) + 1, 0, pane);
+    Object.assign(arrangement, { active: pane.id, maximised: undefined, splits: {} });
+  });
+}
+
+/** The copy's steps are its own, so that it can be set differently. */
+export function duplicatePane(pane: Pane): void {
+  const steps = pane.steps.map(({ link: _, ...own }) => own);
+  addPane({ ...pane, id: newId(), title: undefined, steps });
+}
+
+/** Panes that were built on it keep its recipe as it now is. */
+export function closePane(closing: Pane): void {
+  const recipe = recipeOf(useDocument.getState(), closing);
+  const kept: Operand = recipe ? { kind: 'recipe', recipe } : closing.input;
+  const successor = closing.steps.length === 0 ? closing.input : kept;
+  const replace = <Given extends Operand>(operand: Given): Draft<Operand> =>
+    (operand.kind === 'pane' && operand.id === closing.id ? successor : operand) as Draft<Operand>;
+  edit((document) => {
+    const arrangement = document.arrangements[document.tab];
+    if (arrangement.panes.length === 1) return;
+    const index = arrangement.panes.findIndex(({ id }) => id === closing.id);
+    arrangement.panes.splice(index, 1);
+    for (const pane of arrangement.panes) {
+      pane.input = replace(pane.input);
+      if (pane.overlay) pane.overlay.against = replace(pane.overlay.against);
+      for (const { step } of pane.steps) if (step.op === 'difference') step.against = replace(step.against);
+    }
+    if (arrangement.active === closing.id) arrangement.active = (arrangement.panes[Math.max(index - 1, 0)] as Pane).id;
+    Object.assign(arrangement, { maximised: undefined, splits: {} });
+  });
+}
+
+export function toggleMaximised(id: string): void {
+  edit((document) => {
+    const arrangement = arrangementOf(document);
+    Object.assign(arrangement, { active: id, maximised: arrangement.maximised === id ? undefined : id });
+  });
+}
+
+export function applyPreset(tab: Tab, preset?: string): void {
+  edit((document) =>
+    Object.assign(document, { tab, arrangements: { ...document.arrangements, [tab]: arrange(tab, preset) } }),
+  );
+}

@@ -1,0 +1,130 @@
+// The arrangements that each workspace starts from.
+import { type Display, displaySchema } from '../../app/model/display.ts';
+import { step } from '../../app/model/steps.ts';
+import type { Arrangement, Operand, Pane, PaneStep, Tab } from '../../app/model/workspace.ts';
+
+export interface Preset {
+  id: string;
+  label: string;
+  panes: Pane[];
+  active: string;
+}
+
+export const CURRENT: Operand = { kind: 'current' };
+export const REFERENCE: Operand = { kind: 'reference' };
+export const ofPane = (id: string): Operand => ({ kind: 'pane', id });
+
+type PaneOptions = Partial<Pick<Pane, 'title' | 'input'>> & { display?: Partial<Display> };
+
+export function makePane(id: string, steps: PaneStep[], { display = {}, ...options }: PaneOptions = {}): Pane {
+  return { id, input: CURRENT, steps, display: displaySchema.parse(display), linked: true, ...options };
+}
+
+const linked = (shared: PaneStep['step']): PaneStep => ({ step: shared, link: 'preset' });
+const planePane = (name: string, ...before: PaneStep[]): Pane =>
+  makePane(name, [...before, { step: step('plane', { name }) }]);
+
+function differencePane(input: string, against: string, title?: string): Pane {
+  const steps: PaneStep[] = [{ step: { op: 'difference', against: ofPane(against), signed: false } }];
+  return makePane('difference', steps, { input: ofPane(input), title, display: { autoRange: true } });
+}
+
+const source = makePane('source', []);
+const ycbcr = linked(step('ycbcr', {}));
+const halved = step('resize', { factor: [0.5, 0.5] });
+const field = makePane('field', [linked(step('distance', {}))]);
+const mask = makePane('mask', [linked(step('mask', {}))]);
+
+const pair: Preset = {
+  id: 'pair',
+  label: 'Pair',
+  active: 'difference',
+  panes: [
+    makePane('actual', [], { title: 'Actual' }),
+    makePane('reference', [], { title: 'Reference', input: REFERENCE }),
+    differencePane('actual', 'reference'),
+  ],
+};
+
+export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
+  planes: [
+    {
+      id: 'ycbcr',
+      label: "Y'CbCr",
+      active: 'y',
+      panes: [source, ...['y', 'cb', 'cr'].map((name) => planePane(name, ycbcr))],
+    },
+    { id: 'rgb', label: 'RGB', active: 'r', panes: [source, ...['r', 'g', 'b'].map((name) => planePane(name))] },
+    {
+      id: 'round-trip',
+      label: 'Round trip',
+      active: 'back',
+      panes: [
+        makePane('source', [{ step: step('rgb', {}) }], { title: 'Source' }),
+        makePane('back', [ycbcr, { step: step('rgb', {}) }], { title: 'Round trip', input: ofPane('source') }),
+        differencePane('back', 'source', 'Lost'),
+      ],
+    },
+  ],
+  resize: [
+    { id: 'result', label: 'Result', active: 'result', panes: [source, makePane('result', [linked(halved)])] },
+    {
+      id: 'two-filters',
+      label: 'Two filters',
+      active: 'first',
+      panes: [
+        source,
+        makePane('first', [linked(halved)]),
+        makePane('second', [linked({ ...halved, filter: 'linear' })]),
+        differencePane('second', 'first'),
+      ],
+    },
+    {
+      id: 'half-texel',
+      label: 'Half texel',
+      active: 'corner',
+      panes: [
+        source,
+        makePane('exact', [linked(step('resize', { filter: 'linear', extend: true }))], { title: 'Exact' }),
+        makePane('corner', [linked(step('texture', {}))]),
+        makePane('centre', [linked(step('texture', { centre: true }))]),
+      ],
+    },
+    {
+      id: 'there-and-back',
+      label: 'There and back',
+      active: 'there',
+      panes: [
+        source,
+        makePane('there', [linked(step('resize', { shift: [0.5, 0.5], extend: true }))], { title: 'There' }),
+        makePane('back', [linked(step('resize', { shift: [-0.5, -0.5], extend: true }))], {
+          title: 'And back',
+          input: ofPane('there'),
+        }),
+        differencePane('back', 'source', 'Lost'),
+      ],
+    },
+  ],
+  distance: [
+    { id: 'field', label: 'Field', active: 'field', panes: [mask, field] },
+    {
+      id: 'voronoi',
+      label: 'With Voronoi',
+      active: 'field',
+      panes: [
+        source,
+        mask,
+        field,
+        makePane('voronoi', [linked(step('voronoi', {}))], { display: { autoRange: true } }),
+      ],
+    },
+  ],
+  compare: [pair],
+  review: [pair],
+};
+
+export function arrange(tab: Tab, presetId?: string): Arrangement {
+  const { id, panes, active } = PRESETS[tab].find((preset) => preset.id === presetId) ?? PRESETS[tab][0];
+  // Through JSON, so that no two panes share a step object.
+  return { preset: id, panes: JSON.parse(JSON.stringify(panes)), active, splits: {} };
+}

@@ -1,0 +1,83 @@
+// Turns panes, which point at files and at each other, into the self-contained recipes that the engine takes.
+import { type Recipe, type Step, withSteps } from '../../app/model/recipe.ts';
+import type { Document, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
+import { activePaneOf, arrangementOf, paneOf } from './document.ts';
+import { fileOf } from './files.ts';
+
+/** Undefined where a file has yet to be chosen. `within` holds the panes on the way here, and stops a cycle. */
+export function operandRecipe(document: Document, operand: Operand, within: string[] = []): Recipe | undefined {
+  if (operand.kind === 'recipe') return operand.recipe;
+  if (operand.kind === 'pane') {
+    const pane = paneOf(document, operand.id);
+    return pane && !within.includes(pane.id) ? recipeOf(document, pane, within) : undefined;
+  }
+  const file = fileOf(document, 'id' in operand ? operand.id : document[operand.kind]);
+  return file && { source: file.source, steps: [] };
+}
+
+export function recipeOf(document: Document, pane: Pane, within: string[] = []): Recipe | undefined {
+  const resolve = (operand: Operand): Recipe | undefined => operandRecipe(document, operand, [...within, pane.id]);
+  const steps: Step[] = [];
+  for (const { step } of pane.steps.filter(({ bypassed }) => !bypassed)) {
+    if (step.op !== 'difference') steps.push(step);
+    else {
+      const reference = resolve(step.against);
+      if (!reference) return undefined;
+      steps.push({ op: 'difference', reference, signed: step.signed });
+    }
+  }
+  const input = resolve(pane.input);
+  return input && withSteps(input, ...steps);
+}
+
+/** The recipe of the image that goes into one of a pane's steps. */
+export const recipeBefore = (document: Document, pane: Pane, index: number): Recipe | undefined =>
+  recipeOf(document, { ...pane, steps: pane.steps.slice(0, index) });
+
+const operandsOf = (pane: Pane): Operand[] => [
+  pane.input,
+  ...pane.steps.flatMap(({ step }) => (step.op === 'difference' ? [step.against] : [])),
+];
+
+export function dependsOn(document: Document, pane: Pane, id: string, seen: string[] = []): boolean {
+  const through = (operand: Operand): boolean => {
+    const next = operand.kind === 'pane' && !seen.includes(operand.id) && paneOf(document, operand.id);
+    return Boolean(next && dependsOn(document, next, id, [...seen, pane.id]));
+  };
+  return pane.id === id || operandsOf(pane).some(through);
+}
+
+export interface Comparison {
+  actual: Recipe;
+  reference: Recipe;
+}
+
+const isDifference = ({ step, bypassed }: PaneStep): boolean => step.op === 'difference' && !bypassed;
+
+/** The two sides of a pane's last difference, or else the pane and its overlay. */
+export function comparisonIn(document: Document, pane: Pane): Comparison | undefined {
+  const index = pane.steps.findLastIndex(isDifference);
+  const last = pane.steps[index]?.step;
+  const against = last?.op === 'difference' ? last.against : pane.overlay?.against;
+  const actual = last ? recipeBefore(document, pane, index) : recipeOf(document, pane);
+  const reference = against && operandRecipe(document, against);
+  return actual && reference && { actual, reference };
+}
+
+/** The pane whose comparison the figures are about: the active one, or else the first that compares. */
+export const comparingPane = (document: Document): Pane | undefined =>
+  [activePaneOf(document), ...arrangementOf(document).panes].find((pane) => comparisonIn(document, pane));
+
+export function comparisonOf(document: Document): Comparison | undefined {
+  const pane = comparingPane(document);
+  return pane && comparisonIn(document, pane);
+}
+
+export const maskRecipe = (document: Document): Recipe | undefined =>
+  document.scope.mask ? operandRecipe(document, { kind: 'file', id: document.scope.mask }) : undefined;
+
+/** What a pane shows while the flip key is held: its overlay, or else its own steps on the other file. */
+export function flippedRecipe(document: Document, pane: Pane): Recipe | undefined {
+  if (pane.overlay) return operandRecipe(document, pane.overlay.against);
+  return recipeOf({ ...document, current: document.reference, reference: document.current }, pane);
+}
