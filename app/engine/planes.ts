@@ -1,5 +1,5 @@
 // Views of planes, and the sample-by-sample work that every step shares.
-import { type Rect, subsampledRect } from '../model/geometry.ts';
+import { isEmpty, type Rect, subsampledRect } from '../model/geometry.ts';
 import { channelOf, type ImageInfo, rowBytes } from '../model/image.ts';
 import { MAX_SIDE } from '../model/limits.ts';
 import {
@@ -78,7 +78,7 @@ export async function fillAround(
     { x: x + width, y, width: plane.width - x - width, height },
   ];
   for (const margin of margins) {
-    if (margin.width > 0 && margin.height > 0) await fill(compute, cropPlane(plane, margin), valueFor);
+    if (!isEmpty(margin)) await fill(compute, cropPlane(plane, margin), valueFor);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Pair, perAxis, rectOf } from '../model/geometry.ts';
+import { isEmpty, type Pair, perAxis, rectOf } from '../model/geometry.ts';
 import { rowBytes } from '../model/image.ts';
 import type { Interval } from '../model/samples.ts';
 import { type AxisPlan, tabulate } from '../model/taps.ts';
@@ -42,7 +42,7 @@ export async function resamplePlane(compute: Compute, source: Plane, how: Resamp
   const { axes, limits, fill = () => 0 } = how;
   const result = compute.plane({ ...source, width: axes[0].targetSize, height: axes[1].targetSize });
   const written = rectOf(perAxis((axis) => axes[axis].written));
-  if (written.width > 0 && written.height > 0) {
+  if (!isEmpty(written)) {
     const tables = (): Pair<ResampleAxis> => perAxis((axis) => axisTables(axes[axis], source.type === 'f64'));
     const [{ taps: across }, { taps: down }] = tables();
     const taps = written.height * (source.width * down + written.width * across) * source.channels.length;

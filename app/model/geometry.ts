@@ -39,6 +39,12 @@ export function overlap([start, end]: Span, [low, high]: Span): Span {
   return [first, clamp(end, first, high)];
 }
 
+/** The part of a rectangle that lies in an image. It may be empty. */
+export const clipTo = (rect: Rect, size: Size): Rect =>
+  rectOf(perAxis((axis) => overlap(spanOf(rect, axis), [0, extentOf(size, axis)])));
+
+export const isEmpty = ({ width, height }: Size): boolean => width <= 0 || height <= 0;
+
 /** The subsampled samples that lie under a span of pixels. */
 export function subsampledSpan([start, end]: Span, factor: number): Span {
   const first = Math.floor(start / factor);

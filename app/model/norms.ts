@@ -7,6 +7,7 @@ export const normsOptionsSchema = z.strictObject({
     .optional()
     .describe('only this channel, by name or index'),
   ignoreAlpha: z.boolean().optional().describe('leave alpha out'),
+  ignore: z.array(rectSchema).max(10000).optional().describe('leave these rectangles out'),
   roi: rectSchema.optional().describe('only this rectangle'),
 });
 export type NormsOptions = z.infer<typeof normsOptionsSchema>;

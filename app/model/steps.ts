@@ -12,10 +12,8 @@ const pairOf = (item: z.ZodNumber): z.ZodReadonly<z.ZodTuple<[z.ZodNumber, z.Zod
 const flag = (description: string): z.ZodDefault<z.ZodBoolean> => z.boolean().default(false).describe(description);
 
 const shift = pairOf(z.number().min(-MAX_SIDE).max(MAX_SIDE)).default([0, 0]);
-const factor = z
-  .number()
-  .min(1 / MAX_SIDE)
-  .max(MAX_SIDE);
+const factorRange = 'expected a number from 0.0001 to 10000';
+const factor = z.number(factorRange).min(1e-4, factorRange).max(1e4, factorRange);
 const match = z.enum(['npp']).optional().describe("reproduce NPP's geometry and rounding");
 const depth = z.union([z.int().min(8).max(16), z.literal('float')]).optional();
 const matrix = z.enum(MATRICES).optional();

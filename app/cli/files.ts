@@ -1,0 +1,56 @@
+// The input and output files of verbs.
+import type { Command } from 'commander';
+import * as z from 'zod';
+import { isSameFile } from '../atomic.ts';
+import type { Image } from '../engine/addon.ts';
+import { evaluate } from '../engine/evaluate.ts';
+import { UserError } from '../model/errors.ts';
+import type { Recipe, Step } from '../model/recipe.ts';
+import { type OptionsOf, step, stepSchemas } from '../model/steps.ts';
+import { addOptions, type Options } from './schema-options.ts';
+import type { Run } from './verb.ts';
+
+const { op: _, ...assumptions } = stepSchemas.assume.shape;
+const assumeKey = (key: string): string => `assume${key.charAt(0).toUpperCase()}${key.slice(1)}`;
+
+const INPUT = {
+  frame: z.int().min(0).describe('the frame of a sequence, from 0'),
+  ...Object.fromEntries(Object.entries(assumptions).map(([key, schema]) => [assumeKey(key), schema])),
+};
+
+/** `--raw`, `--frame` and the `--assume-` options. */
+export function addInputOptions(command: Command): Command {
+  command.option('--raw <LAYOUT>', 'the layout of a raw file: FORMAT:WxH[,pitch=BYTES][,rows=N][,offset=BYTES]');
+  return addOptions(command, INPUT);
+}
+
+export function addOverwriteOption(command: Command): Command {
+  return command.option('--overwrite-input', 'allow an output to replace an input');
+}
+
+/** The recipe that reads a file as the input options say. */
+export function inputRecipe(path: string, options: Options): Recipe {
+  const given = Object.keys(assumptions).filter((key) => options[assumeKey(key)] !== undefined);
+  const assumed = Object.fromEntries(given.map((key) => [key, options[assumeKey(key)]])) as OptionsOf<'assume'>;
+  const steps: Step[] = given.length > 0 ? [step('assume', assumed)] : [];
+  return {
+    source: { path, raw: options.raw as string | undefined, frame: options.frame as number | undefined },
+    steps,
+  };
+}
+
+export async function readInput({ compute, timed }: Run, recipe: Recipe): Promise<Image> {
+  const image = await timed('readMs', () => evaluate(compute, recipe));
+  const frames = image.file?.frames ?? 1;
+  if (frames === 1 || recipe.source.frame !== undefined) return image;
+  return { ...image, notes: [...image.notes, `This is frame 0 of ${frames}; --frame picks another.`] };
+}
+
+export async function checkOutputs(outputs: string[], inputs: string[], options: Options): Promise<void> {
+  if (options.overwriteInput) return;
+  for (const output of outputs) {
+    if ((await Promise.all(inputs.map((input) => isSameFile(input, output)))).includes(true)) {
+      throw new UserError(`${output} is also an input; name another output, or add --overwrite-input.`);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+// The verbs that only report on an image.
+import type { Command } from 'commander';
+import { rankFilters } from '../engine/rank-filters.ts';
+import { statisticsOf } from '../engine/statistics.ts';
+import type { Pair } from '../model/geometry.ts';
+import { depthOf, type ImageInfo, summarise } from '../model/image.ts';
+import type { Figure } from '../model/norms.ts';
+import { formatSample } from '../model/samples.ts';
+import { stepSchemas } from '../model/steps.ts';
+import { addInputOptions, inputRecipe, readInput } from './files.ts';
+import { addOptions, type Options } from './schema-options.ts';
+import { formatTable } from './table.ts';
+import { addVerb, runVerb } from './verb.ts';
+
+const formatFigure = (figure: Figure): string => (figure === null ? 'none' : formatSample(figure));
+
+function factsOf({ file, colour }: ImageInfo): string[] {
+  const coding = (['matrix', 'range', 'siting'] as const).flatMap((key) =>
+    colour.model === 'ycbcr' ? [[key, colour[key] + (colour.assumed.includes(key) ? ' (assumed)' : '')]] : [],
+  );
+  const { format, raw, frames, orientation, colourTags, tags } = file ?? {};
+  const facts = { format, layout: raw, frames, orientation, ...Object.fromEntries(coding), ...colourTags, ...tags };
+  return Object.entries(facts).flatMap(([name, value]) => (value === undefined ? [] : `  ${name}: ${value}`));
+}
+
+function addInfo(program: Command): void {
+  addInputOptions(addVerb(program, 'info <FILE>', 'describe a file and the range of its samples')).action(
+    (path: string, options: Options) =>
+      runVerb(options, async (run) => {
+        const image = await readInput(run, inputRecipe(path, { frame: 0, ...options }));
+        const channels = (await statisticsOf(run.compute, image)).map(({ histogram: _, ...figures }) => figures);
+        const planes = image.planes.map(({ channels: names, type, width, height, pitch, subsampling }) => {
+          return {
+            name: names.join(names.length > 1 && image.colour.model === 'data' ? ',' : ''),
+            channels: names.length,
+            channelNames: names,
+            type,
+            width,
+            height,
+            pitch,
+            subsampling,
+          };
+        });
+        const table = formatTable([
+          ['channel', 'min', 'max', 'mean', 'deviation', 'NaN', 'Inf'],
+          ...channels.map((c) => [c.name, ...[c.min, c.max, c.mean, c.deviation, c.nan, c.infinite].map(formatFigure)]),
+        ]);
+        const { width, height, colour, notes } = image;
+        return {
+          json: { width, height, ...image.file, planes, colour: { ...colour, depth: depthOf(image) }, channels },
+          text: [`${path}: ${summarise(image)}`, ...factsOf(image), table].join('\n'),
+          notes,
+        };
+      }),
+  );
+}
+
+function addRankFilters(program: Command): void {
+  const command = addVerb(program, 'rank-filters <FILE>', 'shift there and back with each filter, and rank the errors');
+  const shift = stepSchemas.resize.shape.shift.unwrap().default([0.5, 0.5]).describe('how far to shift');
+  addOptions(addInputOptions(command), { shift }).action((path: string, options: Options) =>
+    runVerb(options, async (run) => {
+      const image = await readInput(run, inputRecipe(path, options));
+      const filters = await rankFilters(run.compute, image, shift.parse(options.shift) as Pair);
+      const rows = filters.map(({ name, rmse, maxAbs }) => [name, formatFigure(rmse), formatFigure(maxAbs)]);
+      return {
+        json: { filters },
+        text: formatTable([['filter', 'RMS error', 'largest'], ...rows]),
+        notes: image.notes,
+      };
+    }),
+  );
+}
+
+export function addInspectors(program: Command): void {
+  addInfo(program);
+  addRankFilters(program);
+}

@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { messageOf } from '../model/errors.ts';
+import { addInspectors } from './inspect.ts';
+import { addMakers } from './make.ts';
+
+const NO_ANSWER = 2;
+
+const program = new Command('planescope')
+  .description('See what is really in your image buffers.')
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: () => {} });
+
+addInspectors(program);
+addMakers(program);
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  const message = messageOf(error).replace(/^error: /, '');
+  process.exitCode = NO_ANSWER;
+  console.error(`planescope: ${message}`);
+  if (process.argv.includes('--json')) console.log(JSON.stringify({ error: message }));
+}
+
+program.parseAsync().catch(fail);

@@ -1,0 +1,155 @@
+// The verbs that make an image of an image.
+import { mkdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import * as z from 'zod';
+import { fileError } from '../atomic.ts';
+import type { Image } from '../engine/addon.ts';
+import { applySteps } from '../engine/evaluate.ts';
+import { holdsYcbcr, writeImage } from '../formats/index.ts';
+import { messageOf, parse, UserError } from '../model/errors.ts';
+import { sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
+import { type Step, sourcesOf, stepSchema, withSteps } from '../model/recipe.ts';
+import { formatSample, isFloat } from '../model/samples.ts';
+import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
+import { addInputOptions, addOverwriteOption, checkOutputs, inputRecipe, readInput } from './files.ts';
+import { addOptions, type Options, pick } from './schema-options.ts';
+import { addVerb, type Run, runVerb } from './verb.ts';
+
+interface Output {
+  path: string;
+  steps: Step[];
+  to?: string | undefined;
+}
+
+/** Steps for every output, and the outputs with further steps of their own. */
+type Plan = (image: Image, options: Options) => { steps: Step[]; outputs: Output[]; folder?: string };
+
+const stepFrom = <Name extends StepName>(op: Name, options: Options): StepOf<Name> =>
+  step(op, pick(options, stepSchemas[op].shape) as OptionsOf<Name>);
+
+const mainOutput = ({ output, to }: Options, ...steps: Step[]): Output => ({
+  path: output as string,
+  steps,
+  to: to as string | undefined,
+});
+
+function describeOutput(path: string, image: Image): string {
+  const { threshold } = image;
+  const [low, high] = threshold?.range.map(formatSample) ?? [];
+  const split = threshold ? `, at threshold ${formatSample(threshold.value)} of values from ${low} to ${high}` : '';
+  return `Wrote ${path}: ${summarise(image)}${split}`;
+}
+
+async function makeFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+    throw fileError(error, folder, 'written');
+  });
+}
+
+async function writeAll({ compute, timed }: Run, made: [Output, Image][]): Promise<string[]> {
+  const notes = await timed('writeMs', () =>
+    Promise.all(made.map(([{ path, to }, image]) => writeImage(compute, image, path, { to }))),
+  );
+  return [...new Set([...made.flatMap(([, image]) => image.notes), ...notes.flat()])];
+}
+
+function addMaker(program: Command, name: string, description: string, plan: Plan): Command {
+  const command = addVerb(program, `${name} <FILE>`, description);
+  return addOverwriteOption(addInputOptions(command)).action((file: string, options: Options) =>
+    runVerb(options, async (run) => {
+      const recipe = inputRecipe(file, options);
+      const input = await readInput(run, recipe);
+      const { steps, outputs, folder } = plan(input, options);
+      const paths = outputs.map((output) => output.path);
+      if (new Set(paths.map((path) => resolve(path))).size < paths.length) {
+        throw new UserError(`Two outputs are both named ${paths[0]}.`);
+      }
+      await checkOutputs(
+        paths,
+        sourcesOf(withSteps(recipe, ...steps)).map((source) => source.path),
+        options,
+      );
+      const shared = await applySteps(run.compute, input, steps);
+      const made: [Output, Image][] = [];
+      for (const output of outputs) made.push([output, await applySteps(run.compute, shared, output.steps)]);
+      if (folder) await makeFolder(folder);
+      const notes = await writeAll(run, made);
+      const [[, { width, height, written, threshold }]] = made as [[Output, Image]];
+      return {
+        json: { outputs: paths, width, height, written, threshold: threshold?.value, valueRange: threshold?.range },
+        text: made.map(([{ path }, image]) => describeOutput(path, image)).join('\n'),
+        notes,
+      };
+    }),
+  );
+}
+
+function withOutput(command: Command): Command {
+  return command
+    .requiredOption('-o, --output <OUT>', 'the file to write; its extension gives the format')
+    .option('--to <PIXEL_FORMAT>', "convert the result to this pixel format, by ffmpeg's name");
+}
+
+/** A JPEG that is going to end as RGB becomes RGB first, so that its chroma is resampled once, at full size. */
+function resampling(op: 'resize' | 'texture'): Plan {
+  return ({ colour }, options) => {
+    const asRgb =
+      colour.model === 'ycbcr' && colour.standsForRgb && !options.to && !holdsYcbcr(options.output as string);
+    return { steps: [...(asRgb ? [step('rgb', {})] : []), stepFrom(op, options)], outputs: [mainOutput(options)] };
+  };
+}
+
+function parseSteps(text: string): Step[] {
+  try {
+    return parse(z.array(stepSchema), JSON.parse(text));
+  } catch (error) {
+    throw new UserError(`--steps is no list of steps: ${messageOf(error)}`);
+  }
+}
+
+const RGB_OPTIONS = { upsampling: stepSchemas.rgb.shape.upsampling, match: stepSchemas.rgb.shape.match };
+
+const convertPlan: Plan = (_, options) => {
+  const { plane, steps = [] } = options as { plane?: string; steps?: Step[] };
+  const toRgb = Object.keys(pick(options, RGB_OPTIONS)).length > 0 ? [stepFrom('rgb', options)] : [];
+  const toPlane = plane === undefined ? [] : [step('plane', { name: plane })];
+  return { steps: [...steps, ...toRgb, ...toPlane], outputs: [mainOutput(options)] };
+};
+
+const planesPlan: Plan = (image, options) => {
+  const float = options.depth === undefined ? isFloat(sampleTypeOf(image)) : options.depth === 'float';
+  const folder = options.output as string;
+  const outputs = YCBCR.map((name) => ({
+    path: join(folder, `${name}.${options.as ?? (float ? 'npy' : 'png')}`),
+    steps: [step('plane', { name })],
+  }));
+  return { steps: [stepFrom('ycbcr', options)], outputs, folder };
+};
+
+const sdfPlan: Plan = (_, options) => {
+  const map = options.voronoi ? [{ path: options.voronoi as string, steps: [stepFrom('voronoi', options)] }] : [];
+  return { steps: [], outputs: [mainOutput(options, stepFrom('distance', options)), ...map] };
+};
+
+export function addMakers(program: Command): void {
+  const convert = withOutput(addMaker(program, 'convert', 'write an image, or a plane, in another format', convertPlan))
+    .option('--plane <NAME>', stepSchemas.plane.shape.name.description)
+    .option('--steps <JSON>', 'apply the steps of a recipe first', parseSteps);
+  addOptions(convert, RGB_OPTIONS);
+
+  const planes = addMaker(program, 'planes', 'write the planes y, cb and cr', planesPlan)
+    .requiredOption('-o, --output <DIR>', 'the folder to write into')
+    .addOption(new Option('--as <FORMAT>', '(default: png, or npy for floats)').choices(['png', 'npy']));
+  const { pitches: _, ...coding } = stepSchemas.ycbcr.shape;
+  addOptions(planes, coding);
+
+  const resize = addMaker(program, 'resize', 'scale and shift an image', resampling('resize'));
+  addOptions(withOutput(resize), stepSchemas.resize.shape);
+
+  const texture = addMaker(program, 'texture', "shift an image as a GPU's tex2D does", resampling('texture'));
+  addOptions(withOutput(texture), stepSchemas.texture.shape);
+
+  const sdf = withOutput(addMaker(program, 'sdf', 'write the exact signed distance field of a threshold', sdfPlan));
+  addOptions(sdf, stepSchemas.distance.shape).option('--voronoi <OUT>', "also write each pixel's nearest site as x, y");
+}

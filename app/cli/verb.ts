@@ -1,0 +1,71 @@
+// What every verb shares: the backend, timings, and printing as text or JSON.
+import type { Command } from 'commander';
+import * as z from 'zod';
+import { type Compute, withCompute } from '../engine/compute.ts';
+import { BACKEND_CHOICES, type BackendChoice } from '../model/queries.ts';
+import { addOptions, type Options } from './schema-options.ts';
+
+type Phase = 'readMs' | 'computeMs' | 'writeMs';
+
+export interface Run {
+  compute: Compute;
+  /** Counts the time of `work` towards a phase. Time that is counted nowhere is computing. */
+  timed<T>(phase: Exclude<Phase, 'computeMs'>, work: () => Promise<T>): Promise<T>;
+}
+
+export interface Outcome {
+  /** The verb's own fields of `--json`. */
+  json: Record<string, unknown>;
+  text: string;
+  /** Go to standard error, or into `--json`. */
+  notes?: readonly string[];
+  /** Exit status 1. */
+  differs?: boolean;
+}
+
+const COMMON = {
+  backend: z.enum(BACKEND_CHOICES).default('auto').describe('where to compute'),
+  json: z.boolean().describe('print one JSON object'),
+};
+
+/** A verb with `--backend` and `--json`. Its action should end in `runVerb`. */
+export function addVerb(program: Command, usage: string, description: string): Command {
+  return addOptions(program.command(usage).description(description), COMMON);
+}
+
+const rounded = (milliseconds: number): number => Math.round(milliseconds * 100) / 100;
+
+export async function runVerb(options: Options, work: (run: Run) => Promise<Outcome>): Promise<void> {
+  const startMs = performance.now();
+  const spent = { readMs: 0, writeMs: 0 };
+  const timed: Run['timed'] = async (phase, part) => {
+    const began = performance.now();
+    const result = await part();
+    spent[phase] += performance.now() - began;
+    return result;
+  };
+  const {
+    json,
+    text,
+    notes = [],
+    differs,
+    status,
+  } = await withCompute((options.backend ?? 'auto') as BackendChoice, async (compute) => ({
+    ...(await work({ compute, timed })),
+    status: compute.status,
+  }));
+  const timings = {
+    startMs: rounded(startMs),
+    readMs: rounded(spent.readMs),
+    computeMs: rounded(Math.max(performance.now() - startMs - spent.readMs - spent.writeMs, 0)),
+    writeMs: rounded(spent.writeMs),
+  };
+  process.exitCode = differs ? 1 : 0;
+  const { backend, device, reason } = status;
+  if (options.json) {
+    console.log(JSON.stringify({ ...json, notes, backend, device, backendReason: reason, timings }));
+    return;
+  }
+  for (const note of notes) console.error(`Note: ${note}`);
+  console.log(`${text}\nBackend: ${backend}, ${device} (${reason})`);
+}

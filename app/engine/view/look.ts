@@ -1,0 +1,111 @@
+// Decides how an image's samples become colours.
+import { type ColourMatrix, triple, ycbcrToRgbMatrix } from '../../model/colour.ts';
+import { colourAt } from '../../model/colour-maps.ts';
+import type { ColourMap, Display } from '../../model/display.ts';
+import {
+  channelNames,
+  channelOf,
+  depthOf,
+  hasChannel,
+  nominalRangeOf,
+  RGB,
+  sampleTypeOf,
+  YCBCR,
+} from '../../model/image.ts';
+import { type Interval, isFloat, isSigned } from '../../model/samples.ts';
+import type { Image } from '../addon.ts';
+import type { Compute } from '../compute.ts';
+import { finiteRange } from '../planes.ts';
+
+export interface Look {
+  /** One channel or three. */
+  channels: readonly string[];
+  /** From their samples to 0..1. */
+  matrix: ColourMatrix;
+  range: Interval;
+  colourMap: ColourMap | undefined;
+}
+
+/** A multiple of 255 steps, so that 8-bit codes reach the screen unchanged. */
+export const PALETTE_SIZE = 255 * 16 + 1;
+const KEPT_PALETTES = 16;
+
+const palettes = new Map<string, Uint8Array>();
+const ranges = new WeakMap<Image, Map<string, Interval | undefined>>();
+
+export function paletteOf(map: ColourMap, gamma: number): Uint8Array {
+  const key = `${map} ${gamma}`;
+  let palette = palettes.get(key);
+  if (!palette) {
+    palette = new Uint8Array(4 * PALETTE_SIZE).fill(255);
+    for (let i = 0; i < PALETTE_SIZE; i++) palette.set(colourAt(map, i / (PALETTE_SIZE - 1), gamma), 4 * i);
+    if (palettes.size >= KEPT_PALETTES) palettes.clear();
+    palettes.set(key, palette);
+  }
+  return palette;
+}
+
+async function dataRange(compute: Compute, image: Image, names: readonly string[]): Promise<Interval> {
+  const known = ranges.get(image) ?? new Map<string, Interval | undefined>();
+  ranges.set(image, known);
+  for (const name of names) if (!known.has(name)) known.set(name, await finiteRange(compute, channelOf(image, name)));
+  const ends = names.flatMap((name) => known.get(name) ?? []);
+  return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 1];
+}
+
+function shownChannels(image: Image, { channel }: Display): readonly string[] {
+  if (channel !== undefined && hasChannel(image, channel)) return [channel];
+  const named = [RGB, YCBCR].find((names) => names.every((name) => hasChannel(image, name)));
+  const all = channelNames(image);
+  return named ?? all.slice(0, all.length >= 3 ? 3 : 1);
+}
+
+/** What the three shown channels mean as red, green and blue, on the scale of the samples. */
+function mixOf(image: Image, channels: readonly string[]): ColourMatrix {
+  if (channels !== YCBCR) return triple((c) => [...triple((i) => Number(i === c)), 0]);
+  const depth = depthOf(image);
+  if (image.colour.model === 'ycbcr') return ycbcrToRgbMatrix(image.colour, { rgb: depth, ycbcr: depth });
+  // In a difference, luma shows as grey, Cb as blue and Cr as red.
+  return triple((c) => [1, Number(c === 2), Number(c === 0), 0]);
+}
+
+/** The black and white points that suit the image. Those of signed errors and distances lie either side of 0. */
+async function suitedRange(
+  compute: Compute,
+  image: Image,
+  channels: readonly string[],
+  display: Display,
+): Promise<{ range: Interval; signed: boolean }> {
+  const type = sampleTypeOf(image);
+  const nominal = nominalRangeOf(image);
+  const measure = image.role === 'difference' || image.role === 'distance';
+  const unbounded = image.colour.model === 'data' || isSigned(type) || (isFloat(type) && channels.length === 1);
+  if (!measure && !unbounded && !display.autoRange) return { range: nominal, signed: false };
+  const everything = image.role === 'difference' && display.channel === undefined;
+  const [low, high] = await dataRange(compute, image, everything ? channelNames(image) : channels);
+  if (measure) {
+    const most = Math.max(-low, high) || 1;
+    const signed = low < 0 || isSigned(type);
+    return { range: [signed ? -most : 0, most], signed };
+  }
+  const fitsNominal = isFloat(type) && low >= nominal[0] && high <= nominal[1];
+  return { range: (fitsNominal && !display.autoRange) || low === high ? nominal : [low, high], signed: false };
+}
+
+export async function lookOf(compute: Compute, image: Image, display: Display): Promise<Look> {
+  const channels = shownChannels(image, display);
+  const { range: suited, signed } = await suitedRange(compute, image, channels, display);
+  const given: Interval = [display.black ?? suited[0], display.white ?? suited[1]];
+  const pivot = signed ? (given[0] + given[1]) / 2 : given[0];
+  const exposed = (value: number): number => pivot + (value - pivot) / 2 ** display.exposure;
+  const [black, white] = [exposed(given[0]), exposed(given[1])];
+  const gain = 1 / (white - black || 1e-30);
+  const mix = mixOf(image, channels);
+  const suitedMap = signed ? 'diverging' : image.role === 'distance' ? 'perceptual' : 'grey';
+  return {
+    channels,
+    matrix: triple((c) => [...triple((i) => mix[c][i] * gain), (mix[c][3] - black) * gain]),
+    range: [black, white],
+    colourMap: channels.length === 1 ? (display.colourMap ?? suitedMap) : undefined,
+  };
+}

@@ -1,0 +1,149 @@
+import type { Viewport } from '../../model/display.ts';
+import {
+  type Axis,
+  clamp,
+  extentOf,
+  isEmpty,
+  overlap,
+  type Pair,
+  perAxis,
+  rectOf,
+  type Span,
+  spanOf,
+  wholeOf,
+} from '../../model/geometry.ts';
+import { ALPHA, channelNames, hasChannel, legalRangeOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
+import type { Frame, Query } from '../../model/queries.ts';
+import { addon, type RenderLayer } from '../addon.ts';
+import type { Compute } from '../compute.ts';
+import { combine, onlyChannel } from '../planes.ts';
+import type { Session } from '../session.ts';
+import { lookOf, PALETTE_SIZE, paletteOf } from './look.ts';
+import { type Cells, exactCells, type Subject, sampleCells, subjectOf } from './subject.ts';
+
+/** One axis of a viewport. */
+interface Line {
+  origin: number;
+  scale: number;
+}
+
+const lineOf = (view: Viewport, axis: Axis): Line =>
+  axis ? { origin: view.top, scale: view.scaleY } : { origin: view.left, scale: view.scaleX };
+
+/** The screen pixels that show a span of the picture: by their centres, but when zoomed out by any part. */
+function onScreen({ origin, scale }: Line, [start, end]: Span): Span {
+  const [from, to] = [(start - origin) * scale, (end - origin) * scale];
+  if (scale >= 1 || end === start) return [Math.ceil(from - 0.5), Math.ceil(to - 0.5)];
+  return [Math.floor(from + 1e-6), Math.ceil(to - 1e-6)];
+}
+
+/** The cells of a plane that these screen pixels need, and which cell each one shows. */
+function cellsFor(
+  { origin, scale }: Line,
+  [start, end]: Span,
+  plane: PlaneInfo,
+  axis: Axis,
+): { cells: Cells; shown: Int32Array } {
+  const planeAt = (screen: number): number => (origin + screen / scale) / plane.subsampling[axis];
+  const size = 1 / (scale * plane.subsampling[axis]);
+  const length = end - start;
+  if (size > 1) {
+    return { cells: { start: planeAt(start), size, count: length }, shown: Int32Array.from({ length }, (_, i) => i) };
+  }
+  const sampleAt = (i: number): number => clamp(Math.floor(planeAt(start + i + 0.5)), 0, extentOf(plane, axis) - 1);
+  const first = sampleAt(0);
+  return {
+    cells: exactCells([first, sampleAt(length - 1) + 1]),
+    shown: Int32Array.from({ length }, (_, i) => sampleAt(i) - first),
+  };
+}
+
+async function layersOf(
+  session: Session,
+  subject: Subject,
+  names: string[],
+  query: Query<'render'>,
+  screen: Pair<Span>,
+): Promise<Map<string, RenderLayer>> {
+  const layers = new Map<string, RenderLayer>();
+  for (const [planeIndex, info] of subject.info.planes.entries()) {
+    if (!info.channels.some((name) => names.includes(name))) continue;
+    const [x, y] = perAxis((axis) => cellsFor(lineOf(query.viewport, axis), screen[axis], info, axis));
+    const plane = await sampleCells(session, subject, planeIndex, [x.cells, y.cells]);
+    const [columns, rows] = [session.compute.table(x.shown), session.compute.table(y.shown)];
+    for (const [index, name] of info.channels.entries()) {
+      const legal = query.display.flagIllegal ? legalRangeOf(subject.info, name) : ([-Infinity, Infinity] as const);
+      layers.set(name, { source: { ...plane, index }, columns, rows, legal });
+    }
+  }
+  return layers;
+}
+
+/** Errors in channels that have no colour of their own, such as alpha, show as grey. */
+async function withErrorsOf(compute: Compute, layer: RenderLayer, hidden: RenderLayer[]): Promise<RenderLayer> {
+  let { source } = layer;
+  for (const extra of hidden.filter((other) => String(other.source.subsampling) === String(source.subsampling))) {
+    const sum = onlyChannel(compute.plane({ ...source, channels: ['sum'], type: 'f32' }));
+    await combine(compute, [source, extra.source], sum);
+    source = sum;
+  }
+  return { ...layer, source };
+}
+
+export async function render(session: Session, query: Query<'render'>): Promise<Frame> {
+  const began = performance.now();
+  const { compute } = session;
+  const { display, viewport } = query;
+  const subject = await subjectOf(session, query.recipe);
+  const { info } = subject;
+  const { channels, matrix, range, colourMap } = await lookOf(compute, subject.image, display);
+  const screen = perAxis((axis) =>
+    overlap(onScreen(lineOf(viewport, axis), [0, extentOf(info, axis)]), [0, extentOf(viewport, axis)]),
+  );
+  const rect = rectOf(screen);
+  const frame = (pixels: Uint8Array): Frame => {
+    return {
+      image: info,
+      rect,
+      pixels,
+      range,
+      colourMap,
+      backend: compute.status.backend,
+      computeMs: performance.now() - began,
+    };
+  };
+  if (isEmpty(rect)) return frame(new Uint8Array());
+
+  const whole = display.channel === undefined;
+  const blends =
+    whole && display.alpha && info.colour.model !== 'data' && hasChannel(info, ALPHA) && !channels.includes(ALPHA);
+  const hidden =
+    whole && info.role === 'difference' ? channelNames(info).filter((name) => !channels.includes(name)) : [];
+  const byName = await layersOf(session, subject, [...channels, ...hidden, ...(blends ? [ALPHA] : [])], query, screen);
+  const layerOf = (name: string): RenderLayer => byName.get(name) as RenderLayer;
+  const layers: RenderLayer[] = [];
+  for (const name of channels) layers.push(await withErrorsOf(compute, layerOf(name), hidden.map(layerOf)));
+
+  const [[left, right], [top, bottom]] = perAxis((axis): Span => {
+    const [start, end] = overlap(
+      onScreen(lineOf(viewport, axis), spanOf(info.written ?? wholeOf(info), axis)),
+      screen[axis],
+    );
+    return [start - screen[axis][0], end - screen[axis][0]];
+  });
+  const target = compute.plane({ ...rect, channels: ['r', 'g', 'b', ALPHA], type: 'u8' });
+  await compute.run('render', {
+    layers,
+    alpha: blends ? layerOf(ALPHA) : undefined,
+    opaque: nominalRangeOf(info)[1],
+    matrix,
+    palette: compute.table(paletteOf(colourMap ?? 'grey', display.gamma)),
+    paletteSize: PALETTE_SIZE,
+    flagNonFinite: display.flagNonFinite,
+    contour: display.contour ?? info.role === 'distance',
+    isoSpacing: display.isoSpacing,
+    written: [left, top, right, bottom],
+    target,
+  });
+  return frame(await addon.download(target));
+}
