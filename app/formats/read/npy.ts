@@ -1,0 +1,97 @@
+import { usualChannels } from '../../engine/arrays.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { checkSize } from '../../model/limits.ts';
+import { bytesPerWord, storedPlane, WORDS, type Word, wordField } from '../../model/raw/fields.ts';
+import { CUT_SHORT, damaged, printable, unsupported } from '../faults.ts';
+import type { InputFile, Loaded } from '../input.ts';
+import { colourOf, inFours, numberedChannels, unpackPlanes } from '../packing.ts';
+
+const MAX_HEADER_BYTES = 1 << 16;
+
+interface Header {
+  /** Such as `f4`, with no byte order. */
+  dtype: string;
+  bigEndian: boolean;
+  fortran: boolean;
+  shape: number[];
+  start: number;
+}
+
+/** The samples along one axis, and the bytes between them. */
+interface Axis {
+  count: number;
+  stride: number;
+}
+
+export function wordOf(dtype: string): Word | undefined {
+  return dtype === 'b1' ? 'u8' : WORDS.find((word) => `${word[0]}${bytesPerWord(word)}` === dtype);
+}
+
+async function parseHeader(file: InputFile): Promise<Header> {
+  const { head } = file;
+  if (head.length < 12) throw damaged('it is cut short');
+  const [at, length] = head[6] === 1 ? [10, head.readUInt16LE(8)] : [12, head.readUInt32LE(8)];
+  if (length > MAX_HEADER_BYTES || at + length > file.size) throw damaged('its header is cut short or too long');
+  const text = (await file.bytes(at, length)).toString('latin1').replaceAll('"', "'").replace(/\s/g, '');
+  if (text.includes("'descr':[")) throw unsupported('it holds records, not plain numbers');
+  const [, order, dtype] = /'descr':'([<>|=]?)([^']*)'/.exec(text) ?? [];
+  const fortran = /'fortran_order':(True|False)/.exec(text)?.[1];
+  const shape = /'shape':\(([\dL,]*)\)/.exec(text)?.[1];
+  if (dtype === undefined || !fortran || shape === undefined) throw damaged('its header lacks a type, order or shape');
+  const sizes = shape.match(/\d+/g)?.map(Number) ?? [];
+  return { dtype, bigEndian: order === '>', fortran: fortran === 'True', shape: sizes, start: at + length };
+}
+
+function axesOf({ shape, fortran }: Header, size: number): Record<'frames' | 'rows' | 'columns' | 'channels', Axis> {
+  const axes = shape.map((count, index): Axis => {
+    const faster = fortran ? shape.slice(0, index) : shape.slice(index + 1);
+    return { count, stride: faster.reduce((product, side) => product * side, size) };
+  });
+  while (axes.length > 4 && axes[0]?.count === 1) axes.shift();
+  if (axes.length > 4) throw unsupported(`it has ${shape.length} dimensions, and an image has at most 4`);
+  const single: Axis = { count: 1, stride: size };
+  if (axes.length < 3)
+    return { frames: single, rows: axes.at(-2) ?? single, columns: axes.at(-1) ?? single, channels: single };
+  const [first, middle, last] = axes.slice(-3) as [Axis, Axis, Axis];
+  const frames = axes.at(-4) ?? single;
+  const channelsLast = last.count <= 4 || last.count <= first.count;
+  return channelsLast
+    ? { frames, rows: first, columns: middle, channels: last }
+    : { frames, rows: middle, columns: last, channels: first };
+}
+
+/** Two channels of signed or float numbers are vectors, such as flow, and not grey with alpha. */
+function channelsFor(count: number, word: Word): readonly string[] {
+  const isPicture = count <= 4 && (count !== 2 || word === 'u8' || word === 'u16');
+  return isPicture ? usualChannels(count) : numberedChannels(count);
+}
+
+export async function read(compute: Compute, file: InputFile, frame: number): Promise<Loaded> {
+  const header = await parseHeader(file);
+  const { dtype, shape, start } = header;
+  const word = wordOf(dtype);
+  if (!word) throw unsupported(`its type ${printable(dtype, 20)} is not bool, an integer or a float of up to 64 bits`);
+  if (shape.includes(0)) throw unsupported('its array is empty');
+  const size = bytesPerWord(word);
+  const { frames, rows, columns, channels } = axesOf(header, size);
+  const picture = { width: columns.count, height: rows.count };
+  checkSize(file.path, picture.width, picture.height);
+  if (start + shape.reduce((product, side) => product * side, size) > file.size) throw damaged(CUT_SHORT);
+  file.checkFrame(frame, frames.count);
+
+  const names = channelsFor(channels.count, word);
+  const fields = names.map((name, index) =>
+    wordField(name, word, columns.stride, index * channels.stride, header.bigEndian),
+  );
+  const bytes = [rows, columns, channels].reduce((sum, { count, stride }) => sum + (count - 1) * stride, size);
+  const memory = await file.memory(compute, start + frame * frames.stride, bytes);
+  const layout = inFours(fields).map((group) => storedPlane(picture, group, rows.stride));
+  const { planes } = await unpackPlanes(compute, memory, layout);
+  return {
+    ...picture,
+    planes,
+    colour: colourOf(names, dtype === 'b1' ? 1 : undefined),
+    frames: frames.count,
+    tags: { dtype, shape: `(${shape.join(', ')})`, ...(header.fortran && { order: 'Fortran' }) },
+  };
+}

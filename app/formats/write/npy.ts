@@ -1,0 +1,50 @@
+import type { Image } from '../../engine/addon.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { sampleTypeOf } from '../../model/image.ts';
+import { bytesPerWord, interleaved, sampleTypeFor, storedPlane, type Word } from '../../model/raw/fields.ts';
+import { SAMPLE_TYPES } from '../../model/samples.ts';
+import { NPY_SIGNATURE } from '../containers.ts';
+import { contentOf, type Writer } from '../output.ts';
+import { inFours, type Packed, packPlanes } from '../packing.ts';
+import { wordOf } from '../read/npy.ts';
+
+const ALIGNMENT = 64;
+const PREAMBLE_BYTES = 10;
+
+function headerOf(word: Word, isBool: boolean, shape: number[]): Buffer {
+  const size = bytesPerWord(word);
+  const descr = `${size === 1 ? '|' : '<'}${isBool ? 'b' : word[0]}${size}`;
+  const text = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${shape.join(', ')}), }`;
+  const length = Math.ceil((PREAMBLE_BYTES + text.length + 1) / ALIGNMENT) * ALIGNMENT - PREAMBLE_BYTES;
+  const header = Buffer.from(`${NPY_SIGNATURE}\x01\0\0\0${text.padEnd(length - 1)}\n`, 'latin1');
+  header.writeUInt16LE(length, 8);
+  return header;
+}
+
+function packAs(compute: Compute, image: Image, channels: readonly string[], word: Word): Promise<Packed> {
+  const pitch = image.width * channels.length * bytesPerWord(word);
+  const layout = inFours(interleaved(channels, word)).map((fields) => storedPlane(image, fields, pitch));
+  return packPlanes(compute, image, layout, pitch * image.height);
+}
+
+/** The word of the array that the image came from, if reading widened it to the image's sample type. */
+function originalWord(image: Image): Word | undefined {
+  const word = image.role ? undefined : wordOf(image.file?.tags.dtype ?? '');
+  return word && sampleTypeFor({ word, bits: 0, depth: 0 }) === sampleTypeOf(image) ? word : undefined;
+}
+
+export const writer: Writer = {
+  types: SAMPLE_TYPES,
+  takes444: true,
+  async encode(compute, image, channels) {
+    let word = originalWord(image) ?? sampleTypeOf(image);
+    let packed = await packAs(compute, image, channels, word);
+    if (packed.inexact) {
+      word = sampleTypeOf(image);
+      packed = await packAs(compute, image, channels, word);
+    }
+    const isBool = word === 'u8' && image.colour.depth === 1 && image.file?.tags.dtype === 'b1';
+    const shape = [image.height, image.width, ...(channels.length > 1 ? [channels.length] : [])];
+    return contentOf(headerOf(word, isBool, shape), packed);
+  },
+};

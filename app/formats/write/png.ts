@@ -1,0 +1,48 @@
+import type { Image } from '../../engine/addon.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { interleave } from '../../engine/planes.ts';
+import { channelOf } from '../../model/image.ts';
+import { bytesPerSample } from '../../model/samples.ts';
+import { codecs, owned } from '../codecs.ts';
+import { PNG_SIGNATURE } from '../containers.ts';
+import { contentOf, type Piece, type Writer } from '../output.ts';
+
+const COLOUR_TYPES = [0, 4, 2, 6];
+
+function bigEndian32(value: number): Buffer {
+  const bytes = Buffer.alloc(4);
+  bytes.writeUInt32BE(value);
+  return bytes;
+}
+
+function chunk(type: string, ...data: Buffer[]): Buffer {
+  const body = Buffer.concat([Buffer.from(type), ...data]);
+  return Buffer.concat([bigEndian32(body.length - 4), body, bigEndian32(codecs.crc32(body))]);
+}
+
+/** An EXIF block whose one entry is the orientation. */
+const exifOf = (orientation: number): Buffer =>
+  Buffer.from(`4d4d002a00000008 0001 0112 0003 00000001 000${orientation}0000 00000000`.replaceAll(' ', ''), 'hex');
+
+export async function pngPieces(compute: Compute, image: Image, channels: readonly string[]): Promise<Piece[]> {
+  const plane = await interleave(
+    compute,
+    channels.map((name) => channelOf(image, name)),
+    channels,
+  );
+  const { parts } = await owned(compute, codecs.encodePng(plane));
+  const format = Buffer.of(8 * bytesPerSample(plane.type), COLOUR_TYPES[channels.length - 1] as number, 0, 0, 0);
+  const orientation = image.file?.orientation ?? 1;
+  const head = Buffer.concat([
+    Buffer.from(PNG_SIGNATURE, 'latin1'),
+    chunk('IHDR', bigEndian32(plane.width), bigEndian32(plane.height), format),
+    ...(orientation > 1 ? [chunk('eXIf', exifOf(orientation))] : []),
+  ]);
+  return [head, ...parts.map(({ memory, pitch }) => ({ memory, bytes: pitch })), chunk('IEND')];
+}
+
+export const writer: Writer = {
+  types: ['u8', 'u16'],
+  channelCounts: [1, 2, 3, 4],
+  encode: async (compute, image, channels) => contentOf(...(await pngPieces(compute, image, channels))),
+};

@@ -1,0 +1,2 @@
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libdeflate libjpeg libtiff-4 libwebp OpenEXR)
+target_link_libraries(planescope PRIVATE PkgConfig::CODECS)

@@ -1,0 +1,43 @@
+// Files are read and never mapped, because another program may shorten one at any moment.
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+#include "core/pool.h"
+
+namespace ps::codecs {
+
+// The first word of each message tells app/formats/faults.ts how to word it.
+struct Damaged : std::runtime_error {
+  explicit Damaged(const std::string& cause) : runtime_error("damaged " + cause) {}
+};
+struct Unsupported : std::runtime_error {
+  explicit Unsupported(const std::string& cause) : runtime_error("unsupported " + cause) {}
+};
+struct SystemFault : std::runtime_error {
+  explicit SystemFault(int number) : runtime_error("errno " + std::to_string(number)) {}
+};
+
+constexpr const char* kCutShort = "it ends before its last pixel";
+
+struct File {
+  int descriptor = -1;
+
+  size_t size() const;
+  // Gives the bytes read, which are fewer only at the end of the file.
+  size_t readSome(void* target, size_t bytes, size_t position) const;
+  void read(void* target, size_t bytes, size_t position) const;
+  void write(const void* source, size_t bytes, size_t position) const;
+};
+
+struct WholeFile {
+  explicit WholeFile(File file) : size(file.size()), block(Side::host, size + 1) { file.read(data(), size, 0); }
+  uint8_t* data() const { return block.as<uint8_t>(); }
+
+  const size_t size;
+  const Block block;
+};
+
+}  // namespace ps::codecs

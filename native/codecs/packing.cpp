@@ -1,0 +1,223 @@
+#include "codecs/packing.h"
+
+#include <Imath/half.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstring>
+#include <limits>
+
+#include "core/parallel.h"
+
+namespace ps::codecs {
+namespace {
+
+// Calls `visit` with a word's own type, and the sample type that holds it.
+template <class Visit>
+void withWord(Word word, Visit&& visit) {
+  switch (word) {
+    case Word::f16: return visit(Imath::half{}, float{});
+    case Word::u32: return visit(uint32_t{}, double{});
+    case Word::i32: return visit(int32_t{}, double{});
+    case Word::u64: return visit(uint64_t{}, double{});
+    case Word::i64: return visit(int64_t{}, double{});
+    default: return withType(SampleType(word), [&](auto sample) { visit(sample, sample); });
+  }
+}
+
+template <class T>
+T swapped(T word) {
+  if constexpr (sizeof(T) == 2) return std::bit_cast<T>(__builtin_bswap16(std::bit_cast<uint16_t>(word)));
+  else if constexpr (sizeof(T) == 4) return std::bit_cast<T>(__builtin_bswap32(std::bit_cast<uint32_t>(word)));
+  else if constexpr (sizeof(T) == 8) return std::bit_cast<T>(__builtin_bswap64(std::bit_cast<uint64_t>(word)));
+  else return word;
+}
+
+template <class T>
+T loadWord(const std::byte* at, bool bigEndian) {
+  T word;
+  std::memcpy(static_cast<void*>(&word), at, sizeof word);
+  return bigEndian ? swapped(word) : word;
+}
+
+template <class T>
+void storeWord(std::byte* at, T word, bool bigEndian) {
+  if (bigEndian) word = swapped(word);
+  std::memcpy(at, &word, sizeof word);
+}
+
+// Whether an integer word holds this value exactly.
+template <class T>
+bool holds(double value) {
+  using Range = std::numeric_limits<T>;
+  return value >= double(Range::min()) && value < std::ldexp(1.0, Range::digits) && double(T(value)) == value;
+}
+
+// Calls `visit(word, sample, shift)` for each sample of a row.
+template <class Sample, class Byte, class Visit>
+void eachSample(const Field& field, Byte* row, int y, Visit visit) {
+  const int period = int(field.slots.size()), width = field.channel.width;
+  const int64_t step = field.step, stride = int64_t(period) * field.channel.channels;
+  for (int first = 0; first < std::min(period, width); first++) {
+    const auto [byte, shift] = field.slots[first];
+    Sample* const samples = &field.channel.template at<Sample>(first, y);
+    const int64_t count = (width - first + period - 1) / period;
+    for (int64_t i = 0; i < count; i++) visit(row + byte + i * step, samples[i * stride], shift);
+  }
+}
+
+// Bit fields lie in unsigned words of up to 32 bits, and go into unsigned samples.
+template <class Visit>
+void withBitField(const Field& field, Visit&& visit) {
+  const auto withSample = [&](auto word) {
+    field.channel.type == SampleType::u8 ? visit(word, uint8_t{}) : visit(word, uint16_t{});
+  };
+  if (field.word == Word::u8) withSample(uint8_t{});
+  else if (field.word == Word::u16) withSample(uint16_t{});
+  else withSample(uint32_t{});
+}
+
+Findings unpackRow(const Field& field, const std::byte* row, int y) {
+  const bool big = field.bigEndian;
+  uint32_t seen = 0;
+  bool inexact = false;
+  if (field.bits) {
+    // Multiplying by 1 + 2^bits + ... repeats the bits.
+    uint64_t repeat = 0;
+    int filled = 0;
+    for (; filled < field.depth; filled += field.bits) repeat |= uint64_t{1} << filled;
+    const uint32_t mask = (1u << field.bits) - 1, excess = filled - field.depth;
+    withBitField(field, [&]<class W, class S>(W, S) {
+      eachSample<S>(field, row, y, [&](const std::byte* at, S& sample, int shift) {
+        const uint32_t word = loadWord<W>(at, big);
+        seen |= word;
+        sample = S(((word >> shift) & mask) * repeat >> excess);
+      });
+    });
+  } else {
+    withWord(field.word, [&]<class W, class S>(W, S) {
+      eachSample<S>(field, row, y, [&](const std::byte* at, S& sample, int) {
+        const W word = loadWord<W>(at, big);
+        sample = S(word);
+        if constexpr (std::is_same_v<W, uint16_t>) seen |= word;
+        if constexpr (std::is_integral_v<W> && sizeof(W) == 8) inexact |= !holds<W>(sample) || W(sample) != word;
+      });
+    });
+  }
+  return {(seen & field.padding) != 0, inexact};
+}
+
+Findings packRow(const Field& field, std::byte* row, int y) {
+  const bool big = field.bigEndian;
+  bool inexact = false;
+  if (field.bits) {
+    const uint32_t most = (1u << field.bits) - 1, peak = (1u << field.depth) - 1;
+    withBitField(field, [&]<class W, class S>(W, S) {
+      eachSample<S>(field, row, y, [&](std::byte* at, S sample, int shift) {
+        inexact |= sample > peak;
+        const uint32_t limited = std::min<uint32_t>(sample, peak);
+        const uint32_t code = most == peak ? limited : (limited * most + peak / 2) / peak;
+        storeWord(at, W(loadWord<W>(at, big) | code << shift), big);
+      });
+    });
+  } else {
+    withWord(field.word, [&]<class W, class S>(W, S) {
+      eachSample<S>(field, row, y, [&](std::byte* at, S sample, int) {
+        if constexpr (std::is_same_v<W, Imath::half>) inexact |= float(W(sample)) != sample && sample == sample;
+        else if constexpr (!std::is_same_v<W, S>)
+          if (!holds<W>(sample)) inexact = true, sample = 0;
+        storeWord(at, W(sample), big);
+      });
+    });
+  }
+  return {false, inexact};
+}
+
+// Whether the stored rows are byte for byte those of one plane.
+bool isCopy(const StoredPlane& plane) {
+  const Channel& first = plane.fields[0].channel;
+  const int size = sizeOf(first.type);
+  int64_t byte = 0;
+  for (const Field& field : plane.fields) {
+    const bool plain = !field.bits && !field.padding && int(field.word) == int(first.type) && (!field.bigEndian || size == 1);
+    const bool inPlace = field.channel.data == first.data + byte && field.channel.pitch == first.pitch;
+    if (!plain || !inPlace || field.step != size * first.channels) return false;
+    if (field.slots.size() != 1 || field.slots[0].byte != byte) return false;
+    byte += size;
+  }
+  return byte == size * first.channels;
+}
+
+template <class Byte, class Copy, class Convert>
+Findings eachRow(Byte* stored, const StoredPlane& plane, Copy copy, Convert convert) {
+  const Channel& first = plane.fields[0].channel;
+  const bool copies = isCopy(plane);
+  std::atomic<bool> paddingSet = false, inexact = false;
+  parallelRows(first.height, 2 * first.rowBytes(), [&](int begin, int end) {
+    for (int y = begin; y < end; y++) {
+      Byte* row = stored + plane.offset + y * plane.pitch;
+      if (copies) {
+        copy(row, first.row<std::byte>(y), first.rowBytes());
+        continue;
+      }
+      for (const Field& field : plane.fields) {
+        const Findings found = convert(field, row, y);
+        if (found.paddingSet && !paddingSet) paddingSet = true;
+        if (found.inexact && !inexact) inexact = true;
+      }
+    }
+  });
+  return {paddingSet, inexact};
+}
+
+}  // namespace
+
+Findings unpack(const std::byte* stored, const StoredPlane& plane) {
+  const auto copy = [](const std::byte* row, std::byte* samples, size_t bytes) { std::memmove(samples, row, bytes); };
+  return eachRow(stored, plane, copy, unpackRow);
+}
+
+Findings pack(std::byte* stored, const StoredPlane& plane) { return eachRow(stored, plane, std::memcpy, packRow); }
+
+bool lookUp(const Channel& indices, const uint8_t* palette, int entries, const Plane& target) {
+  const size_t pixelBytes = target.rowBytes() / target.width;
+  std::array<uint64_t, 256> pixels{};
+  for (int i = 0; i < entries; i++) std::memcpy(&pixels[i], palette + i * pixelBytes, pixelBytes);
+  std::atomic<bool> valid = true;
+  parallelRows(target.height, target.rowBytes(), [&](int begin, int end) {
+    // Whole words overlap the next pixels, so the last few of a row are copied exactly.
+    const int width = target.width, overlapped = std::max(0, width - 8), stride = indices.channels;
+    uint8_t greatest = 0;
+    for (int y = begin; y < end; y++) {
+      const uint8_t* index = indices.row<uint8_t>(y);
+      uint8_t* pixel = target.row<uint8_t>(y);
+      for (int x = 0; x < width; x++, index += stride, pixel += pixelBytes) {
+        greatest = std::max(greatest, *index);
+        if (x < overlapped) std::memcpy(pixel, &pixels[*index], sizeof(uint64_t));
+        else std::memcpy(pixel, &pixels[*index], pixelBytes);
+      }
+    }
+    if (greatest >= entries) valid = false;
+  });
+  return valid;
+}
+
+void keyToAlpha(const Plane& source, const int key[3], const Plane& target) {
+  const auto run = [&]<class T>(T opaque) {
+    parallelRows(target.height, target.rowBytes(), [&](int begin, int end) {
+      for (int y = begin; y < end; y++) {
+        const T* from = source.row<T>(y);
+        T* to = target.row<T>(y);
+        for (int x = 0; x < source.width; x++, from += source.channels) {
+          to = std::copy_n(from, source.channels, to);
+          *to++ = std::equal(from, from + source.channels, key) ? 0 : opaque;
+        }
+      }
+    });
+  };
+  source.type == SampleType::u8 ? run(uint8_t{0xff}) : run(uint16_t{0xffff});
+}
+
+}  // namespace ps::codecs
