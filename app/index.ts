@@ -17,7 +17,10 @@ import type { BackendChoice, BackendStatus, ChannelStatistics } from './model/qu
 import { recipeSchema, type Source } from './model/recipe.ts';
 import { type OptionsOf, type StepName, step } from './model/steps.ts';
 
+export { type Comparable, type CompareSettings, compare } from './checks/library.ts';
 export { createImage, type ImageData, type PlaneData, readSamples } from './engine/arrays.ts';
+export type { Tolerance } from './model/checks/tolerance.ts';
+export type { Verdict } from './model/checks/verdict.ts';
 export { UserError } from './model/errors.ts';
 export { FILTERS, type FilterName } from './model/filters.ts';
 export type { Rect } from './model/geometry.ts';

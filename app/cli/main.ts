@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../model/errors.ts';
+import { addCompare } from './compare.ts';
 import { addInspectors } from './inspect.ts';
 import { addMakers } from './make.ts';
 
@@ -15,6 +16,7 @@ const program = new Command('planescope')
 
 addInspectors(program);
 addMakers(program);
+addCompare(program);
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;

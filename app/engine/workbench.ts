@@ -1,4 +1,5 @@
 import { totalmem } from 'node:os';
+import { answerCompare } from '../checks/query.ts';
 import { checkInside } from '../model/geometry.ts';
 import type { BackendChoice, BackendStatus, Query, QueryName, QueryResults } from '../model/queries.ts';
 import { isDeviceFault } from './addon.ts';
@@ -39,6 +40,7 @@ const ANSWERS: Answers = {
       mask && (await maskOf(compute, await session.evaluate(mask), pair.reference)),
     );
   },
+  compare: answerCompare,
   rankFilters: async (session, { recipe, shift }) =>
     rankFilters(session.compute, await session.evaluate(recipe), shift),
 };

@@ -1,5 +1,7 @@
 // Everything that a window asks the engine. Coordinates are pixels of the recipe's result, as stored.
 import * as z from 'zod';
+import { comparisonSchema } from './checks/tolerance.ts';
+import type { Verdict } from './checks/verdict.ts';
 import { type ColourMap, displaySchema, viewportSchema } from './display.ts';
 import { type Pair, type Point, pointSchema, type Rect, rectSchema } from './geometry.ts';
 import type { ImageInfo } from './image.ts';
@@ -24,6 +26,7 @@ export const querySchemas = {
   statistics: z.strictObject({ recipe, region: rectSchema.optional() }),
   profile: z.strictObject({ recipe, from: pointSchema, to: pointSchema }),
   norms: z.strictObject({ actual: recipe, reference: recipe, mask: recipe.optional(), options: normsOptionsSchema }),
+  compare: comparisonSchema.extend({ explain: z.boolean().default(false) }),
   rankFilters: z.strictObject({ recipe, shift: stepSchemas.resize.shape.shift }),
 };
 
@@ -115,6 +118,7 @@ export interface QueryResults {
   statistics: ChannelStatistics[];
   profile: Profile;
   norms: ChannelNorms[];
+  compare: Verdict;
   rankFilters: FilterRank[];
 }
 

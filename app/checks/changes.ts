@@ -1,0 +1,108 @@
+// Where two images differ: a map of changed pixels, its regions, and a picture of it.
+import type { Image, Plane } from '../engine/addon.ts';
+import type { Compute } from '../engine/compute.ts';
+import type { ImagePair } from '../engine/pairing.ts';
+import { figuresPlane, fill, interleave, readPlane } from '../engine/planes.ts';
+import { toRgb } from '../engine/steps/colour.ts';
+import type { Tolerance } from '../model/checks/tolerance.ts';
+import type { Region, Verdict } from '../model/checks/verdict.ts';
+import { UserError } from '../model/errors.ts';
+import { wholeOf } from '../model/geometry.ts';
+import { ALPHA, channelNames, channelOf, hasChannel, nominalRangeOf, RGB } from '../model/image.ts';
+import { step } from '../model/steps.ts';
+import { kernels } from './kernels.ts';
+
+const LISTED_REGIONS = 100;
+const REGION_COLUMNS = ['x', 'y', 'width', 'height', 'pixels'] as const;
+
+/** A pair from `pairUp`, and the part of it that is compared. */
+export interface Scope extends ImagePair {
+  channels: string[];
+  mask: Plane | undefined;
+}
+
+const emptyMap = (compute: Compute, like: Image): Plane =>
+  compute.plane({ ...wholeOf(like), channels: ['change'], type: 'u8' });
+
+/** The compared channels as one plane of grey or RGB, with alpha last. */
+async function asSeen(compute: Compute, image: Image, channels: string[]): Promise<Image> {
+  const inColour = channels.filter((name) => name !== ALPHA).length > 1;
+  if (inColour && image.colour.model === 'data') {
+    throw new UserError(`A perceptual threshold needs colour or grey, but the channels are ${channels.join(', ')}.`);
+  }
+  const decodes = inColour && image.colour.model === 'ycbcr';
+  const shown = decodes ? await toRgb(compute, image, step('rgb', { depth: 'float' })) : image;
+  const names = inColour ? [...RGB, ...channels.filter((name) => name === ALPHA)] : channels;
+  const sources = names.map((name) => channelOf(shown, name));
+  if (sources.some(({ subsampling: [x, y] }) => x * y > 1)) {
+    throw new UserError(`A perceptual threshold needs the whole picture, not the subsampled channel ${names.join()}.`);
+  }
+  return { ...shown, planes: [await interleave(compute, sources, names)] };
+}
+
+export async function mapChanges(compute: Compute, scope: Scope, tolerance: Tolerance): Promise<Plane> {
+  const { channels, mask } = scope;
+  const map = emptyMap(compute, scope.reference);
+  let clear = true;
+  for (const [index, reference] of scope.reference.planes.entries()) {
+    const wanted = reference.channels.reduce((bits, name, bit) => bits | (Number(channels.includes(name)) << bit), 0);
+    if (wanted === 0) continue;
+    const actual = scope.actual.planes[index] as Plane;
+    await kernels.markChanges({ actual, reference, wanted, subsampling: reference.subsampling, clear, mask, map });
+    clear = false;
+  }
+  if (tolerance.perceptual === undefined) return map;
+  const [actual, reference] = [
+    await asSeen(compute, scope.actual, channels),
+    await asSeen(compute, scope.reference, channels),
+  ];
+  await kernels.perceive({
+    actual: actual.planes[0] as Plane,
+    reference: reference.planes[0] as Plane,
+    range: nominalRangeOf(reference),
+    threshold: tolerance.perceptual,
+    antialiasing: !tolerance.countAntialiasing,
+    map,
+  });
+  return map;
+}
+
+export type Changes = Pick<Verdict, 'pixels' | 'regions' | 'regionCount'>;
+
+export const noChanges = (compared: number): Changes => ({
+  pixels: { compared, changed: 0, antialiased: 0, imperceptible: 0 },
+  regions: [],
+  regionCount: 0,
+});
+
+export async function countChanges(compute: Compute, map: Plane, compared: number): Promise<Changes> {
+  const job = {
+    map,
+    counts: figuresPlane(compute, 5),
+    regions: figuresPlane(compute, REGION_COLUMNS.length, LISTED_REGIONS),
+  };
+  await kernels.findRegions(job);
+  const [counts, rows] = await Promise.all([readPlane(job.counts), readPlane(job.regions)]);
+  const [, changed = 0, antialiased = 0, imperceptible = 0, regionCount = 0] = counts;
+  const regions = Array.from({ length: Math.min(regionCount, LISTED_REGIONS) }, (_, row) => {
+    const fields = REGION_COLUMNS.map((column, place) => [column, rows[row * REGION_COLUMNS.length + place]]);
+    return Object.fromEntries(fields) as Region;
+  });
+  return { pixels: { compared, changed, antialiased, imperceptible }, regions, regionCount };
+}
+
+/** A pale reference, with changed pixels in red, anti-aliased ones in yellow and ignored ones in blue. */
+export async function paintChanges(compute: Compute, { reference, mask }: Scope, changes?: Plane): Promise<Image> {
+  const map = changes ?? emptyMap(compute, reference);
+  if (!changes) await fill(compute, map, () => 0);
+  const bright = ['g', 'y'].find((name) => hasChannel(reference, name)) ?? (channelNames(reference)[0] as string);
+  const target = compute.plane({ ...wholeOf(reference), channels: RGB, type: 'u8' });
+  await kernels.paintChanges({
+    backdrop: channelOf(reference, bright),
+    range: nominalRangeOf(reference),
+    map,
+    mask,
+    target,
+  });
+  return { width: target.width, height: target.height, planes: [target], colour: { model: 'rgb' }, notes: [] };
+}

@@ -1,0 +1,119 @@
+// The one way to a verdict, for the command line, the library, suites and the window.
+import type { Image } from '../engine/addon.ts';
+import { Compute } from '../engine/compute.ts';
+import { evaluate } from '../engine/evaluate.ts';
+import type { ImagePair } from '../engine/pairing.ts';
+import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
+import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
+import type { Figure } from '../model/norms.ts';
+import type { Recipe } from '../model/recipe.ts';
+import { type Judged, judgeFrame } from './frame.ts';
+
+/** An image. With its recipe, it is the first of all the frames that the recipe stands for. */
+export interface Side {
+  image: Image;
+  recipe?: Recipe | undefined;
+}
+
+export interface Sides {
+  actual: Side;
+  reference: Side;
+  mask?: Image | undefined;
+}
+
+export interface Extras {
+  explain?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+  /** Wraps the reading of later frames, to time it. */
+  reading?: <T>(work: () => Promise<T>) => Promise<T>;
+}
+
+/** Like `Promise.all`, but nothing is still running when it throws, and the error is always the earliest's. */
+export async function together<T extends readonly unknown[] | []>(
+  work: T,
+): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
+export async function openSides(
+  { actual, reference, mask }: Omit<Comparison, 'options'>,
+  load: (recipe: Recipe) => Promise<Image>,
+): Promise<Sides> {
+  const images = await together([load(actual), load(reference), mask && load(mask)]);
+  return {
+    actual: { image: images[0], recipe: actual },
+    reference: { image: images[1], recipe: reference },
+    mask: images[2],
+  };
+}
+
+const frameCount = ({ image, recipe }: Side): number =>
+  recipe && recipe.source.frame === undefined ? (image.file?.frames ?? 1) : 1;
+
+async function readFrame(compute: Compute, sides: Sides, frame: number): Promise<ImagePair> {
+  const read = ({ image, recipe }: Side): Image | Promise<Image> =>
+    frame > 0 && recipe ? evaluate(compute, { ...recipe, source: { ...recipe.source, frame } }) : image;
+  const [actual, reference] = await together([read(sides.actual), read(sides.reference)]);
+  return { actual, reference };
+}
+
+function frameFigures({ pass, channels, pixels }: Verdict): FrameFigures {
+  const extreme = (pick: typeof Math.min, figures: Figure[]): Figure =>
+    figures.length === 0 || figures.includes(null) ? null : pick(...(figures as number[]));
+  const psnr = extreme(
+    Math.min,
+    channels.map((channel) => channel.psnr),
+  );
+  const maxAbs = extreme(
+    Math.max,
+    channels.map((channel) => channel.maxAbs),
+  );
+  return { pass, psnr, maxAbs, changed: pixels.changed };
+}
+
+async function judgeSequence(compute: Compute, sides: Sides, options: CompareOptions, extras: Extras): Promise<Judged> {
+  const { signal, reading = (work) => work() } = extras;
+  const judgeAt = async (owner: Compute, frame: number): Promise<Judged> =>
+    judgeFrame(owner, await reading(() => readFrame(owner, sides, frame)), options, sides.mask);
+  const [ours, theirs] = [frameCount(sides.actual), frameCount(sides.reference)];
+  if (ours === 1 && theirs === 1) return judgeAt(compute, 0);
+
+  const frames: FrameFigures[] = [];
+  let worst = { frame: 0, rank: -1 };
+  for (let frame = 0; frame < Math.min(ours, theirs); frame++) {
+    signal?.throwIfAborted();
+    const { verdict } = await new Compute(compute.status).use((owner) => judgeAt(owner, frame));
+    frames.push(frameFigures(verdict));
+    const rank = verdict.severity + (verdict.pass ? 0 : SEVERITY.unreadable);
+    if (rank > worst.rank) worst = { frame, rank };
+  }
+
+  const judged = await judgeAt(compute, worst.frame);
+  const failures = frames.flatMap(({ pass }, frame) => (pass ? [] : [frame]));
+  const [firstFailed = null] = failures;
+  const reasons = judged.verdict.reasons.map((reason) => `Frame ${worst.frame}: ${reason}`);
+  if (firstFailed !== null) {
+    const share = `${failures.length} of ${counted(frames.length, 'frame')} failed`;
+    reasons.unshift(`${share}; the first is frame ${firstFailed}, and the worst is frame ${worst.frame}.`);
+  }
+  if (ours !== theirs) reasons.unshift(`The frame count differs: ${ours} against the reference's ${theirs}.`);
+  const severity = ours === theirs ? judged.verdict.severity : SEVERITY.mismatch;
+  const sequence = { frames, firstFailed, worst: worst.frame };
+  return { ...judged, verdict: { ...judged.verdict, pass: reasons.length === 0, reasons, severity, sequence } };
+}
+
+/** Compares frame by frame. The images of the result are those of the worst frame. */
+export async function compare(
+  compute: Compute,
+  sides: Sides,
+  options: CompareOptions,
+  extras: Extras = {},
+): Promise<Judged> {
+  const judged = await judgeSequence(compute, sides, options, extras);
+  if (!extras.explain || (judged.verdict.pass && !judged.changes)) return judged;
+  extras.signal?.throwIfAborted();
+  const { explain } = await import('./explain/index.ts');
+  const explanations = judged.scope ? await explain(compute, judged.actual, judged.reference) : [];
+  return { ...judged, verdict: { ...judged.verdict, explanations } };
+}

@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import { compare, openSides } from '../checks/compare.ts';
+import { writeDiff } from '../checks/diff.ts';
+import { evaluate } from '../engine/evaluate.ts';
+import { describeRegions, figureRows } from '../model/checks/summary.ts';
+import type { Comparison } from '../model/checks/tolerance.ts';
+import type { Verdict } from '../model/checks/verdict.ts';
+import { sourceSchema } from '../model/recipe.ts';
+import { addComparisonOptions, compareOptionsFrom } from './comparison-options.ts';
+import { addInputOptions, addOverwriteOption, checkOutputs, inputRecipe } from './files.ts';
+import { addOptions, type Options } from './schema-options.ts';
+import { formatTable } from './table.ts';
+import { addVerb, type Outcome, type Run, runVerb } from './verb.ts';
+
+function describe(verdict: Verdict, explained: boolean): string {
+  const { pass, reasons, channels, explanations, sequence } = verdict;
+  const differs = channels.some(({ differing }) => differing > 0);
+  const unexplained = explained && differs && explanations.length === 0;
+  return [
+    pass ? `Passed: ${differs ? 'within the tolerance' : 'the compared samples are equal'}.` : 'Failed:',
+    ...reasons.map((reason) => `  ${reason}`),
+    ...(pass && sequence
+      ? [`Compared ${sequence.frames.length} frames; the figures are of frame ${sequence.worst}.`]
+      : []),
+    ...(channels.length > 0 ? [formatTable(figureRows(channels))] : []),
+    ...describeRegions(verdict),
+    ...explanations.map(({ cause, summary }) => `Likely cause (${cause}): ${summary}`),
+    ...(unexplained ? ['None of the usual mistakes explains the difference.'] : []),
+  ].join('\n');
+}
+
+function comparisonFrom(actual: string, reference: string, options: Options): Comparison {
+  const { raw, frame, referenceRaw = raw, referenceFrame = frame, mask } = options;
+  return {
+    actual: inputRecipe(actual, options),
+    reference: inputRecipe(reference, { ...options, raw: referenceRaw, frame: referenceFrame }),
+    mask: mask === undefined ? undefined : inputRecipe(mask as string, {}),
+    options: compareOptionsFrom(options),
+  };
+}
+
+async function run({ compute, timed }: Run, comparison: Comparison, options: Options): Promise<Outcome> {
+  const { diff, explain = false } = options as { diff?: string; explain?: boolean };
+  const { actual, reference, mask } = comparison;
+  if (diff)
+    await checkOutputs(
+      [diff],
+      [actual, reference, mask].flatMap((recipe) => recipe?.source.path ?? []),
+      options,
+    );
+  const reading = <T>(work: () => Promise<T>): Promise<T> => timed('readMs', work);
+  const sides = await reading(() => openSides(comparison, (recipe) => evaluate(compute, recipe)));
+  const judged = await compare(compute, sides, comparison.options, { explain, reading });
+  const written = diff ? await timed('writeMs', () => writeDiff(compute, judged, diff)) : [];
+  const { verdict } = judged;
+  return {
+    json: { ...verdict },
+    text: describe(verdict, explain),
+    notes: [...verdict.notes, ...written],
+    differs: !verdict.pass,
+  };
+}
+
+export function addCompare(program: Command): void {
+  const command = addVerb(program, 'compare <ACTUAL> <REFERENCE>', 'say whether, where and why two images differ');
+  addOptions(addInputOptions(command), {
+    referenceFrame: sourceSchema.shape.frame.describe('the frame of the second file (default: --frame)'),
+  });
+  addOverwriteOption(addComparisonOptions(command))
+    .option('--diff <OUT>', 'write a picture of the changes; as .npy, .pfm or .exr, the absolute difference')
+    .option('--explain', 'test the usual mistakes, and rank those that fit')
+    .action((actual: string, reference: string, options: Options) =>
+      runVerb(options, (verb) => run(verb, comparisonFrom(actual, reference, options), options)),
+    );
+}

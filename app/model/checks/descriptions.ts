@@ -1,0 +1,75 @@
+// What two images say about their samples, compared before any sample is.
+import { channelNames, depthOf, type ImageInfo, sampleTypeOf, subsamplingOf, summarise } from '../image.ts';
+
+export interface Mismatches {
+  /** No tolerance excuses these. */
+  reasons: string[];
+  notes: string[];
+}
+
+const against = (subject: string, actual: unknown, reference: unknown): string[] =>
+  actual === reference ? [] : [`The ${subject} differs: ${actual} against the reference's ${reference}.`];
+
+/** An array file has no place for a depth, so it agrees with any. */
+const statesDepth = ({ file, colour }: ImageInfo): boolean => file?.format !== 'npy' || colour.depth !== undefined;
+
+function storageMismatches(actual: ImageInfo, reference: ImageInfo): string[] {
+  const types = against('sample type', sampleTypeOf(actual), sampleTypeOf(reference));
+  if (types.length > 0 || !statesDepth(actual) || !statesDepth(reference)) return types;
+  const [ours, theirs] = [depthOf(actual), depthOf(reference)];
+  return ours && theirs ? against('bit depth', ours, theirs) : [];
+}
+
+function codingMismatches({ colour: ours }: ImageInfo, { colour: theirs }: ImageInfo): Mismatches {
+  const found: Mismatches = { reasons: [], notes: [] };
+  if (ours.model !== 'ycbcr' || theirs.model !== 'ycbcr') return found;
+  for (const key of ['range', 'matrix', 'siting'] as const) {
+    const stated = !ours.assumed.includes(key) && !theirs.assumed.includes(key);
+    // Under another range or matrix, equal codes are other colours.
+    const list = stated && key !== 'siting' ? found.reasons : found.notes;
+    list.push(...against(`${stated ? 'stated' : 'assumed'} ${key}`, ours[key], theirs[key]));
+  }
+  return found;
+}
+
+function tagNotes(actual: ImageInfo, reference: ImageInfo): string[] {
+  const [ours, theirs] = [actual.file?.colourTags ?? {}, reference.file?.colourTags ?? {}];
+  return Object.keys({ ...ours, ...theirs }).flatMap((tag) =>
+    against(`colour tag ${tag}`, ours[tag] ?? 'none', theirs[tag] ?? 'none'),
+  );
+}
+
+/** Channels that both files name must have the same names. */
+function nameMismatches(actual: ImageInfo, reference: ImageInfo): string[] {
+  const images = [actual, reference];
+  const unnamed = (image: ImageInfo): boolean => image.file?.format === 'npy' || channelNames(image).length === 1;
+  if (images.every(({ colour }) => colour.model !== 'data') || images.some(unnamed)) return [];
+  const [ours, theirs] = images.map((image) => channelNames(image).sort().join(', '));
+  return against('set of channels', ours, theirs);
+}
+
+/** Whether the samples become comparable only through a conversion that rounds and clips. */
+function needsLossyConversion(actual: ImageInfo, reference: ImageInfo): boolean {
+  const colours = [actual.colour, reference.colour];
+  if (colours.some(({ model }) => model === 'data')) return false;
+  const sameModel = actual.colour.model === reference.colour.model;
+  if (sameModel && String(subsamplingOf(actual)) === String(subsamplingOf(reference))) return false;
+  return colours.some((colour) => colour.model === 'ycbcr' && !colour.standsForRgb);
+}
+
+/** `exact` says that the check has no tolerance. */
+export function compareDescriptions(actual: ImageInfo, reference: ImageInfo, exact: boolean): Mismatches {
+  const coding = codingMismatches(actual, reference);
+  const reasons = [
+    ...storageMismatches(actual, reference),
+    ...against('EXIF orientation', actual.file?.orientation ?? 1, reference.file?.orientation ?? 1),
+    ...nameMismatches(actual, reference),
+    ...coding.reasons,
+  ];
+  const notes = [...coding.notes, ...tagNotes(actual, reference), ...new Set([...actual.notes, ...reference.notes])];
+  if (needsLossyConversion(actual, reference)) {
+    const layouts = against('colour layout', summarise(actual), summarise(reference));
+    (exact ? reasons : notes).push(`${layouts.join('')} The figures are of both as RGB.`);
+  }
+  return { reasons, notes };
+}

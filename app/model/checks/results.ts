@@ -1,0 +1,37 @@
+// What a run of many checks gives.
+import type { Comparison } from './tolerance.ts';
+import type { Verdict } from './verdict.ts';
+
+export const STATUSES = ['passed', 'failed', 'new', 'missing'] as const;
+/** `new` has no baseline yet, and `missing` has no actual file. */
+export type Status = (typeof STATUSES)[number];
+
+/** One pair of files. Its `reference` is the baseline, and its paths are absolute. */
+export interface Check extends Comparison {
+  /** Unique in its suite. */
+  name: string;
+}
+
+export interface CheckResult extends Check {
+  status: Status;
+  /** Why it did not pass, a sentence each. */
+  reasons: string[];
+  /** Greater is worse. */
+  severity: number;
+  /** Absent where a file is absent or unreadable. */
+  verdict?: Verdict;
+  ms: number;
+}
+
+export const worstFirst = (a: CheckResult, b: CheckResult): number =>
+  b.severity - a.severity || Number(a.name > b.name) - Number(a.name < b.name);
+
+export function namesByStatus(results: readonly Pick<CheckResult, 'name' | 'status'>[]): Record<Status, string[]> {
+  const names: Record<Status, string[]> = { passed: [], failed: [], new: [], missing: [] };
+  for (const { name, status } of results) names[status].push(name);
+  return names;
+}
+
+/** Such as `12 passed, 1 failed, 0 new, 0 missing`. */
+export const tally = (names: Record<Status, string[]>): string =>
+  STATUSES.map((status) => `${names[status].length} ${status}`).join(', ');

@@ -1,0 +1,41 @@
+// A verdict's figures as text, the same in the terminal and in reports.
+import { channelLabel } from '../image.ts';
+import type { Figure } from '../norms.ts';
+import { type ChannelFigures, counted, formatFigure, type Verdict } from './verdict.ts';
+
+const NAMED_REGIONS = 3;
+
+const cell = (figure: Figure | undefined): string => (typeof figure === 'number' ? formatFigure(figure) : 'undefined');
+
+/** A header, and a row for each channel. */
+export function figureRows(channels: readonly ChannelFigures[]): string[][] {
+  const withSsim = channels.some(({ ssim }) => ssim !== undefined);
+  return [
+    ['channel', 'differing', 'largest', 'at', 'rel Inf', 'rel L1', 'rel L2', 'PSNR', ...(withSsim ? ['SSIM'] : [])],
+    ...channels.map(({ name, counted: compared, differing, maxAbs, worst, normRel, psnr, ssim }) => [
+      channelLabel(name),
+      String(differing),
+      cell(maxAbs),
+      worst ? `${worst.x},${worst.y}` : '-',
+      ...[normRel.inf, normRel.l1, normRel.l2].map(cell),
+      differing === 0 && compared > 0 ? 'equal' : cell(psnr),
+      ...(withSsim ? [ssim === undefined ? '-' : cell(ssim)] : []),
+    ]),
+  ];
+}
+
+export function describeRegions({ pixels, regions, regionCount }: Verdict): string[] {
+  const { changed, antialiased, imperceptible } = pixels;
+  const boxes = regions.slice(0, NAMED_REGIONS).map(({ x, y, width, height }) => `${width}x${height} at ${x},${y}`);
+  const largest = regionCount > NAMED_REGIONS ? ', the largest' : ':';
+  return [
+    ...(changed > 0
+      ? [`${counted(changed, 'pixel')} changed in ${counted(regionCount, 'region')}${largest} ${boxes.join('; ')}.`]
+      : []),
+    ...(antialiased + imperceptible > 0
+      ? [
+          `Not counted: ${counted(antialiased, 'anti-aliased pixel')}, and ${imperceptible} under the perceptual threshold.`,
+        ]
+      : []),
+  ];
+}

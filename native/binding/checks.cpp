@@ -1,0 +1,87 @@
+// Exports each kernel of checks/checks.h as `name(job): Promise<void>`.
+#include "checks/checks.h"
+
+#include "binding/jobs.h"
+
+namespace ps::binding {
+namespace {
+using namespace checks;
+
+void requireAlike(const Plane& a, const Plane& b) {
+  require(sameSize(a, b) && a.type == b.type && a.channels == b.channels, "the planes must be alike");
+}
+
+void readBytes(const Fields& field, Plane& plane, Access access, const Plane& size, int channels = 1) {
+  field.plane(plane, access, SampleType::u8, channels);
+  require(sameSize(plane, size), "maps and masks must be of the picture's size");
+}
+
+void readMask(const Fields& fields, Plane& mask, const Plane& size) {
+  if (fields["mask"].present()) readBytes(fields["mask"], mask, Access::read, size);
+}
+
+void readMark(const Fields& fields, MarkJob& job) {
+  fields["actual"].plane(job.actual, Access::read);
+  fields["reference"].plane(job.reference, Access::read);
+  requireAlike(job.actual, job.reference);
+  job.wanted = int(fields["wanted"].integer(0, 15));
+  job.across = int(fields["subsampling"].at(0).integer(1, 256));
+  job.down = int(fields["subsampling"].at(1).integer(1, 256));
+  job.clear = fields["clear"].flag();
+  fields["map"].plane(job.map, Access::write, SampleType::u8, 1);
+  require((job.map.width - 1) / job.across + 1 == job.actual.width && (job.map.height - 1) / job.down + 1 == job.actual.height,
+          "the planes must cover the map");
+  readMask(fields, job.mask, job.map);
+}
+
+void readPerceive(const Fields& fields, PerceiveJob& job) {
+  fields["actual"].plane(job.actual, Access::read);
+  fields["reference"].plane(job.reference, Access::read);
+  requireAlike(job.actual, job.reference);
+  job.range = fields["range"].limits();
+  job.threshold = fields["threshold"].number();
+  job.antialiasing = fields["antialiasing"].flag();
+  readBytes(fields["map"], job.map, Access::write, job.actual);
+}
+
+void readRegions(const Fields& fields, RegionsJob& job) {
+  fields["map"].plane(job.map, Access::read, SampleType::u8, 1);
+  fields["counts"].totals(job.counts, kChangeKinds + 1);
+  fields["regions"].totals(job.regions, kRegionColumns, int(fields["regions"]["height"].integer(1, kMaxSide)));
+}
+
+void readSsim(const Fields& fields, SsimJob& job) {
+  fields["actual"].channel(job.actual, Access::read);
+  fields["reference"].channel(job.reference, Access::read);
+  requireAlike(job.actual, job.reference);
+  job.range = fields["range"].limits();
+  readMask(fields, job.mask, job.actual);
+  fields["totals"].totals(job.totals, 2);
+}
+
+void readPaint(const Fields& fields, PaintJob& job) {
+  fields["backdrop"].channel(job.backdrop, Access::read);
+  job.range = fields["range"].limits();
+  readBytes(fields["map"], job.map, Access::read, job.backdrop);
+  readMask(fields, job.mask, job.backdrop);
+  readBytes(fields["target"], job.target, Access::write, job.backdrop, 3);
+}
+
+template <auto reader, auto kernel>
+Napi::Value launch(const Napi::CallbackInfo& info) {
+  const auto prepared = prepare(info[0], reader);
+  return inBackground(info.Env(), [=] {
+    prepared->uses.bind(Side::host);
+    kernel(prepared->job);
+    return Result();
+  });
+}
+
+const Export exported[] = {
+    {"markChanges", launch<readMark, markChanges>},    {"perceive", launch<readPerceive, perceive>},
+    {"findRegions", launch<readRegions, findRegions>}, {"ssim", launch<readSsim, ssim>},
+    {"paintChanges", launch<readPaint, paintChanges>},
+};
+
+}  // namespace
+}  // namespace ps::binding

@@ -1,0 +1,60 @@
+// The kernels behind verdicts. They run on the CPU only, and give the same result on every processor and thread count.
+#pragma once
+#include "core/plane.h"
+
+namespace ps::checks {
+
+// What a map of changes, a u8 plane of the picture's size, says of each pixel.
+enum Change : uint8_t { kSame, kChanged, kAntialiased, kImperceptible, kChangeKinds };
+
+// Marks as changed the pixels over each sample that differs. NaN equals NaN.
+struct MarkJob {
+  Plane actual, reference;  // One size, type and channel count
+  int wanted;               // A bit for each channel to compare
+  int across, down;         // Pixels of the picture per sample
+  bool clear;               // The map holds nothing yet
+  Plane mask;               // Optional, u8, of the map's size; pixels count where it is not 0
+  Plane map;
+};
+
+// Excuses changed pixels that nobody would see, and those that only smooth an edge differently.
+struct PerceiveJob {
+  Plane actual, reference;  // Grey, grey and alpha, RGB or RGBA, of the map's size
+  Limits range;             // Black and white
+  double threshold;
+  bool antialiasing;
+  Plane map;
+};
+
+enum RegionColumn { kLeft, kTop, kWidth, kHeight, kPixels, kRegionColumns };
+
+// Groups changed pixels that lie in touching 8x8 cells.
+struct RegionsJob {
+  Plane map;
+  Plane counts;   // The pixels of each Change, and then the number of regions
+  Plane regions;  // A row for each of the largest, as far as there are any
+};
+
+// Wang and others' SSIM under an 11x11 Gaussian of sigma 1.5, with population variances, over whole windows.
+struct SsimJob {
+  Channel actual, reference;
+  Limits range;
+  Plane mask;    // Optional. Samples outside it count as equal, and windows centred there are left out
+  Plane totals;  // The sum over windows, and their number
+};
+
+// A pale copy of the reference, with each kind of change in its colour.
+struct PaintJob {
+  Channel backdrop;
+  Limits range;
+  Plane map, mask;
+  Plane target;  // RGB u8
+};
+
+void markChanges(const MarkJob& job);
+void perceive(const PerceiveJob& job);
+void findRegions(const RegionsJob& job);
+void ssim(const SsimJob& job);
+void paintChanges(const PaintJob& job);
+
+}  // namespace ps::checks
