@@ -20,7 +20,9 @@ addCompare(program);
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
-  const message = messageOf(error).replace(/^error: /, '');
+  const message = messageOf(error)
+    .replace(/^error: (.*)\n?/, '$1 ')
+    .trimEnd();
   process.exitCode = NO_ANSWER;
   console.error(`planescope: ${message}`);
   if (process.argv.includes('--json')) console.log(JSON.stringify({ error: message }));

@@ -44,12 +44,19 @@ onEachBackend('the command line', (backend) => {
     verb(`planes picture.png -o new/${backend} --as npy --matrix bt709 --range full --subsampling 4:2:2`);
     const expected = await toYcbcr(picture, { matrix: 'bt709', range: 'full', subsampling: '422' });
     expect(readdirSync(scratch('new', backend)).sort()).toEqual(['cb.npy', 'cr.npy', 'y.npy']);
-    for (const name of ['y', 'cb', 'cr']) expect(await samplesIn(`new/${backend}/${name}.npy`)).toEqual(await readSamples(expected, name));
+    for (const name of ['y', 'cb', 'cr'])
+      expect(await samplesIn(`new/${backend}/${name}.npy`)).toEqual(await readSamples(expected, name));
   });
 
   test("resize gives the library's bytes", async () => {
     const { json } = verb('resize picture.png -o resized.png --factor 1.5,0.7 --shift -0.25,1 --filter cubic --fill 7');
-    const expected = await resize(picture, { factor: [1.5, 0.7], shift: [-0.25, 1], filter: 'cubic', fill: 7, backend });
+    const expected = await resize(picture, {
+      factor: [1.5, 0.7],
+      shift: [-0.25, 1],
+      filter: 'cubic',
+      fill: 7,
+      backend,
+    });
     expect(json).toMatchObject({ width: 32, height: 9 });
     expect(await samplesIn('resized.png')).toEqual(await readSamples(expected));
   });
@@ -105,7 +112,10 @@ describe('bad input', () => {
   });
 
   test.skipIf(hasCuda)('--backend cuda without a GPU is an error', () => {
-    expect(run('info picture.png --backend cuda')).toMatchObject({ status: 2, stderr: expect.stringMatching(/CUDA is not available/) });
+    expect(run('info picture.png --backend cuda')).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/CUDA is not available/),
+    });
   });
 
   test('an output never replaces its input unasked, under any name', () => {

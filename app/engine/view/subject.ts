@@ -73,7 +73,7 @@ function wholeSamples(cells: Cells, extent: number): Span[] {
   return Array.from({ length: cells.count }, (_, index) => {
     const [start, end] = cellSpan(cells, index);
     const first = clamp(Math.floor(start), 0, extent - 1);
-    return [first, clamp(Math.floor(end), first + 1, extent)];
+    return [first, clamp(Math.ceil(end), first + 1, extent)];
   });
 }
 
