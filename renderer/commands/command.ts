@@ -21,3 +21,36 @@ export async function runCommand(command: Command): Promise<void> {
     notify(messageOf(error));
   }
 }
+
+/** Commands that stand together in a menu. */
+export const section = (menu: Command['menu'], name: string, commands: Omit<Command, 'menu'>[]): Command[] =>
+  commands.map((command) => ({ ...command, menu, section: name }));
+
+const KEY_NAMES: Partial<Record<string, string>> = {
+  $mod: navigator.platform.startsWith('Mac') ? '⌘' : 'Ctrl',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+  Escape: 'Esc',
+  Equal: '+',
+  Minus: '−',
+  BracketLeft: '[',
+  BracketRight: ']',
+  Comma: ',',
+  Period: '.',
+};
+
+/** A binding as the keys that are printed on a keyboard. */
+export const keyNames = (keys: string): string[] =>
+  keys
+    .replace('Shift+?', '?')
+    .split('+')
+    .map((key) => KEY_NAMES[key] ?? key.replace(/^(Key|Digit)/, ''));
+
+export const DIRECTIONS = [
+  { name: 'left', key: 'ArrowLeft', right: -1, down: 0 },
+  { name: 'right', key: 'ArrowRight', right: 1, down: 0 },
+  { name: 'up', key: 'ArrowUp', right: 0, down: -1 },
+  { name: 'down', key: 'ArrowDown', right: 0, down: 1 },
+];

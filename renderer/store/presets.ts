@@ -26,7 +26,7 @@ const planePane = (name: string, ...before: PaneStep[]): Pane =>
 
 function differencePane(input: string, against: string, title?: string): Pane {
   const steps: PaneStep[] = [{ step: { op: 'difference', against: ofPane(against), signed: false } }];
-  return makePane('difference', steps, { input: ofPane(input), title, display: { autoRange: true } });
+  return makePane('difference', steps, { input: ofPane(input), title });
 }
 
 const source = makePane('source', []);

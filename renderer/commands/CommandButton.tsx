@@ -1,0 +1,25 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+import { Button, IconButton } from '../controls/Button.tsx';
+import { commandNamed } from './all.ts';
+import { keyNames, runCommand } from './command.ts';
+import { useCommandState } from './state.ts';
+
+function useCommandProps(id: string): ComponentProps<'button'> {
+  const command = commandNamed(id);
+  const { enabled, checked } = useCommandState(command);
+  return {
+    title: command.keys ? `${command.label} (${keyNames(command.keys).join('+')})` : command.label,
+    disabled: !enabled,
+    'aria-pressed': checked,
+    onClick: () => runCommand(command),
+  };
+}
+
+export function CommandButton({ id, ...rest }: { id: string } & ComponentProps<typeof Button>): ReactNode {
+  return <Button {...useCommandProps(id)} {...rest} />;
+}
+
+export function CommandIcon({ id, icon }: { id: string; icon: LucideIcon }): ReactNode {
+  return <IconButton icon={icon} label={commandNamed(id).label} {...useCommandProps(id)} />;
+}

@@ -1,0 +1,41 @@
+import { type Display, displaySchema } from '../../app/model/display.ts';
+import { clamp } from '../../app/model/geometry.ts';
+import { channelNames } from '../../app/model/image.ts';
+import { activePane } from '../store/document.ts';
+import { editPane, setDisplay } from '../store/panes.ts';
+import { activeShown } from '../store/shown.ts';
+import { type Command, section } from './command.ts';
+
+const STOP = 0.5;
+
+const adjust = (change: (display: Display) => Partial<Display>) => (): void =>
+  setDisplay(activePane().id, change(activePane().display));
+
+const expose = (stops: number): (() => void) =>
+  adjust(({ exposure }) => ({ exposure: clamp(exposure + stops, -32, 32) }));
+
+/** After the last channel come all of them. */
+function nextChannel({ channel }: Display): Partial<Display> {
+  const image = activeShown()?.image;
+  const names = image ? channelNames(image) : [];
+  return { channel: names[names.indexOf(channel ?? '') + 1] };
+}
+
+export const DISPLAY_COMMANDS: Command[] = section('View', 'display', [
+  { id: 'brighter', label: 'Raise exposure', keys: 'KeyE', run: expose(STOP) },
+  { id: 'darker', label: 'Lower exposure', keys: 'Shift+KeyE', run: expose(-STOP) },
+  {
+    id: 'auto-range',
+    label: 'Auto range',
+    keys: 'KeyN',
+    checked: () => activePane().display.autoRange,
+    run: adjust(({ autoRange }) => ({ autoRange: !autoRange, black: undefined, white: undefined })),
+  },
+  { id: 'next-channel', label: 'Next channel', keys: 'KeyC', run: adjust(nextChannel) },
+  {
+    id: 'reset-display',
+    label: 'Reset display',
+    keys: 'KeyR',
+    run: () => editPane(activePane().id, (pane) => (pane.display = displaySchema.parse({}))),
+  },
+]);

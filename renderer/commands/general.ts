@@ -1,0 +1,61 @@
+import { TABS } from '../../app/model/workspace.ts';
+import { history, showTab, useDocument } from '../store/document.ts';
+import { applyPreset } from '../store/panes.ts';
+import { PRESETS } from '../store/presets.ts';
+import { useSession } from '../store/session.ts';
+import { label } from '../view/labels.ts';
+import { type Command, section } from './command.ts';
+
+const workspaces = TABS.map((tab, index) => ({
+  id: `show-${tab}`,
+  label: `${label(tab)} workspace`,
+  keys: `$mod+Digit${index + 1}`,
+  checked: () => useDocument.getState().tab === tab,
+  run: () => showTab(tab),
+}));
+
+const presets = TABS.filter((tab) => PRESETS[tab].length > 1).flatMap((tab) =>
+  PRESETS[tab].map((preset) => ({
+    id: `arrange-${preset.id}`,
+    label: `${label(tab)}: ${preset.label}`,
+    run: () => applyPreset(tab, preset.id),
+  })),
+);
+
+export const GENERAL_COMMANDS: Command[] = [
+  ...section('Edit', 'history', [
+    {
+      id: 'undo',
+      label: 'Undo',
+      keys: '$mod+KeyZ',
+      enabled: () => history.getState().pastStates.length > 0,
+      run: () => history.getState().undo(),
+    },
+    {
+      id: 'redo',
+      label: 'Redo',
+      keys: '$mod+Shift+KeyZ',
+      otherKeys: ['$mod+KeyY'],
+      enabled: () => history.getState().futureStates.length > 0,
+      run: () => history.getState().redo(),
+    },
+  ]),
+  ...section('Go', 'workspaces', workspaces),
+  ...section('Go', 'presets', presets),
+  ...section('Help', 'help', [
+    {
+      id: 'palette',
+      label: 'Search commands',
+      keys: '$mod+KeyK',
+      otherKeys: ['$mod+Shift+KeyP'],
+      run: () => useSession.setState({ dialog: 'palette' }),
+    },
+    {
+      id: 'shortcuts',
+      label: 'Keyboard shortcuts',
+      keys: 'Shift+?',
+      otherKeys: ['?', 'F1'],
+      run: () => useSession.setState({ dialog: 'shortcuts' }),
+    },
+  ]),
+];

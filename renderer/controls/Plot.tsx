@@ -1,0 +1,81 @@
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import uPlot from 'uplot';
+import 'uplot/dist/uPlot.min.css';
+import { themeValue } from '../panes/canvases.ts';
+import { useDeviceSize } from '../panes/use-device-size.ts';
+import { formatNumber } from '../view/format.ts';
+
+export interface Series {
+  /** A channel's name gives it that channel's colour. */
+  name: string;
+  x: number[];
+  y: number[];
+}
+
+interface Props {
+  label: string;
+  /** Keep the same array from render to render: a new one draws the plot anew. */
+  series: Series[];
+  /** Filled steps from zero and no y axis, instead of lines. */
+  histogram?: boolean;
+  height?: number;
+  onPick?(x: number): void;
+}
+
+const CHANNEL_COLOURS: Partial<Record<string, string>> = {
+  r: '#f0736a',
+  g: '#62c584',
+  b: '#6ba6f8',
+  cb: '#6ba6f8',
+  cr: '#f0736a',
+  a: '#8a8d93',
+};
+export const channelColour = (name: string): string => CHANNEL_COLOURS[name] ?? '#d0d2d6';
+
+function axis(options: uPlot.Axis): uPlot.Axis {
+  return {
+    stroke: themeValue('--faint'),
+    font: `10px ${themeValue('--sans')}`,
+    grid: { stroke: themeValue('--line'), width: 1 },
+    ticks: { show: false },
+    gap: 3,
+    values: (_, ticks) => ticks.map((tick) => formatNumber(tick, 4)),
+    ...options,
+  };
+}
+
+export function Plot({ label, series, histogram = false, height = 96, onPick }: Props): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  const plot = useRef<uPlot>(undefined);
+  const width = useDeviceSize(element)?.width;
+  useLayoutEffect(() => {
+    if (!width || series.length === 0) return;
+    const drawn = series.map(({ name }): uPlot.Series => {
+      const stroke = channelColour(name);
+      const steps = histogram && { fill: `${stroke}2e`, paths: uPlot.paths.stepped?.({ align: 1 }) };
+      return { stroke, width: 1, points: { show: false }, ...steps };
+    });
+    const options: uPlot.Options = {
+      width: width / devicePixelRatio,
+      height,
+      padding: [6, 10, 0, histogram ? 8 : 0],
+      legend: { show: false },
+      cursor: { show: Boolean(onPick), y: false, drag: { x: false } },
+      scales: { x: { time: false }, y: histogram ? { range: (_, __, most) => [0, most || 1] } : {} },
+      axes: [axis({ size: 18, space: 44 }), axis({ show: !histogram, size: 36, space: 22 })],
+      series: [{}, ...drawn],
+    };
+    const finite = series.map(
+      ({ x, y }): uPlot.AlignedData => [x, y.map((value) => (Number.isFinite(value) ? value : null))],
+    );
+    const made = new uPlot(options, uPlot.join(finite), element.current as HTMLElement);
+    plot.current = made;
+    return () => made.destroy();
+  }, [series, histogram, width, height, onPick]);
+
+  function pick(): void {
+    const x = plot.current?.data[0][plot.current.cursor.idx ?? -1];
+    if (x !== undefined) onPick?.(x);
+  }
+  return <div ref={element} className="plot" role="img" aria-label={label} style={{ height }} onPointerDown={pick} />;
+}

@@ -1,0 +1,32 @@
+import type { ImageInfo } from '../../app/model/image.ts';
+import type { Recipe } from '../../app/model/recipe.ts';
+import { query } from '../bridge.ts';
+import { useSession } from '../store/session.ts';
+import { type Placement, placementOf } from '../view/placement.ts';
+
+/** What a recipe gives, and where that lies in the picture that it started from. */
+export interface Stage {
+  recipe: Recipe;
+  image: ImageInfo;
+  placement: Placement;
+}
+
+const MAX_KEPT = 256;
+const described = new Map<string, ImageInfo>();
+
+async function describe(recipe: Recipe, signal?: AbortSignal): Promise<ImageInfo> {
+  const key = JSON.stringify([recipe, useSession.getState().revision]);
+  const image = described.get(key) ?? (await query('describe', { recipe }, signal));
+  described.delete(key);
+  described.set(key, image);
+  if (described.size > MAX_KEPT) described.delete(described.keys().next().value as string);
+  return image;
+}
+
+export async function stageOf(recipe: Recipe, signal?: AbortSignal): Promise<Stage> {
+  const { source, steps } = recipe;
+  const images = await Promise.all(
+    Array.from({ length: steps.length + 1 }, (_, count) => describe({ source, steps: steps.slice(0, count) }, signal)),
+  );
+  return { recipe, image: images.at(-1) as ImageInfo, placement: placementOf(steps, images) };
+}

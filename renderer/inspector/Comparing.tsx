@@ -1,0 +1,89 @@
+import type { ReactNode } from 'react';
+import { nominalRangeOf } from '../../app/model/image.ts';
+import type { Pane } from '../../app/model/workspace.ts';
+import { Row } from '../controls/Row.tsx';
+import { Section } from '../controls/Section.tsx';
+import { Segmented } from '../controls/Segmented.tsx';
+import { Slider } from '../controls/Slider.tsx';
+import { useStage } from '../engine/hooks.ts';
+import { differencePaneOf, setOverlayAmount } from '../store/comparing.ts';
+import { useDocument } from '../store/document.ts';
+import { editPane, setDisplay } from '../store/panes.ts';
+import { comparisonIn } from '../store/recipes.ts';
+import { useShown } from '../store/shown.ts';
+import { OperandSelect } from './OperandSelect.tsx';
+
+function OverlayControls({ pane, overlay }: { pane: Pane; overlay: NonNullable<Pane['overlay']> }): ReactNode {
+  return (
+    <>
+      <OperandSelect
+        label="Overlay"
+        pane={pane}
+        value={overlay.against}
+        onChange={(against) => editPane(pane.id, (draft) => Object.assign(draft.overlay ?? {}, { against }))}
+      />
+      <Slider
+        label="Share"
+        hint="How much of the overlay shows"
+        value={overlay.amount}
+        range={[0, 1]}
+        step={0.005}
+        onChange={(amount) => setOverlayAmount(pane.id, amount)}
+        onReset={overlay.amount !== 0.5 && (() => setOverlayAmount(pane.id, 0.5))}
+      />
+    </>
+  );
+}
+
+const AUTOMATIC = { black: undefined, white: undefined, exposure: 0 };
+
+/** Left alone, the largest error is full brightness. */
+function DifferenceControls({ pane }: { pane: Pane }): ReactNode {
+  const actual = useStage(comparisonIn(useDocument(), pane)?.actual);
+  const white = useShown((all) => all[pane.id]?.range[1]);
+  const [low, high] = actual ? nominalRangeOf(actual.image) : [0, 1];
+  const signed = pane.steps.some(({ step }) => step.op === 'difference' && step.signed);
+
+  function amplify(gain: number): void {
+    const limit = (high - low) / gain;
+    setDisplay(pane.id, { black: signed ? -limit : 0, white: limit, exposure: 0 });
+  }
+  function setSigned(now: boolean): void {
+    editPane(pane.id, ({ steps, display }) => {
+      for (const { step } of steps) if (step.op === 'difference') step.signed = now;
+      if (display.white !== undefined) display.black = now ? -display.white : 0;
+    });
+  }
+  return (
+    <>
+      <Row label="Difference">
+        <Segmented
+          label="Difference"
+          options={['absolute', 'signed']}
+          value={signed ? 'signed' : 'absolute'}
+          onChange={(kind) => setSigned(kind === 'signed')}
+        />
+      </Row>
+      <Slider
+        label="Amplify"
+        logarithmic
+        value={Number(((high - low) / (pane.display.white ?? white ?? high)).toPrecision(4))}
+        range={[1, 256]}
+        limits={[1e-6, 1e12]}
+        step={0.1}
+        onChange={amplify}
+        onReset={pane.display.white !== undefined && (() => setDisplay(pane.id, AUTOMATIC))}
+      />
+    </>
+  );
+}
+
+export function Comparing({ pane }: { pane: Pane }): ReactNode {
+  const difference = useDocument(differencePaneOf);
+  if (!pane.overlay && difference?.id !== pane.id) return null;
+  return (
+    <Section title="Comparison">
+      {pane.overlay ? <OverlayControls pane={pane} overlay={pane.overlay} /> : <DifferenceControls pane={pane} />}
+    </Section>
+  );
+}

@@ -1,0 +1,140 @@
+import { memo, type ReactNode, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { COLOUR_MAPS, type Display } from '../../app/model/display.ts';
+import { ALPHA, channelNames, legalRangeOf, nominalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
+import { type Interval, isFloat } from '../../app/model/samples.ts';
+import { Select } from '../controls/Select.tsx';
+import { Slider, stepFor, UNLIMITED } from '../controls/Slider.tsx';
+import { Switch } from '../controls/Switch.tsx';
+import { setDisplay } from '../store/panes.ts';
+import { useSession } from '../store/session.ts';
+import { useShown } from '../store/shown.ts';
+import { binder } from './steps/editor.ts';
+import { planeName } from './steps/fields.tsx';
+
+interface Props {
+  paneId: string;
+  display: Display;
+}
+
+function Levels({ paneId, display }: Props): ReactNode {
+  const [low = 0, high = 1, least = 0, most = 1, whole] = useShown(
+    useShallow(({ [paneId]: shown }) => {
+      if (!shown) return [];
+      const { image, range } = shown;
+      const float = isFloat(sampleTypeOf(image));
+      return [...range, ...(float || image.role === 'difference' ? range : nominalRangeOf(image)), Number(!float)];
+    }),
+  );
+  // The track must not change under a drag of its own thumb.
+  const dragging = useSession((session) => session.dragging);
+  const wanted: Interval = [Math.min(low, least), Math.max(high, most)];
+  const [track, setTrack] = useState(wanted);
+  if (!dragging && String(track) !== String(wanted)) setTrack(wanted);
+
+  const centred = low === -high;
+  const unexposed = (end: number): number =>
+    centred ? end * 2 ** display.exposure : low + (end - low) * 2 ** display.exposure;
+  const points = [
+    ['black', 'Black', unexposed(low)],
+    ['white', 'White', unexposed(high)],
+  ] as const;
+  return points.map(([key, label, automatic]) => (
+    <Slider
+      key={key}
+      label={label}
+      value={display[key] ?? Number(automatic.toPrecision(5))}
+      range={track}
+      limits={UNLIMITED}
+      step={whole ? 1 : stepFor(track)}
+      onChange={(value) => setDisplay(paneId, { [key]: value })}
+      onReset={display[key] !== undefined && (() => setDisplay(paneId, { [key]: undefined }))}
+    />
+  ));
+}
+
+/** The facts about a pane's image that decide which controls apply. They seldom change, unlike the image. */
+function useTraits(paneId: string): {
+  channels: string[];
+  mapped: boolean;
+  float: boolean;
+  limited: boolean;
+  field: boolean;
+} {
+  const { names, ...traits } = useShown(
+    useShallow(({ [paneId]: shown }) => ({
+      names: JSON.stringify(shown ? channelNames(shown.image) : []),
+      mapped: shown?.colourMap !== undefined,
+      float: Boolean(shown && isFloat(sampleTypeOf(shown.image))),
+      limited: Boolean(shown && Number.isFinite(legalRangeOf(shown.image, 'y')[0])),
+      field: shown?.image.role === 'distance',
+    })),
+  );
+  return { ...traits, channels: JSON.parse(names) };
+}
+
+export const DisplayControls = memo(function DisplayControls({ paneId, display }: Props): ReactNode {
+  const { channels, mapped, float, limited, field } = useTraits(paneId);
+  const change = (settings: Partial<Display>): void => setDisplay(paneId, settings);
+  const bind = binder(display, change);
+  return (
+    <>
+      {channels.length > 1 && (
+        <Select label="Channel" options={channels} name={planeName} unset="All" {...bind('channel')} />
+      )}
+      {mapped && <Select label="Colour map" options={COLOUR_MAPS} unset="To suit the image" {...bind('colourMap')} />}
+      <Levels paneId={paneId} display={display} />
+      <Slider
+        label="Exposure"
+        hint="In stops"
+        range={[-8, 8]}
+        limits={[-32, 32]}
+        step={0.1}
+        {...bind('exposure')}
+        onReset={display.exposure !== 0 && (() => change({ exposure: 0 }))}
+      />
+      <Slider
+        label="Gamma"
+        logarithmic
+        range={[0.25, 4]}
+        limits={[0.1, 10]}
+        step={0.02}
+        {...bind('gamma')}
+        onReset={display.gamma !== 1 && (() => change({ gamma: 1 }))}
+      />
+      {mapped && (field || display.isoSpacing > 0) && (
+        <Slider
+          label="Iso-lines"
+          hint="A line at each multiple of this value"
+          range={[0, 64]}
+          limits={[0, Infinity]}
+          step={1}
+          {...bind('isoSpacing')}
+          onReset={display.isoSpacing !== 0 && (() => change({ isoSpacing: 0 }))}
+        />
+      )}
+      <Switch
+        label="Auto range"
+        hint="From the least to the greatest finite sample"
+        value={display.autoRange}
+        onChange={(autoRange) => change({ autoRange, black: undefined, white: undefined })}
+      />
+      {mapped && float && (
+        <Switch label="Zero contour" value={display.contour ?? field} onChange={(contour) => change({ contour })} />
+      )}
+      {channels.includes(ALPHA) && (
+        <Switch
+          label="Checkerboard under alpha"
+          hint="Off, the colour under transparent pixels shows"
+          {...bind('alpha')}
+        />
+      )}
+      {float && (
+        <Switch label="Mark NaN and Inf" hint="NaN in magenta, infinities in cyan" {...bind('flagNonFinite')} />
+      )}
+      {limited && (
+        <Switch label="Mark illegal video levels" hint="Too low in blue, too high in red" {...bind('flagIllegal')} />
+      )}
+    </>
+  );
+});

@@ -1,0 +1,64 @@
+import type { ReactNode } from 'react';
+import { channelLabel } from '../../app/model/image.ts';
+import type { Recipe } from '../../app/model/recipe.ts';
+import { Section } from '../controls/Section.tsx';
+import { Switch } from '../controls/Switch.tsx';
+import { useStage } from '../engine/hooks.ts';
+import { fileName } from '../store/files.ts';
+import { toggle, useViewing } from '../store/viewing.ts';
+import { imageLabel, label } from '../view/labels.ts';
+
+const CODING = ['matrix', 'range', 'siting'] as const;
+
+function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+/** The file that a recipe starts from, as it is stored. */
+export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode {
+  const image = useStage(recipe && { source: recipe.source, steps: [] })?.image;
+  const orient = useViewing((viewing) => viewing.orient);
+  if (!image?.file) return null;
+  const { colour, planes, file } = image;
+  return (
+    <Section title="File">
+      <dl className="facts">
+        <Fact name="Name">
+          <span title={file.path}>{fileName(file.path)}</span>
+        </Fact>
+        <Fact name="Format">{file.raw ?? file.format.toUpperCase()}</Fact>
+        <Fact name="Samples">{imageLabel(image)}</Fact>
+        {planes.map(({ channels, width, height, pitch }) => (
+          <Fact key={channels[0]} name={`Plane ${channels.map(channelLabel).join('')}`}>
+            {width}×{height}, pitch {pitch}
+          </Fact>
+        ))}
+        {colour.model === 'ycbcr' &&
+          CODING.map((key) => (
+            <Fact key={key} name={label(key)}>
+              {label(colour[key])} {colour.assumed.includes(key) && <span className="badge">assumed</span>}
+            </Fact>
+          ))}
+        {Object.entries({ ...file.colourTags, ...file.tags }).map(([name, value]) => (
+          <Fact key={name} name={label(name)}>
+            {value}
+          </Fact>
+        ))}
+      </dl>
+      {Object.keys(file.colourTags).length > 0 && <p className="hint">Colour tags are reported, never applied.</p>}
+      {file.orientation !== 1 && (
+        <Switch
+          label={`Turn to EXIF orientation ${file.orientation}`}
+          hint="Turns the view. Coordinates and samples stay as stored"
+          value={orient}
+          onChange={() => toggle('orient')}
+        />
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { FILTERS } from '../../app/model/filters.ts';
+import { Answer } from '../controls/Answer.tsx';
+import { Section } from '../controls/Section.tsx';
+import { useQuery } from '../engine/hooks.ts';
+import { paneOf, useDocument } from '../store/document.ts';
+import { recipeBefore } from '../store/recipes.ts';
+import { changeStep } from '../store/steps.ts';
+import { formatFigure } from '../view/format.ts';
+import { label } from '../view/labels.ts';
+
+/** For the arrangement that shifts there and back: what each filter would lose. */
+export function FilterRanking(): ReactNode {
+  const document = useDocument();
+  const pane = paneOf(document, 'there');
+  const index = pane?.steps.findIndex(({ step }) => step.op === 'resize') ?? -1;
+  const step = pane?.steps[index]?.step;
+  const resize = step?.op === 'resize' ? step : undefined;
+  const recipe = pane && resize && recipeBefore(document, pane, index);
+  const task = useQuery('rankFilters', recipe && { recipe, shift: resize?.shift }, { settled: true });
+  if (!pane || !resize) return null;
+  return (
+    <Section title="Filters by error">
+      <Answer task={task}>
+        {(ranks) => (
+          <div className="figures">
+            <table aria-label="Filters by error">
+              <thead>
+                <tr>
+                  <td />
+                  <th scope="col">RMS</th>
+                  <th scope="col">Largest</th>
+                </tr>
+              </thead>
+              <tbody>
+                {ranks.map(({ name, rmse, maxAbs }) => (
+                  <tr key={name} aria-current={name === resize.filter}>
+                    <th scope="row">
+                      <button
+                        type="button"
+                        disabled={!FILTERS.some((filter) => filter === name)}
+                        onClick={() => changeStep(pane.id, index, { filter: name })}
+                      >
+                        {label(name)}
+                      </button>
+                    </th>
+                    <td>{formatFigure(rmse, 4)}</td>
+                    <td>{formatFigure(maxAbs, 4)}</td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        )}
+      </Answer>
+      <p className="hint">
+        Measured on the middle of the image. Nearest can win only because it never moves by a fraction.
+      </p>
+    </Section>
+  );
+}

@@ -1,0 +1,33 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { Answer } from '../controls/Answer.tsx';
+import { IconButton } from '../controls/Button.tsx';
+import { Plot } from '../controls/Plot.tsx';
+import { Section } from '../controls/Section.tsx';
+import { useQuery } from '../engine/hooks.ts';
+import { useSession } from '../store/session.ts';
+import { useShown } from '../store/shown.ts';
+import { formatNumber } from '../view/format.ts';
+import { nearestPixel } from '../view/placement.ts';
+
+export function LineProfile({ paneId }: { paneId: string }): ReactNode {
+  const line = useSession((session) => session.line);
+  const shown = useShown((all) => line && all[paneId]);
+  const [from, to] = (shown && line?.map((end) => nearestPixel(shown.placement, end))) ?? [];
+  const task = useQuery('profile', shown && from && to && { recipe: shown.recipe, from, to });
+  const profile = task.value;
+  const series = useMemo(
+    () => profile?.channels.map(({ name, values }) => ({ name, x: profile.distances, y: values })) ?? [],
+    [profile],
+  );
+  if (!from || !to) return null;
+  const clear = <IconButton icon={X} label="Clear the line" onClick={() => useSession.setState({ line: undefined })} />;
+  return (
+    <Section title="Line profile" aside={clear}>
+      <Answer task={task}>{() => <Plot label="Line profile" series={series} height={120} />}</Answer>
+      <p className="hint">
+        From {from.x}, {from.y} to {to.x}, {to.y}: {formatNumber(Math.hypot(to.x - from.x, to.y - from.y), 4)} pixels.
+      </p>
+    </Section>
+  );
+}

@@ -1,0 +1,126 @@
+import { Crosshair, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Rect } from '../../app/model/geometry.ts';
+import { ALPHA, channelLabel, channelNames } from '../../app/model/image.ts';
+import type { ChannelNorms, Figure } from '../../app/model/norms.ts';
+import { CommandIcon } from '../commands/CommandButton.tsx';
+import { goToWorst } from '../commands/comparing.ts';
+import { Answer } from '../controls/Answer.tsx';
+import { IconButton } from '../controls/Button.tsx';
+import { type FigureRow, FigureTable } from '../controls/FigureTable.tsx';
+import { Row } from '../controls/Row.tsx';
+import { Section } from '../controls/Section.tsx';
+import { Select } from '../controls/Select.tsx';
+import { Switch } from '../controls/Switch.tsx';
+import { useQuery, useStage } from '../engine/hooks.ts';
+import type { Stage } from '../engine/stages.ts';
+import { normsQueryOf, setScope } from '../store/comparing.ts';
+import { useDocument } from '../store/document.ts';
+import { fileName, fileOf } from '../store/files.ts';
+import { comparisonOf } from '../store/recipes.ts';
+import { formatCount, formatFigure } from '../view/format.ts';
+import { binder } from './steps/editor.ts';
+import { planeName, RectRow } from './steps/fields.tsx';
+
+const figure = (value: Figure): ReactNode => (
+  <span className={value === null ? 'warning' : ''}>{formatFigure(value, 4)}</span>
+);
+
+const ROWS: FigureRow<ChannelNorms>[] = [
+  ['Relative Inf', ({ normRel }) => figure(normRel.inf)],
+  ['Relative L1', ({ normRel }) => figure(normRel.l1)],
+  ['Relative L2', ({ normRel }) => figure(normRel.l2)],
+  ['Inf', ({ normAbs }) => figure(normAbs.inf)],
+  ['L1', ({ normAbs }) => figure(normAbs.l1)],
+  ['L2', ({ normAbs }) => figure(normAbs.l2)],
+  ['MSE', ({ mse }) => figure(mse)],
+  ['PSNR, dB', ({ psnr }) => figure(psnr)],
+  ['Differing', ({ differing }) => formatCount(differing)],
+];
+
+function NormsTable({ channels, actual }: { channels: ChannelNorms[]; actual: Stage | undefined }): ReactNode {
+  const worst = (channel: ChannelNorms): ReactNode =>
+    channel.worst ? (
+      <button type="button" className="link" onClick={() => actual && goToWorst(actual, [channel])}>
+        {channel.worst.x},{channel.worst.y}
+      </button>
+    ) : (
+      'none'
+    );
+  const reasons = [...new Set(channels.flatMap(({ undefinedBecause }) => undefinedBecause ?? []))];
+  const namesWith = (reason: string): string =>
+    channels
+      .flatMap(({ name, undefinedBecause }) => (undefinedBecause === reason ? channelLabel(name) : []))
+      .join(', ');
+  return (
+    <>
+      <FigureTable label="Norms" channels={channels} rows={[...ROWS, ['Worst at', worst]]} />
+      {reasons.map((reason) => (
+        <p key={reason} className="hint warning">
+          Undefined for {namesWith(reason)}: {reason}.
+        </p>
+      ))}
+    </>
+  );
+}
+
+function Ignored({ rect, onRemove }: { rect: Rect; onRemove(): void }): ReactNode {
+  return (
+    <Row label="Ignored">
+      <span className="grow">{`${rect.width}×${rect.height} at ${rect.x}, ${rect.y}`}</span>
+      <IconButton icon={X} label="Stop ignoring" onClick={onRemove} />
+    </Row>
+  );
+}
+
+function ScopeControls({ actual }: { actual: Stage | undefined }): ReactNode {
+  const document = useDocument();
+  const { scope, files } = document;
+  const bind = binder(scope, setScope);
+  const channels = actual ? channelNames(actual.image) : [];
+  return (
+    <>
+      <Select label="Channel" options={channels} name={planeName} unset="All" {...bind('channel')} />
+      <Select<string>
+        label="Mask file"
+        options={files.map(({ id }) => id)}
+        name={(id) => fileName(fileOf(document, id)?.source.path ?? id)}
+        unset="None"
+        {...bind('mask')}
+      />
+      <RectRow name="Only within" within={actual} {...bind('roi')} onClear={() => setScope({ roi: undefined })} />
+      {scope.ignored.map((rect) => (
+        <Ignored
+          key={JSON.stringify(rect)}
+          rect={rect}
+          onRemove={() => setScope({ ignored: scope.ignored.filter((other) => other !== rect) })}
+        />
+      ))}
+      {(channels.includes(ALPHA) || scope.ignoreAlpha) && <Switch label="Ignore alpha" {...bind('ignoreAlpha')} />}
+    </>
+  );
+}
+
+export function Norms(): ReactNode {
+  const document = useDocument();
+  const params = normsQueryOf(document);
+  const task = useQuery('norms', params, { settled: true });
+  const actual = useStage(comparisonOf(document)?.actual);
+  if (!params) return null;
+  const { roi, mask, channel, ignored, ignoreAlpha } = document.scope;
+  const narrowed = Boolean(roi || mask || channel || ignored.length || ignoreAlpha);
+  return (
+    <Section title="Norms" aside={<CommandIcon id="go-to-worst" icon={Crosshair} />}>
+      <code className="formula">relative = ‖actual − ref‖ / ‖ref‖</code>
+      <Answer task={task}>{(channels) => <NormsTable channels={channels} actual={actual} />}</Answer>
+      <Section
+        minor
+        closed={!narrowed}
+        title="What counts"
+        aside={narrowed && <span className="badge">not everything</span>}
+      >
+        <ScopeControls actual={actual} />
+      </Section>
+    </Section>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { Document, Operand, Pane } from '../../app/model/workspace.ts';
+import { Select } from '../controls/Select.tsx';
+import { arrangementOf, useDocument } from '../store/document.ts';
+import { fileName, fileOf } from '../store/files.ts';
+import { CURRENT, ofPane, REFERENCE } from '../store/presets.ts';
+import { dependsOn } from '../store/recipes.ts';
+import { paneTitle } from '../view/labels.ts';
+
+const keyOf = (operand: Operand): string => ('id' in operand ? `${operand.kind} ${operand.id}` : operand.kind);
+
+export function operandName(document: Document, operand: Operand): string {
+  if (operand.kind === 'pane') return `Pane: ${paneTitle(document, operand.id)}`;
+  if (operand.kind === 'recipe') return `Closed pane of ${fileName(operand.recipe.source.path)}`;
+  if (operand.kind === 'file') return fileName(fileOf(document, operand.id)?.source.path ?? 'A closed file');
+  return operand.kind === 'current' ? 'The current file' : 'The reference file';
+}
+
+interface Props {
+  label: string;
+  /** Panes that are built on this one are left out. */
+  pane: Pane;
+  value: Operand;
+  onChange(operand: Operand): void;
+}
+
+/** A long list is more easily searched in the file list. */
+const MAX_FILES = 30;
+
+export function OperandSelect({ label, pane, value, onChange }: Props): ReactNode {
+  const document = useDocument();
+  const panes = arrangementOf(document).panes.filter((other) => !dependsOn(document, other, pane.id));
+  const files = document.files.filter(({ id }, index) => index < MAX_FILES || id === document.current);
+  const all = [
+    CURRENT,
+    REFERENCE,
+    ...panes.map(({ id }) => ofPane(id)),
+    ...files.map(({ id }): Operand => ({ kind: 'file', id })),
+    value,
+  ];
+  const operands = new Map(all.map((operand) => [keyOf(operand), operand]));
+  return (
+    <Select
+      label={label}
+      options={[...operands.keys()]}
+      name={(key) => operandName(document, operands.get(key) as Operand)}
+      value={keyOf(value)}
+      onChange={(key: string) => onChange(operands.get(key) as Operand)}
+    />
+  );
+}

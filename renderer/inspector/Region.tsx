@@ -1,0 +1,36 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { IconButton } from '../controls/Button.tsx';
+import { RectFields } from '../controls/RectFields.tsx';
+import { Section } from '../controls/Section.tsx';
+import { useSession } from '../store/session.ts';
+import { useShown } from '../store/shown.ts';
+import { cornersOf, rectIn } from '../view/placement.ts';
+import { Statistics } from './Statistics.tsx';
+
+export function Region({ paneId }: { paneId: string }): ReactNode {
+  const region = useSession((session) => session.region);
+  const placement = useShown((all) => region && all[paneId]?.placement);
+  const rect = region && placement && rectIn(placement, region);
+  if (!rect) return null;
+  const clear = (
+    <IconButton icon={X} label="Clear the region" onClick={() => useSession.setState({ region: undefined })} />
+  );
+  return (
+    <Section title="Region" aside={clear}>
+      <RectFields
+        label="Region"
+        value={rect}
+        onChange={(next) => useSession.setState({ region: cornersOf(placement, next) })}
+      />
+      <div className="buttons">
+        <CommandButton id="region-crop">Crop</CommandButton>
+        <CommandButton id="region-roi">Source ROI</CommandButton>
+        <CommandButton id="region-mask">Mask</CommandButton>
+        <CommandButton id="region-ignore">Ignore</CommandButton>
+      </div>
+      <Statistics paneId={paneId} region={rect} />
+    </Section>
+  );
+}

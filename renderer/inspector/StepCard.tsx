@@ -1,0 +1,55 @@
+import { ArrowUp, Eye, EyeOff, Link2, X } from 'lucide-react';
+import type { ComponentType, ReactNode } from 'react';
+import type { Pane, PaneStep } from '../../app/model/workspace.ts';
+import { IconButton } from '../controls/Button.tsx';
+import { useStage } from '../engine/hooks.ts';
+import { arrangementOf, useDocument } from '../store/document.ts';
+import { recipeBefore } from '../store/recipes.ts';
+import { changeStep, type EditableStep, linkedWith, markStep, moveStep, removeStep } from '../store/steps.ts';
+import { stepLabel, titleOf } from '../view/labels.ts';
+import { NppLine } from './NppLine.tsx';
+import type { EditorProps } from './steps/editor.ts';
+import { STEP_KINDS } from './steps/editors.ts';
+
+export function StepCard({ pane, entry, index }: { pane: Pane; entry: PaneStep; index: number }): ReactNode {
+  const document = useDocument();
+  const { step, bypassed } = entry;
+  const input = recipeBefore(document, pane, index);
+  const before = useStage(input);
+  const after = useStage(bypassed ? undefined : recipeBefore(document, pane, index + 1));
+  const sharers = linkedWith(arrangementOf(document), entry).map((other) => titleOf(other.pane));
+  const Editor = STEP_KINDS[step.op]?.Editor as ComponentType<EditorProps<EditableStep['op']>> | undefined;
+  const name = stepLabel(step.op);
+  return (
+    <fieldset className="step" aria-label={name} data-bypassed={bypassed}>
+      <header>
+        <span className="step-number">{index + 1}</span>
+        <h3>{name}</h3>
+        {sharers.length > 0 && (
+          <IconButton
+            icon={Link2}
+            label={`Shared with ${sharers.join(', ')}. Click to set it apart`}
+            data-stay
+            onClick={() => markStep(pane.id, index, { link: undefined })}
+          />
+        )}
+        {index > 0 && <IconButton icon={ArrowUp} label="Move step up" onClick={() => moveStep(pane.id, index, -1)} />}
+        <IconButton
+          icon={bypassed ? EyeOff : Eye}
+          label={bypassed ? 'Apply step' : 'Bypass step'}
+          onClick={() => markStep(pane.id, index, { bypassed: !bypassed })}
+        />
+        <IconButton icon={X} label="Remove step" onClick={() => removeStep(pane.id, index)} />
+      </header>
+      {Editor && !bypassed && (
+        <div className="section-body">
+          <Editor
+            {...{ pane, step, input, before, after }}
+            change={(settings) => changeStep(pane.id, index, settings)}
+          />
+          {before && after && <NppLine before={before} after={after} />}
+        </div>
+      )}
+    </fieldset>
+  );
+}

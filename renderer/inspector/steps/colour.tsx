@@ -1,0 +1,115 @@
+import type { ReactNode } from 'react';
+import {
+  DEFAULT_CODING,
+  MATRICES,
+  RANGES,
+  SITINGS,
+  SUBSAMPLINGS,
+  subsamplingName,
+  triple,
+  type YcbcrCoding,
+} from '../../../app/model/colour.ts';
+import { channelLabel, subsamplingOf, YCBCR } from '../../../app/model/image.ts';
+import { NumberField } from '../../controls/NumberField.tsx';
+import { Row } from '../../controls/Row.tsx';
+import { Section } from '../../controls/Section.tsx';
+import { Select } from '../../controls/Select.tsx';
+import type { Stage } from '../../engine/stages.ts';
+import { label } from '../../view/labels.ts';
+import { RoundTrip } from '../RoundTrip.tsx';
+import { binder, type EditorProps } from './editor.ts';
+import { DEPTHS, depthName, MatchNpp, USED_BITS } from './fields.tsx';
+
+const ORDERS = ['rgb', 'bgr'] as const;
+
+/** What applies where a setting is left alone, and where that comes from. */
+export function codingLabel(stage: Stage | undefined, key: keyof YcbcrCoding): string {
+  const colour = stage?.image.colour;
+  if (colour?.model !== 'ycbcr') return `${label(DEFAULT_CODING[key])} (default)`;
+  return `${label(colour[key])} (${colour.assumed.includes(key) ? 'assumed' : 'as stored'})`;
+}
+
+interface CodingProps {
+  before: Stage | undefined;
+  step: { [Key in keyof YcbcrCoding]?: YcbcrCoding[Key] | undefined };
+  change(settings: CodingProps['step']): void;
+}
+
+function Coding({ before, step, change }: CodingProps): ReactNode {
+  const bind = binder(step, change);
+  return (
+    <>
+      <Select label="Matrix" options={MATRICES} unset={codingLabel(before, 'matrix')} {...bind('matrix')} />
+      <Select label="Range" options={RANGES} unset={codingLabel(before, 'range')} {...bind('range')} />
+      <Select label="Siting" options={SITINGS} unset={codingLabel(before, 'siting')} {...bind('siting')} />
+    </>
+  );
+}
+
+function Pitches({ step, change, after }: EditorProps<'ycbcr'>): ReactNode {
+  const pitches = step.pitches ?? triple((index) => after?.image.planes[index]?.pitch ?? 0);
+  return (
+    <Row label="Pitches" hint="Bytes per row of Y, Cb and Cr">
+      {YCBCR.map((name, index) => (
+        <NumberField
+          key={name}
+          label={`Pitch of ${channelLabel(name)}`}
+          integer
+          limits={[0, 2 ** 24]}
+          placeholder={String(pitches[index])}
+          value={step.pitches?.[index]}
+          onChange={(pitch) => change({ pitches: triple((other) => (other === index ? pitch : pitches[other])) })}
+          onClear={() => change({ pitches: undefined })}
+        />
+      ))}
+    </Row>
+  );
+}
+
+export function YcbcrEditor(props: EditorProps<'ycbcr'>): ReactNode {
+  const { step, change, before, input } = props;
+  const bind = binder(step, change);
+  const stored = before?.image.colour.model === 'ycbcr' && subsamplingOf(before.image);
+  const subsampling = stored ? `${label(subsamplingName(stored) ?? stored.join('×'))} (as stored)` : '4:2:0 (default)';
+  return (
+    <>
+      <Coding {...props} />
+      <Select label="Subsampling" options={SUBSAMPLINGS} unset={subsampling} {...bind('subsampling')} />
+      <MatchNpp {...bind('match')} />
+      <Section minor closed title="Storage">
+        <Select label="Depth" options={DEPTHS} name={depthName} unset="As the input" {...bind('depth')} />
+        <Pitches {...props} />
+      </Section>
+      <Section minor title="What the round trip loses">
+        <RoundTrip input={input} step={step} />
+      </Section>
+    </>
+  );
+}
+
+export function RgbEditor({ step, change }: EditorProps<'rgb'>): ReactNode {
+  const bind = binder(step, change);
+  return (
+    <>
+      <Select label="Upsampling" options={['bilinear', 'nearest']} {...bind('upsampling')} />
+      <Select label="Order" options={ORDERS} {...bind('order')} />
+      <Select label="Depth" options={DEPTHS} name={depthName} unset="As the input" {...bind('depth')} />
+      <MatchNpp {...bind('match')} />
+    </>
+  );
+}
+
+export function AssumeEditor(props: EditorProps<'assume'>): ReactNode {
+  const { step, change, before } = props;
+  const bind = binder(step, change);
+  const model = before?.image.colour.model;
+  return (
+    <>
+      {(model === 'ycbcr' || step.matrix || step.range || step.siting) && <Coding {...props} />}
+      {(model === 'rgb' || step.order) && (
+        <Select label="Order" options={ORDERS} unset="As stored" {...bind('order')} />
+      )}
+      <Select label="Depth" options={USED_BITS} name={depthName} unset="As stored" {...bind('depth')} />
+    </>
+  );
+}

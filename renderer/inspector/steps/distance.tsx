@@ -1,0 +1,97 @@
+import type { ReactNode } from 'react';
+import { sampleTypeOf } from '../../../app/model/image.ts';
+import { withSteps } from '../../../app/model/recipe.ts';
+import { isFloat } from '../../../app/model/samples.ts';
+import { step as makeStep, type StepOf } from '../../../app/model/steps.ts';
+import { NumberField } from '../../controls/NumberField.tsx';
+import { Row } from '../../controls/Row.tsx';
+import { Section } from '../../controls/Section.tsx';
+import { Segmented } from '../../controls/Segmented.tsx';
+import { Select } from '../../controls/Select.tsx';
+import { Slider, stepFor, UNLIMITED } from '../../controls/Slider.tsx';
+import { Switch } from '../../controls/Switch.tsx';
+import { useStage } from '../../engine/hooks.ts';
+import { formatNumber } from '../../view/format.ts';
+import { binder, type EditorProps } from './editor.ts';
+import { planeChoices, planeName, ShiftSliders } from './fields.tsx';
+
+const SIGNS = { inside: 'Positive inside', outside: 'Positive outside', none: 'Unsigned' };
+
+type Sides = Omit<StepOf<'mask'>, 'op'>;
+type SidesProps = Pick<EditorProps<'mask'>, 'input' | 'before'> & {
+  step: Sides;
+  change(settings: Partial<Sides>): void;
+};
+
+export function SidesEditor({ step, change, input, before }: SidesProps): ReactNode {
+  const { plane, threshold, invert } = step;
+  // Asked of a mask, because that reports its threshold even where one side is empty.
+  const automatic = makeStep('mask', { plane, threshold: threshold === 'otsu' ? threshold : undefined });
+  const found = useStage(input && withSteps(input, automatic))?.image.threshold;
+  const range = found?.range ?? [0, 1];
+  const value = typeof threshold === 'number' ? threshold : (found?.value ?? 0);
+  const whole = before && !isFloat(sampleTypeOf(before.image));
+  return (
+    <>
+      <Select<string>
+        label="Plane"
+        options={planeChoices(before)}
+        name={planeName}
+        unset="Luma"
+        value={plane}
+        onChange={(name) => change({ plane: name })}
+      />
+      <Slider
+        label="Threshold"
+        hint="Samples at or above it are inside"
+        value={value}
+        range={range}
+        limits={UNLIMITED}
+        step={whole ? 0.5 : stepFor(range)}
+        onChange={(chosen) => change({ threshold: chosen })}
+        onReset={threshold !== undefined && (() => change({ threshold: undefined }))}
+      />
+      <Row label="Chosen by">
+        <Segmented
+          label="Threshold chosen by"
+          options={['middle', 'otsu', 'hand']}
+          value={typeof threshold === 'number' ? 'hand' : (threshold ?? 'middle')}
+          onChange={(way) => change({ threshold: way === 'hand' ? value : way === 'otsu' ? way : undefined })}
+        />
+      </Row>
+      {found && (
+        <p className="hint">
+          Values run from {formatNumber(range[0])} to {formatNumber(range[1])}. Inside is{' '}
+          {invert ? 'under' : 'at or above'} {formatNumber(value, 7)}.
+        </p>
+      )}
+      <Switch label="Invert" value={invert} onChange={(on) => change({ invert: on })} />
+    </>
+  );
+}
+
+export function DistanceEditor(props: EditorProps<'distance'>): ReactNode {
+  const { step, change } = props;
+  const bind = binder(step, change);
+  return (
+    <>
+      <SidesEditor {...props} />
+      <Select label="Sign" options={['inside', 'outside', 'none']} name={(sign) => SIGNS[sign]} {...bind('sign')} />
+      <Switch label="Sub-pixel edges" hint="Treat grey edges as coverage" {...bind('subpixel')} />
+      <Section minor closed title="Shift and output">
+        <ShiftSliders {...bind('shift')} />
+        <Select label="Type" options={['f32', 'f64']} {...bind('type')} />
+        <Row label="8-bit spread" hint="Give 8 bits, with this many pixels from 127.5 to 0 and to 255">
+          <NumberField
+            label="8-bit spread"
+            placeholder="Keep floats"
+            limits={[0.001, Infinity]}
+            {...bind('spread')}
+            onClear={() => change({ spread: undefined })}
+          />
+        </Row>
+        <Switch label="Allow an empty side" hint="Give an infinite field instead of an error" {...bind('allowEmpty')} />
+      </Section>
+    </>
+  );
+}

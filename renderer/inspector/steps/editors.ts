@@ -1,0 +1,50 @@
+// For each kind of step: its controls, and how it starts when the user adds it.
+import type { ComponentType } from 'react';
+import { wholeOf } from '../../../app/model/geometry.ts';
+import { channelNames } from '../../../app/model/image.ts';
+import { step } from '../../../app/model/steps.ts';
+import type { Stage } from '../../engine/stages.ts';
+import { activePane } from '../../store/document.ts';
+import { REFERENCE } from '../../store/presets.ts';
+import { useSession } from '../../store/session.ts';
+import { activeShown } from '../../store/shown.ts';
+import { addStep, type EditableStep } from '../../store/steps.ts';
+import { rectIn } from '../../view/placement.ts';
+import { AssumeEditor, RgbEditor, YcbcrEditor } from './colour.tsx';
+import { DistanceEditor, SidesEditor } from './distance.tsx';
+import type { EditorProps } from './editor.ts';
+import { ResizeEditor, TextureEditor } from './resize.tsx';
+import { ConvertEditor, CropEditor, DifferenceEditor, PlaneEditor } from './samples.tsx';
+
+type Op = EditableStep['op'];
+
+interface Kind<Name extends Op> {
+  Editor: ComponentType<EditorProps<Name>>;
+  start(after: Stage): EditableStep;
+}
+
+function cropToRegion({ image, placement }: Stage): EditableStep {
+  const { region } = useSession.getState();
+  return step('crop', { rect: (region && rectIn(placement, region)) ?? wholeOf(image) });
+}
+
+/** A step that is not listed has no controls, and only the program adds it. */
+export const STEP_KINDS: { [Name in Op]?: Kind<Name> } = {
+  ycbcr: { Editor: YcbcrEditor, start: () => step('ycbcr', {}) },
+  rgb: { Editor: RgbEditor, start: () => step('rgb', {}) },
+  plane: { Editor: PlaneEditor, start: ({ image }) => step('plane', { name: channelNames(image)[0] as string }) },
+  crop: { Editor: CropEditor, start: cropToRegion },
+  resize: { Editor: ResizeEditor, start: () => step('resize', {}) },
+  texture: { Editor: TextureEditor, start: () => step('texture', {}) },
+  mask: { Editor: SidesEditor, start: () => step('mask', {}) },
+  distance: { Editor: DistanceEditor, start: () => step('distance', {}) },
+  voronoi: { Editor: SidesEditor, start: () => step('voronoi', {}) },
+  difference: { Editor: DifferenceEditor, start: () => ({ op: 'difference', against: REFERENCE, signed: false }) },
+  convert: { Editor: ConvertEditor, start: () => step('convert', { type: 'f32' }) },
+  assume: { Editor: AssumeEditor, start: () => step('assume', {}) },
+};
+
+export function addStepOfKind(op: Op): void {
+  const [shown, kind] = [activeShown(), STEP_KINDS[op]];
+  if (shown && kind) addStep(activePane().id, kind.start(shown));
+}

@@ -1,0 +1,97 @@
+// Controls that several steps share.
+import { SquareDashed, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Pair, type Rect, wholeOf } from '../../../app/model/geometry.ts';
+import { channelLabel, channelNames, RGB, YCBCR } from '../../../app/model/image.ts';
+import { MAX_SIDE } from '../../../app/model/limits.ts';
+import { Button, IconButton } from '../../controls/Button.tsx';
+import { RectFields } from '../../controls/RectFields.tsx';
+import { Row } from '../../controls/Row.tsx';
+import { Slider } from '../../controls/Slider.tsx';
+import { Switch } from '../../controls/Switch.tsx';
+import type { Stage } from '../../engine/stages.ts';
+import { useSession } from '../../store/session.ts';
+import { label } from '../../view/labels.ts';
+import { rectIn } from '../../view/placement.ts';
+
+interface Bound<Value> {
+  value: Value;
+  onChange(value: Value): void;
+}
+
+export const AXES = [0, 1] as const;
+export const withAxis = (pair: Pair, axis: number, value: number): Pair => (axis ? [pair[0], value] : [value, pair[1]]);
+
+export function ShiftSliders({
+  value,
+  onChange,
+  names = ['Shift x', 'Shift y'],
+}: Bound<Pair> & { names?: Pair<string> }): ReactNode {
+  return AXES.map((axis) => (
+    <Slider
+      key={axis}
+      label={names[axis]}
+      value={value[axis]}
+      range={[-2, 2]}
+      limits={[-MAX_SIDE, MAX_SIDE]}
+      step={0.01}
+      onChange={(shift) => onChange(withAxis(value, axis, shift))}
+      onReset={value[axis] !== 0 && (() => onChange(withAxis(value, axis, 0)))}
+    />
+  ));
+}
+
+export function MatchNpp({ value, onChange }: Bound<'npp' | undefined>): ReactNode {
+  return (
+    <Switch
+      label="Match NPP"
+      hint="Reproduce NPP's geometry and rounding"
+      value={value === 'npp'}
+      onChange={(on) => onChange(on ? 'npp' : undefined)}
+    />
+  );
+}
+
+interface RectProps extends Bound<Rect> {
+  name: string;
+  /** The image that the rectangle lies in. */
+  within: Stage | undefined;
+}
+
+export function RectRow({
+  name,
+  within,
+  value,
+  onChange,
+  onClear,
+}: Omit<RectProps, 'value'> & { value: Rect | undefined; onClear?(): void }): ReactNode {
+  const region = useSession((session) => session.region);
+  const selected = region && within && rectIn(within.placement, region);
+  return (
+    <>
+      <Row label={name}>
+        <Button
+          icon={SquareDashed}
+          aria-label={`Set ${name}`}
+          disabled={!within}
+          onClick={() => within && onChange(selected ?? wholeOf(within.image))}
+        >
+          {selected ? 'From the region' : value ? 'Whole image' : 'Set'}
+        </Button>
+        {value && onClear && <IconButton icon={X} label={`Clear ${name}`} onClick={onClear} />}
+      </Row>
+      {value && <RectFields label={name} value={value} onChange={onChange} />}
+    </>
+  );
+}
+
+/** The stored channels, then those that the engine can work out from them. */
+export function planeChoices(stage: Stage | undefined): string[] {
+  const derived = stage?.image.colour.model === 'data' ? [] : [...YCBCR, ...RGB];
+  return [...new Set([...(stage ? channelNames(stage.image) : []), ...derived])];
+}
+
+export const planeName = (name: string): string => label(channelLabel(name));
+export const DEPTHS = [8, 9, 10, 11, 12, 13, 14, 15, 16, 'float'] as const;
+export const USED_BITS = Array.from({ length: 16 }, (_, index) => index + 1);
+export const depthName = (depth: number | 'float'): string => (depth === 'float' ? 'Float' : `${depth} bits`);

@@ -1,0 +1,71 @@
+import type { ReactNode } from 'react';
+import { isFloat, SAMPLE_TYPES } from '../../../app/model/samples.ts';
+import { Select } from '../../controls/Select.tsx';
+import { Slider, UNLIMITED } from '../../controls/Slider.tsx';
+import { Switch } from '../../controls/Switch.tsx';
+import { OperandSelect } from '../OperandSelect.tsx';
+import { binder, type EditorProps } from './editor.ts';
+import { depthName, planeChoices, planeName, RectRow, USED_BITS } from './fields.tsx';
+
+export function PlaneEditor({ step, change, before }: EditorProps<'plane'>): ReactNode {
+  return (
+    <Select
+      label="Plane"
+      options={[...planeChoices(before), 'luma']}
+      name={planeName}
+      {...binder(step, change)('name')}
+    />
+  );
+}
+
+export function CropEditor({ step, change, before }: EditorProps<'crop'>): ReactNode {
+  return <RectRow name="Keep" within={before} {...binder(step, change)('rect')} />;
+}
+
+export function ConvertEditor({ step, change }: EditorProps<'convert'>): ReactNode {
+  const bind = binder(step, change);
+  return (
+    <>
+      <Select
+        label="Type"
+        options={SAMPLE_TYPES}
+        value={step.type}
+        onChange={(type) => change({ type, depth: undefined })}
+      />
+      {!isFloat(step.type) && (
+        <Select label="Depth" options={USED_BITS} name={depthName} unset="Every bit" {...bind('depth')} />
+      )}
+      <Switch
+        label="Rescale"
+        hint="Map black to black and white to white, instead of keeping values"
+        {...bind('rescale')}
+      />
+      <Slider
+        label="Gain"
+        range={[0, 4]}
+        limits={UNLIMITED}
+        step={0.01}
+        {...bind('gain')}
+        onReset={step.gain !== 1 && (() => change({ gain: 1 }))}
+      />
+      <Slider
+        label="Offset"
+        range={[-128, 128]}
+        limits={UNLIMITED}
+        step={0.5}
+        {...bind('offset')}
+        onReset={step.offset !== 0 && (() => change({ offset: 0 }))}
+      />
+    </>
+  );
+}
+
+export function DifferenceEditor({ pane, step, change }: EditorProps<'difference'>): ReactNode {
+  const bind = binder(step, change);
+  return (
+    <>
+      <OperandSelect label="Against" pane={pane} {...bind('against')} />
+      <Switch label="Signed" {...bind('signed')} />
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import type { Pane } from '../../app/model/workspace.ts';
+import { useTask } from '../engine/hooks.ts';
+import { useDocument } from '../store/document.ts';
+import { flippedRecipe, operandRecipe, recipeOf } from '../store/recipes.ts';
+import { useSession } from '../store/session.ts';
+import { useShown } from '../store/shown.ts';
+import { useViewing, viewOf } from '../store/viewing.ts';
+import { formatZoom } from '../view/format.ts';
+import { imageLabel, titleOf } from '../view/labels.ts';
+import { Projection } from '../view/projection.ts';
+import { registerCanvas } from './canvases.ts';
+import { fetchLayers } from './layers.ts';
+import { Marks } from './Marks.tsx';
+import { PaneState } from './PaneState.tsx';
+import { Painter } from './paint.ts';
+import { pointerHandlers } from './pointer.ts';
+import { TapsCard } from './TapsCard.tsx';
+import { useDeviceSize } from './use-device-size.ts';
+import { WipeHandle } from './WipeHandle.tsx';
+
+export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
+  const element = useRef<HTMLCanvasElement>(null);
+  const [painter] = useState(() => new Painter());
+  const canvas = useDeviceSize(element);
+  const document = useDocument();
+  const viewing = useViewing();
+  const flipped = useSession((session) => session.flipped);
+  const tool = useSession((session) => session.tool);
+
+  const { orient, numbers, grid, hex } = viewing;
+  const view = viewOf(viewing, pane);
+  const framing = useMemo(() => canvas && { canvas, view, orient }, [canvas, view, orient]);
+  const other = flipped ? flippedRecipe(document, pane) : undefined;
+  const recipe = other ?? recipeOf(document, pane);
+  const overlay = other ? undefined : pane.overlay && operandRecipe(document, pane.overlay.against);
+  const task = useTask(recipe && framing && { recipe, overlay, display: pane.display, framing, numbers }, fetchLayers);
+  const layers = task.value;
+  const own = layers?.[0];
+
+  useLayoutEffect(() => registerCanvas(pane.id, element.current as HTMLCanvasElement), [pane.id]);
+  useLayoutEffect(() => {
+    const scene = layers && framing && { layers, overlay: pane.overlay, framing, grid, hex };
+    painter.paint(element.current as HTMLCanvasElement, scene);
+  }, [painter, layers, pane.overlay, framing, grid, hex]);
+  useLayoutEffect(() => {
+    if (!own) return;
+    const { range, colourMap, backend, computeMs } = own.frame;
+    useShown.setState({ [pane.id]: { ...own.stage, range, colourMap, backend, computeMs } });
+    return () => useShown.setState({ [pane.id]: undefined });
+  }, [pane.id, own]);
+
+  const projection = own && framing && new Projection(own.stage.placement, framing);
+  return (
+    <div className="pane-body" aria-busy={task.busy || !canvas}>
+      <canvas
+        ref={element}
+        {...canvas}
+        {...pointerHandlers(pane)}
+        role="img"
+        aria-label={[titleOf(pane), own && imageLabel(own.stage.image)].filter(Boolean).join('   ')}
+        data-tool={tool}
+      />
+      {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
+      {projection && <span className="chip zoom">{formatZoom(projection.scale)}</span>}
+      {other && <span className="chip flipped">Flipped</span>}
+      {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} amount={pane.overlay.amount} />}
+      <TapsCard paneId={pane.id} />
+      <PaneState pane={pane} recipe={recipe} task={task} notes={own?.stage.image.notes ?? []} />
+    </div>
+  );
+}

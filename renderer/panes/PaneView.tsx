@@ -1,0 +1,82 @@
+import { Link2, Link2Off, Maximize2, Minimize2, X } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { Pane } from '../../app/model/workspace.ts';
+import { CommandMenu } from '../commands/CommandMenu.tsx';
+import { IconButton } from '../controls/Button.tsx';
+import { arrangementOf, useDocument } from '../store/document.ts';
+import { activate, closePane, toggleMaximised } from '../store/panes.ts';
+import { useReadings, useShown } from '../store/shown.ts';
+import { imageLabel, titleOf } from '../view/labels.ts';
+import { toggleLinked } from '../view/navigate.ts';
+import { Legend } from './Legend.tsx';
+import { PaneCanvas } from './PaneCanvas.tsx';
+import { Values } from './Values.tsx';
+
+function Summary({ paneId }: { paneId: string }): ReactNode {
+  return useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
+}
+
+function Header({ pane }: { pane: Pane }): ReactNode {
+  const maximised = useDocument((document) => arrangementOf(document).maximised === pane.id);
+  const alone = useDocument((document) => arrangementOf(document).panes.length === 1);
+  return (
+    <header>
+      <h2>{titleOf(pane)}</h2>
+      <span className="summary">
+        <Summary paneId={pane.id} />
+      </span>
+      <IconButton
+        icon={pane.linked ? Link2 : Link2Off}
+        label={pane.linked ? 'Unlink the view' : 'Link the view'}
+        data-stay={!pane.linked}
+        onClick={() => toggleLinked(pane)}
+      />
+      <IconButton
+        icon={maximised ? Minimize2 : Maximize2}
+        label={maximised ? 'Restore pane' : 'Maximise pane'}
+        data-stay={maximised}
+        onClick={() => toggleMaximised(pane.id)}
+      />
+      <IconButton icon={X} label="Close pane" disabled={alone} onClick={() => closePane(pane)} />
+    </header>
+  );
+}
+
+function Footer({ pane }: { pane: Pane }): ReactNode {
+  const reading = useReadings((readings) => readings[pane.id]);
+  const shown = useShown((all) => all[pane.id]);
+  return (
+    <footer>
+      <output className="reading">
+        {reading && (
+          <>
+            <span className="place">
+              {reading.at.x}, {reading.at.y}
+            </span>{' '}
+            <Values reading={reading} />
+          </>
+        )}
+      </output>
+      {shown?.colourMap && <Legend map={shown.colourMap} range={shown.range} gamma={pane.display.gamma} />}
+    </footer>
+  );
+}
+
+export const PaneView = memo(function PaneView({ pane, active }: { pane: Pane; active: boolean }): ReactNode {
+  return (
+    <CommandMenu menu="Pane">
+      <section
+        className="pane"
+        aria-label={`${titleOf(pane)} pane`}
+        data-pane={pane.id}
+        data-active={active}
+        onPointerDownCapture={() => activate(pane.id)}
+        onFocus={() => activate(pane.id)}
+      >
+        <Header pane={pane} />
+        <PaneCanvas pane={pane} />
+        <Footer pane={pane} />
+      </section>
+    </CommandMenu>
+  );
+});

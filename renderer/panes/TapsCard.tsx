@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import type { Taps } from '../../app/model/taps.ts';
+import { useDocument } from '../store/document.ts';
+import { useSession } from '../store/session.ts';
+import { useReadings } from '../store/shown.ts';
+import { formatNumber } from '../view/format.ts';
+
+const MAX_LISTED = 16;
+
+function AxisTaps({ axis, position, taps }: { axis: string; position: number; taps: Taps }): ReactNode {
+  const all = taps.weights.map((weight, index) => ({ index: taps.first + index, weight }));
+  const start = Math.max(Math.floor((all.length - MAX_LISTED) / 2), 0);
+  const peak = Math.max(...taps.weights.map(Math.abs)) || 1;
+  return (
+    <table>
+      <caption>
+        {axis} <b>{formatNumber(position, 8)}</b>
+      </caption>
+      <tbody>
+        {all.slice(start, start + MAX_LISTED).map(({ index, weight }) => (
+          <tr key={index}>
+            <th>{index}</th>
+            <td>{weight.toFixed(4)}</td>
+            <td>
+              <i data-negative={weight < 0} style={{ width: `${(100 * Math.abs(weight)) / peak}%` }} />
+            </td>
+          </tr>
+        ))}
+        {all.length > MAX_LISTED && (
+          <tr>
+            <th colSpan={3}>of {all.length} taps</th>
+          </tr>
+        )}
+      </tbody>
+    </table>
+  );
+}
+
+/** Where the probed pixel of a resampled image came from. */
+export function TapsCard({ paneId }: { paneId: string }): ReactNode {
+  const active = useDocument((document) => document.arrangements[document.tab].active);
+  const leading = useSession(({ hovered }) => (hovered ?? active) === paneId);
+  const resampling = useReadings((readings) => (leading ? readings[paneId]?.resampling : undefined));
+  if (!resampling) return null;
+  const { position, taps } = resampling;
+  return (
+    <aside className="taps-card" aria-label="Source position, taps and weights">
+      <AxisTaps axis="source x" position={position[0]} taps={taps[0]} />
+      <AxisTaps axis="source y" position={position[1]} taps={taps[1]} />
+    </aside>
+  );
+}

@@ -1,0 +1,24 @@
+import { ChevronsLeftRight } from 'lucide-react';
+import type { PointerEvent, ReactNode } from 'react';
+import { clamp } from '../../app/model/geometry.ts';
+import type { Pane } from '../../app/model/workspace.ts';
+import { setOverlayAmount } from '../store/comparing.ts';
+import { beginDrag } from '../store/document.ts';
+import { titleOf } from '../view/labels.ts';
+import { follow } from './pointer.ts';
+
+/** The inspector's slider does the same from the keyboard. */
+export function WipeHandle({ pane, amount }: { pane: Pane; amount: number }): ReactNode {
+  function grab(event: PointerEvent<HTMLElement>): void {
+    const { right, width } = (event.currentTarget.parentElement as HTMLElement).getBoundingClientRect();
+    beginDrag();
+    follow(event, ({ clientX }) => setOverlayAmount(pane.id, clamp((right - clientX) / width, 0, 1)));
+  }
+  return (
+    <div className="wipe" style={{ right: `${amount * 100}%` }} onPointerDown={grab}>
+      <span className="chip">{titleOf(pane)}</span>
+      <ChevronsLeftRight />
+      <span className="chip">Reference</span>
+    </div>
+  );
+}

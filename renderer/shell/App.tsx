@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { FileList, FileOverlays } from '../files/slots.tsx';
+import { Inspector } from '../inspector/Inspector.tsx';
+import { Arrangement } from '../panes/Arrangement.tsx';
+import { ProbeFeed } from '../panes/ProbeFeed.tsx';
+import { ReviewList } from '../review/slots.tsx';
+import { useDocument } from '../store/document.ts';
+import { useViewing } from '../store/viewing.ts';
+import { Overlays } from './Overlays.tsx';
+import { StatusBar } from './StatusBar.tsx';
+import { TopBar } from './TopBar.tsx';
+
+export function App(): ReactNode {
+  const reviewing = useDocument((document) => document.tab === 'review');
+  const showFiles = useViewing((viewing) => viewing.showFiles);
+  const showInspector = useViewing((viewing) => viewing.showInspector);
+  return (
+    <div className="app">
+      <TopBar />
+      <Group orientation="horizontal">
+        {showFiles && (
+          <>
+            <Panel id="files" defaultSize={200} minSize={150} maxSize={480} groupResizeBehavior="preserve-pixel-size">
+              <nav className="sidebar">{reviewing ? <ReviewList /> : <FileList />}</nav>
+            </Panel>
+            <Separator className="divider" />
+          </>
+        )}
+        <Panel id="panes" minSize={360}>
+          <Arrangement />
+        </Panel>
+        {showInspector && (
+          <>
+            <Separator className="divider" />
+            <Panel
+              id="inspector"
+              defaultSize={312}
+              minSize={290}
+              maxSize={560}
+              groupResizeBehavior="preserve-pixel-size"
+            >
+              <Inspector />
+            </Panel>
+          </>
+        )}
+      </Group>
+      <StatusBar />
+      <ProbeFeed />
+      <Overlays />
+      <FileOverlays />
+    </div>
+  );
+}

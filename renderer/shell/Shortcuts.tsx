@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { MENUS } from '../../app/model/messages.ts';
+import { allCommands } from '../commands/all.ts';
+import { Keys } from '../commands/Keys.tsx';
+import { Dialog } from '../controls/Dialog.tsx';
+
+const GESTURES = [
+  { label: 'Pan', keys: 'Drag' },
+  { label: 'Zoom at the cursor', keys: 'Wheel' },
+  { label: 'Pin the probe', keys: 'Double-click' },
+  { label: 'Select a region', keys: '$mod+Drag' },
+  { label: 'Draw a line profile', keys: 'Alt+Drag' },
+  { label: 'Flip to the reference', keys: 'Hold Shift' },
+];
+
+export function Shortcuts({ onClose }: { onClose(): void }): ReactNode {
+  const groups = [
+    { title: 'In a pane', entries: GESTURES },
+    ...MENUS.map((title) => ({ title, entries: allCommands().filter(({ menu, keys }) => menu === title && keys) })),
+  ];
+  return (
+    <Dialog title="Keyboard shortcuts" className="shortcuts" onClose={onClose}>
+      <div className="shortcut-columns">
+        {groups.map(({ title, entries }) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            {entries.map(({ label, keys }) => (
+              <p key={label}>
+                {label} <Keys keys={keys} />
+              </p>
+            ))}
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

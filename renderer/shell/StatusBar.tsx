@@ -1,0 +1,70 @@
+import { Cpu, Pin, Zap } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { channelLabel } from '../../app/model/image.ts';
+import { query } from '../bridge.ts';
+import { useTask } from '../engine/hooks.ts';
+import { FrameControls } from '../files/slots.tsx';
+import { Labelled, Values } from '../panes/Values.tsx';
+import { arrangementOf, useDocument } from '../store/document.ts';
+import { useSession } from '../store/session.ts';
+import { type Reading, useReadings, useShown } from '../store/shown.ts';
+import { formatHex, formatNumber } from '../view/format.ts';
+
+function Stored({ reading }: { reading: Reading }): ReactNode {
+  return reading.channels.map(
+    ({ name, stored }) =>
+      stored && (
+        <Labelled key={name} name={`${channelLabel(name)} at byte`}>
+          {formatHex(stored.byteOffset)}
+          {stored.word !== undefined && ` = ${formatHex(stored.word)}`}
+        </Labelled>
+      ),
+  );
+}
+
+function ProbeStatus({ active }: { active: string }): ReactNode {
+  const pinned = useSession((session) => session.pin !== undefined);
+  const id = useSession((session) => session.hovered) ?? active;
+  const reading = useReadings((readings) => readings[id]);
+  if (!reading)
+    return <span className="faint">Point at a pixel to read it; double-click to pin it. Press ? for all keys.</span>;
+  const { at, nearest } = reading;
+  return (
+    <>
+      {pinned && <Pin />}
+      <Labelled name="x">{at.x}</Labelled>
+      <Labelled name="y">{at.y}</Labelled>
+      <Values reading={reading} />
+      {nearest && <Labelled name="nearest across the edge">{`${nearest.x}, ${nearest.y}`}</Labelled>}
+      <Stored reading={reading} />
+    </>
+  );
+}
+
+function BackendStatus({ active }: { active: string }): ReactNode {
+  const shown = useShown((all) => all[active]);
+  // Asked again whenever frames start coming from the other backend.
+  const status = useTask([shown?.backend], (_, signal) => query('backend', {}, signal)).value;
+  if (!status) return null;
+  return (
+    <output className="backend" aria-label="Backend" title={status.reason}>
+      {status.backend === 'cuda' ? <Zap className="accent" /> : <Cpu />}
+      <b>{status.backend.toUpperCase()}</b> <span>{status.device}</span>{' '}
+      <span className="faint reason">{status.reason}</span>{' '}
+      <span className="timing">{shown && `${formatNumber(Number(shown.computeMs.toFixed(1)), 3)} ms`}</span>
+    </output>
+  );
+}
+
+export function StatusBar(): ReactNode {
+  const active = useDocument((document) => arrangementOf(document).active);
+  return (
+    <footer className="status-bar">
+      <output className="reading" aria-label="Probe" aria-live="off">
+        <ProbeStatus active={active} />
+      </output>
+      <FrameControls />
+      <BackendStatus active={active} />
+    </footer>
+  );
+}

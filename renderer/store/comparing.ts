@@ -1,0 +1,44 @@
+// How two images are set against each other, and which of their samples count.
+import type { CallInput } from '../../app/model/messages.ts';
+import type { Document, Operand, Pane, Scope } from '../../app/model/workspace.ts';
+import { activePaneOf, arrangementOf, edit, paneOf } from './document.ts';
+import { editPane } from './panes.ts';
+import { ofPane, REFERENCE } from './presets.ts';
+import { comparisonOf, maskRecipe } from './recipes.ts';
+
+export const COMPARE_MODES = ['side-by-side', 'wipe', 'blend', 'difference'] as const;
+export type CompareMode = (typeof COMPARE_MODES)[number];
+
+const subjectOf = (document: Document): Pane => paneOf(document, 'actual') ?? activePaneOf(document);
+const referenceIn = (document: Document): Operand => (paneOf(document, 'reference') ? ofPane('reference') : REFERENCE);
+
+export const differencePaneOf = (document: Document): Pane | undefined =>
+  arrangementOf(document).panes.find(({ steps }) => steps.some(({ step }) => step.op === 'difference'));
+
+export function compareModeOf(document: Document): CompareMode {
+  const { maximised } = arrangementOf(document);
+  if (maximised && maximised === differencePaneOf(document)?.id) return 'difference';
+  return subjectOf(document).overlay?.mode ?? 'side-by-side';
+}
+
+export function setCompareMode(mode: CompareMode): void {
+  edit((document) => {
+    const [arrangement, subject] = [arrangementOf(document), subjectOf(document)];
+    const overlaid = mode === 'wipe' || mode === 'blend';
+    subject.overlay = overlaid ? { against: referenceIn(document), mode, amount: 0.5 } : undefined;
+    arrangement.maximised = overlaid ? subject.id : mode === 'difference' ? differencePaneOf(document)?.id : undefined;
+    arrangement.active = arrangement.maximised ?? arrangement.active;
+  });
+}
+
+export const setOverlayAmount = (paneId: string, amount: number): void =>
+  editPane(paneId, (pane) => Object.assign(pane.overlay ?? {}, { amount }));
+
+export const setScope = (change: Partial<Scope>): void => edit((document) => Object.assign(document.scope, change));
+
+export function normsQueryOf(document: Document): CallInput<'norms'> | undefined {
+  const comparison = comparisonOf(document);
+  const { roi, ignored, channel, ignoreAlpha } = document.scope;
+  const options = { roi, channel, ignoreAlpha, ...(ignored.length > 0 && { ignore: ignored }) };
+  return comparison && { ...comparison, mask: maskRecipe(document), options };
+}

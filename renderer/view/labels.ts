@@ -1,0 +1,57 @@
+// What the window calls things.
+import { channelLabel, type ImageInfo, summarise } from '../../app/model/image.ts';
+import type { Document, Pane } from '../../app/model/workspace.ts';
+import { paneOf } from '../store/document.ts';
+import type { EditableStep } from '../store/steps.ts';
+
+const LABELS: Record<string, string> = {
+  bt601: 'BT.601',
+  bt709: 'BT.709',
+  bt2020: 'BT.2020',
+  analogue: 'Analogue YUV',
+  rgb: 'RGB',
+  bgr: 'BGR',
+  bspline: 'B-spline',
+  'catmull-rom': 'Catmull-Rom',
+  b05c03: 'B 0.5, C 0.3',
+};
+
+/** For the name of a setting's value, such as `bt709`, `420` or `top-left`. */
+export function label(name: string | number): string {
+  if (typeof name === 'number' || /^([uif]\d+|tex2D.*)$/.test(name)) return String(name);
+  if (/^4\d\d$/.test(name)) return [...name].join(':');
+  return LABELS[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll('-', ' ');
+}
+
+const STEP_LABELS: Partial<Record<EditableStep['op'], string>> = {
+  assume: 'Interpret as',
+  ycbcr: "To Y'CbCr",
+  rgb: 'To RGB',
+  plane: 'Take plane',
+  convert: 'Convert type',
+  texture: 'Texture fetch',
+  mask: 'Threshold',
+  distance: 'Distance field',
+  voronoi: 'Voronoi map',
+};
+
+export const stepLabel = (op: EditableStep['op']): string => STEP_LABELS[op] ?? label(op);
+
+function resultLabel(step: EditableStep): string {
+  if (step.op === 'plane') return label(channelLabel(step.name));
+  if (step.op === 'resize') return label(step.filter);
+  if (step.op === 'texture') return step.centre ? 'tex2D + 0.5' : 'tex2D';
+  return step.op === 'mask' ? 'Mask' : stepLabel(step.op).replace(/^To /, '');
+}
+
+export function titleOf(pane: Pane): string {
+  const last = pane.steps.findLast(({ bypassed }) => !bypassed)?.step;
+  return pane.title ?? (last ? resultLabel(last) : pane.input.kind === 'reference' ? 'Reference' : 'Source');
+}
+
+export function paneTitle(document: Document, id: string): string {
+  const pane = paneOf(document, id);
+  return pane ? titleOf(pane) : id;
+}
+
+export const imageLabel = (image: ImageInfo): string => summarise(image).replace('x', '×');
