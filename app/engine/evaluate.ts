@@ -4,6 +4,7 @@ import type { StepName, StepOf } from '../model/steps.ts';
 import type { Image } from './addon.ts';
 import type { Compute } from './compute.ts';
 import { toRgb, toYcbcr } from './steps/colour.ts';
+import { flip, mix, premultiply, repitch, shiftChroma, transfer } from './steps/correct.ts';
 import { difference } from './steps/difference.ts';
 import { distance, voronoi } from './steps/distance.ts';
 import { takePlane } from './steps/plane.ts';
@@ -26,6 +27,12 @@ const OPERATIONS: { [Name in StepName]: Operation<Name> } = {
   mask,
   distance,
   voronoi,
+  flip,
+  mix,
+  transfer,
+  premultiply,
+  repitch,
+  shiftChroma,
 };
 
 /** `referenceOf` evaluates the second recipe of a difference. */

@@ -34,7 +34,7 @@ const eachOf = async (
   reference: await change(reference),
 });
 
-function needsRgb({ actual, reference }: ImagePair): boolean {
+export function needsRgb({ actual, reference }: ImagePair): boolean {
   const [first, second] = [actual.colour.model, reference.colour.model];
   if (first === 'data' || second === 'data') return false;
   return first !== second || String(subsamplingOf(actual)) !== String(subsamplingOf(reference));

@@ -6,6 +6,7 @@ import { FILTERS } from './filters.ts';
 import { rectSchema, sizeSchema } from './geometry.ts';
 import { MAX_SIDE } from './limits.ts';
 import { SAMPLE_TYPES } from './samples.ts';
+import { CURVES } from './transfer.ts';
 
 const pairOf = (item: z.ZodNumber): z.ZodReadonly<z.ZodTuple<[z.ZodNumber, z.ZodNumber], null>> =>
   z.tuple([item, item]).readonly();
@@ -28,6 +29,15 @@ const sides = {
     .describe('samples at or above it are inside: a value or otsu (default: the middle of the value range)'),
   invert: flag('samples under the threshold are inside'),
 };
+
+const mixedChannel = z
+  .strictObject({
+    name: z.string(),
+    from: z.array(z.string()).max(3),
+    gains: z.array(z.number()).max(3),
+    offset: z.number().default(0),
+  })
+  .refine(({ from, gains }) => from.length === gains.length, 'needs one gain for each channel in from');
 
 /** The steps that take one image. */
 export const stepSchemas = {
@@ -104,6 +114,39 @@ export const stepSchemas = {
   }),
   /** For each pixel, the x and y of the nearest pixel of the other side. */
   voronoi: z.strictObject({ op: z.literal('voronoi'), ...sides }),
+  flip: z.strictObject({
+    op: z.literal('flip'),
+    axis: z.enum(['horizontal', 'vertical', 'both']).default('vertical').describe('the direction to reverse'),
+  }),
+  mix: z.strictObject({
+    op: z.literal('mix'),
+    channels: z.array(mixedChannel).describe('the channels to replace, each by a weighted sum and an offset'),
+  }),
+  /** Leaves alpha and chroma alone. */
+  transfer: z.strictObject({
+    op: z.literal('transfer'),
+    curve: z
+      .union([z.enum(CURVES), z.number().min(0.01).max(100)])
+      .default('srgb')
+      .describe('srgb, bt709 or a gamma'),
+    direction: z.enum(['encode', 'decode']).default('decode').describe('from linear light, or to it'),
+  }),
+  premultiply: z.strictObject({ op: z.literal('premultiply') }),
+  /** Straightens a picture whose padded rows were read as if they were packed. */
+  repitch: z.strictObject({
+    op: z.literal('repitch'),
+    padding: z
+      .int()
+      .min(0)
+      .max(4 * MAX_SIDE)
+      .describe('the samples to skip after each row'),
+  }),
+  shiftChroma: z.strictObject({
+    op: z.literal('shiftChroma'),
+    shift: shift.describe('move colour, but not luma, right and down, in pixels'),
+    filter: z.enum(FILTERS).default('linear').describe('how samples are weighed'),
+    matrix: z.enum(MATRICES).default('bt601').describe('defines the luma of an RGB input'),
+  }),
 };
 
 export type StepName = keyof typeof stepSchemas;

@@ -1,0 +1,65 @@
+// Exports the loops of checks/correct.h as `name(job): Promise<void>`.
+#include "checks/correct.h"
+
+#include "binding/jobs.h"
+
+namespace ps::binding {
+namespace {
+
+using namespace checks;
+
+void requireAlike(const Plane& source, const Plane& target) {
+  require(sameSize(source, target) && source.type == target.type, "source and target must share a size and type");
+}
+
+void readFlip(const Fields& fields, FlipJob& job) {
+  fields["source"].plane(job.source, Access::read);
+  fields["target"].plane(job.target, Access::write, job.source.type, job.source.channels);
+  requireAlike(job.source, job.target);
+  job.horizontal = fields["horizontal"].flag();
+  job.vertical = fields["vertical"].flag();
+}
+
+template <class Job>
+void readMapping(const Fields& fields, Job& job) {
+  fields["source"].channel(job.source, Access::read);
+  fields["target"].channel(job.target, Access::write);
+  requireAlike(job.source, job.target);
+  job.limits = fields["limits"].limitsFor(job.target.type);
+}
+
+void readCurve(const Fields& fields, CurveJob& job) {
+  readMapping(fields, job);
+  job.black = fields["black"].number();
+  job.swing = fields["swing"].number();
+  job.knee = fields["knee"].number();
+  job.slope = fields["slope"].number();
+  job.scale = fields["scale"].number();
+  job.lift = fields["lift"].number();
+  job.power = fields["power"].number();
+  job.gain = fields["gain"].number();
+  job.offset = fields["offset"].number();
+}
+
+void readPremultiply(const Fields& fields, PremultiplyJob& job) {
+  readMapping(fields, job);
+  fields["alpha"].channel(job.alpha, Access::read);
+  requireAlike(job.alpha, job.target);
+  job.opaque = fields["opaque"].number();
+}
+
+template <class Job, void (*kRead)(const Fields&, Job&), void (*kRun)(const Job&)>
+Napi::Value runOnHost(const Napi::CallbackInfo& info) {
+  return inBackground(info.Env(), [prepared = prepare<Job>(info[0], kRead)] {
+    prepared->uses.bind(Side::host);
+    kRun(prepared->job);
+    return Result();
+  });
+}
+
+const Export flipExport("flip", runOnHost<FlipJob, readFlip, flip>);
+const Export curveExport("curve", runOnHost<CurveJob, readCurve, curve>);
+const Export premultiplyExport("premultiply", runOnHost<PremultiplyJob, readPremultiply, premultiply>);
+
+}  // namespace
+}  // namespace ps::binding

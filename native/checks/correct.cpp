@@ -1,0 +1,80 @@
+#include "checks/correct.h"
+
+#include <cstring>
+#include <limits>
+#include <vector>
+
+#include "core/parallel.h"
+
+namespace ps::checks {
+namespace {
+
+template <class Row>
+void eachRow(const Plane& plane, Row&& row) {
+  parallelRows(plane.height, 2 * plane.rowBytes(), [&](int begin, int end) {
+    for (int y = begin; y < end; y++) row(y);
+  });
+}
+
+template <class T, int kChannels>
+void reverseRow(const T* source, T* target, int width) {
+  for (int x = 0; x < width; x++)
+    std::memcpy(target + x * kChannels, source + (width - 1 - x) * kChannels, sizeof(T) * kChannels);
+}
+
+double curved(const CurveJob& job, double sample) {
+  const double signedX = (sample - job.black) / job.swing, x = std::fabs(signedX);
+  const double y = x < job.knee ? job.slope * x : std::pow(job.scale * x + job.lift, job.power) * job.gain + job.offset;
+  return job.black + job.swing * std::copysign(y, signedX);
+}
+
+// Takes copies, since a store of bytes could otherwise change the job as far as the compiler knows.
+template <class T, class Map>
+void mapSamples(const Channel& source, const Channel& target, Map map) {
+  eachRow(target, [&](int y) {
+    const Channel from = source, to = target;
+    const Map local = map;
+    for (int x = 0; x < to.width; x++) to.at<T>(x, y) = local(from.at<T>(x, y), x, y);
+  });
+}
+
+}  // namespace
+
+void flip(const FlipJob& job) {
+  withType(job.source.type, [&](auto sample) {
+    using T = decltype(sample);
+    constexpr void (*reversers[])(const T*, T*, int) = {reverseRow<T, 1>, reverseRow<T, 2>, reverseRow<T, 3>,
+                                                        reverseRow<T, 4>};
+    eachRow(job.target, [&](int y) {
+      const T* source = job.source.row<T>(job.vertical ? job.source.height - 1 - y : y);
+      if (job.horizontal) reversers[job.source.channels - 1](source, job.target.row<T>(y), job.source.width);
+      else std::memcpy(job.target.row<T>(y), source, job.source.rowBytes());
+    });
+  });
+}
+
+void curve(const CurveJob& job) {
+  withType(job.source.type, [&](auto sample) {
+    using T = decltype(sample);
+    if constexpr (std::is_integral_v<T>) {
+      constexpr int kLeast = std::numeric_limits<T>::min();
+      std::vector<T> table(size_t{1} << 8 * sizeof(T));
+      if (table.size() < size_t(job.source.width) * job.source.height) {
+        for (size_t i = 0; i < table.size(); i++) table[i] = quantise<T>(curved(job, int(i) + kLeast), job.limits);
+        return mapSamples<T>(job.source, job.target, [codes = table.data()](T code, int, int) { return codes[code - kLeast]; });
+      }
+    }
+    mapSamples<T>(job.source, job.target, [&](T value, int, int) { return quantise<T>(curved(job, value), job.limits); });
+  });
+}
+
+void premultiply(const PremultiplyJob& job) {
+  withType(job.source.type, [&](auto sample) {
+    using T = decltype(sample);
+    mapSamples<T>(job.source, job.target, [alpha = job.alpha, share = 1 / job.opaque, limits = job.limits](T value, int x, int y) {
+      return quantise<T>(value * (alpha.at<T>(x, y) * share), limits);
+    });
+  });
+}
+
+}  // namespace ps::checks

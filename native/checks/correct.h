@@ -1,0 +1,33 @@
+// The pixel loops that corrections need beyond the kernels. They run on the CPU whatever the backend.
+#pragma once
+#include "core/plane.h"
+
+namespace ps::checks {
+
+// Both planes have one size, type and channel count.
+struct FlipJob {
+  Plane source, target;
+  bool horizontal, vertical;
+};
+
+// With x = (sample - black) / swing: slope * x under the knee, and (scale * x + lift) ^ power * gain + offset from it on.
+// Values under black mirror those above it.
+struct CurveJob {
+  Channel source, target;  // One size and type
+  double black, swing;
+  double knee, slope, scale, lift, power, gain, offset;
+  Limits limits;
+};
+
+// target = source * alpha / opaque
+struct PremultiplyJob {
+  Channel source, alpha, target;  // One size and type
+  double opaque;
+  Limits limits;
+};
+
+void flip(const FlipJob& job);
+void curve(const CurveJob& job);
+void premultiply(const PremultiplyJob& job);
+
+}  // namespace ps::checks
