@@ -1,0 +1,239 @@
+// One pass over both images. Rows are summed apart and then in order, so no sum depends on the threads.
+#include <vector>
+
+#include "core/combine.h"
+#include "cpu/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/norms.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/rows-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ps::cpu::HWY_NAMESPACE {
+namespace {
+
+
+// Of one channel of one row.
+struct RowTotals {
+  double errorMax, errorSum, errorSquares, referenceMax, referenceSum, referenceSquares, differing, nonFinite;
+};
+
+// How an error ranks for the worst pixel.
+double rankOf(double actual, double reference) {
+  const double error = std::fabs(errorOf(actual, reference));
+  return error != error ? INFINITY : error;
+}
+
+bool counts(const NormsJob& job, int x, int y) { return !job.mask.present() || job.mask.row<uint8_t>(y)[x]; }
+
+// For the rare rows that hold a NaN or an infinity.
+template <class T>
+void sumCarefully(const NormsJob& job, int y, RowTotals* totals) {
+  const int channels = job.actual.channels;
+  std::fill_n(totals, channels, RowTotals{});
+  for (int x = 0; x < job.actual.width; x++)
+    for (int c = 0; c < channels && counts(job, x, y); c++) {
+      const double actual = job.actual.row<T>(y)[x * channels + c], reference = job.reference.row<T>(y)[x * channels + c];
+      const double error = rankOf(actual, reference), size = std::fabs(reference);
+      RowTotals& row = totals[c];
+      row.differing += error != 0;
+      if (!std::isfinite(actual) || !std::isfinite(reference)) {
+        row.nonFinite += error != 0;
+        continue;
+      }
+      row.errorMax = std::max(row.errorMax, error), row.errorSum += error, row.errorSquares += error * error;
+      row.referenceMax = std::max(row.referenceMax, size), row.referenceSum += size, row.referenceSquares += size * size;
+    }
+}
+
+// Sums in f64, exact for integers. Sample i goes to lane i % kCount, which has one channel whatever their number.
+struct Lanes {
+  static constexpr int kCount = 24;
+  alignas(64) double columns[7][kCount] = {};
+
+  template <class T>
+  void add(const T* actual, const T* reference, int count) {
+    for (int lane = 0; lane < kCount; lane += kLanes<double>) {
+      Vec<double> sums[7];
+      for (int i = 0; i < 7; i++) sums[i] = loadVector(columns[i] + lane);
+      for (int i = lane; i < count; i += kCount) {
+        const auto expected = loadAs<double>(reference + i), error = hn::Abs(loadAs<double>(actual + i) - expected);
+        const auto size = std::is_unsigned_v<T> ? expected : hn::Abs(expected);
+        sums[0] = hn::Max(sums[0], error), sums[1] = sums[1] + error, sums[2] = sums[2] + error * error;
+        sums[3] = hn::Max(sums[3], size), sums[4] = sums[4] + size, sums[5] = sums[5] + size * size;
+        sums[6] = sums[6] + hn::IfThenElseZero(error > splat(0.0), splat(1.0));
+      }
+      for (int i = 0; i < 7; i++) storeVector(sums[i], columns[i] + lane);
+    }
+  }
+
+  void addTo(RowTotals* totals, int channels) const {
+    for (int c = 0; c < channels; c++)
+      for (int lane = c; lane < kCount; lane += channels) {
+        RowTotals& row = totals[c];
+        row.errorMax = std::max(row.errorMax, columns[0][lane]), row.errorSum += columns[1][lane], row.errorSquares += columns[2][lane];
+        row.referenceMax = std::max(row.referenceMax, columns[3][lane]), row.referenceSum += columns[4][lane];
+        row.referenceSquares += columns[5][lane], row.differing += columns[6][lane];
+      }
+  }
+};
+
+// Zeros, which add nothing, replace the samples outside the mask and fill the last lanes.
+template <class T, int kChannels>
+void copyCounted(const T* samples, const uint8_t* mask, int pixels, T* HWY_RESTRICT copy) {
+  if (!mask) std::copy_n(samples, pixels * kChannels, copy);
+  for (int x = 0; mask && x < pixels; x++)
+    for (int c = 0; c < kChannels; c++) {
+      const T sample = samples[x * kChannels + c];
+      copy[x * kChannels + c] = mask[x] ? sample : T(0);
+    }
+  std::fill_n(copy + pixels * kChannels, Lanes::kCount, T(0));
+}
+
+template <class T>
+void sumRow(const NormsJob& job, int y, RowTotals* totals) {
+  constexpr int kPixels = 8 * Lanes::kCount;
+  constexpr decltype(&copyCounted<T, 1>) kCopiers[] = {copyCounted<T, 1>, copyCounted<T, 2>, copyCounted<T, 3>, copyCounted<T, 4>};
+  const int channels = job.actual.channels;
+  Lanes lanes;
+  for (int x = 0; x < job.actual.width; x += kPixels) {
+    const int pixels = std::min(kPixels, job.actual.width - x);
+    const T* both[2] = {job.actual.row<T>(y) + x * channels, job.reference.row<T>(y) + x * channels};
+    const uint8_t* mask = job.mask.present() ? job.mask.row<uint8_t>(y) + x : nullptr;
+    T copies[2][4 * kPixels + Lanes::kCount];
+    for (int i = 0; i < 2 && (mask || pixels * channels % Lanes::kCount); i++) kCopiers[channels - 1](both[i], mask, pixels, copies[i]), both[i] = copies[i];
+    lanes.add(both[0], both[1], pixels * channels);
+  }
+  lanes.addTo(totals, channels);
+  if constexpr (std::is_floating_point_v<T>)
+    if (std::any_of(totals, totals + channels, [](const RowTotals& row) { return !std::isfinite(row.errorSum); })) sumCarefully<T>(job, y, totals);
+}
+
+#if HWY_TARGET != HWY_SCALAR
+// The greatest, the sum and the sum of squares of a row of bytes. 65535 squares just fit 32 bits.
+struct ByteSums {
+  Vec<uint8_t> most;
+  Vec<uint64_t> sum;
+  Vec<int32_t> squares, moreSquares;
+
+  HWY_INLINE ByteSums() : most(splat<uint8_t>(0)), sum(splat<uint64_t>(0)), squares(splat(0)), moreSquares(splat(0)) {}
+
+  HWY_INLINE void add(Vec<uint8_t> bytes) {
+    const auto pairs = hn::BitCast(Tag<uint16_t>(), bytes);
+    most = hn::Max(most, bytes), sum = sum + hn::SumsOf8(bytes);
+    for (const auto half : {pairs & splat<uint16_t>(255), hn::ShiftRight<8>(pairs)}) {
+      const auto words = hn::BitCast(Tag<int16_t>(), half);
+      squares = hn::ReorderWidenMulAccumulate(Tag<int32_t>(), words, words, squares, moreSquares);
+    }
+  }
+
+  HWY_INLINE void finish(double& max, double& total, double& totalSquares) const {
+    const Tag<uint32_t> words;
+    auto greatest = hn::Max(most, hn::BitCast(Tag<uint8_t>(), hn::ShiftLeft<8>(hn::BitCast(words, most))));
+    greatest = hn::Max(greatest, hn::BitCast(Tag<uint8_t>(), hn::ShiftLeft<16>(hn::BitCast(words, greatest))));
+    max = hn::GetLane(hn::MaxOfLanes(words, hn::BitCast(words, greatest))) >> 24;
+    total = double(hn::GetLane(hn::SumOfLanes(Tag<uint64_t>(), sum)));
+    totalSquares = hn::GetLane(hn::SumOfLanes(words, hn::BitCast(words, squares + moreSquares)));
+  }
+};
+
+template <int kChannels>
+void sumByteRow(const NormsJob& job, int y, RowTotals* totals) {
+  const Tag<uint8_t> d;
+  const int width = job.actual.width;
+  const uint8_t *actual = job.actual.row<uint8_t>(y), *reference = job.reference.row<uint8_t>(y);
+  const uint8_t* mask = job.mask.present() ? job.mask.row<uint8_t>(y) : nullptr;
+  ByteSums errors[kChannels], sizes[kChannels];
+  size_t differing[kChannels] = {};
+  for (int x = 0; x < width; x += kLanes<uint8_t>) {
+    Vec<uint8_t> got[kChannels], expected[kChannels];
+    loadInterleaved(actual + x * kChannels, got), loadInterleaved(reference + x * kChannels, expected);
+    if (mask || x + kLanes<uint8_t> > width) {
+      auto counted = hn::FirstN(d, std::min(width - x, kLanes<uint8_t>));
+      if (mask) counted = hn::And(counted, loadVector(mask + x) != hn::Zero(d));
+      for (int c = 0; c < kChannels; c++) got[c] = hn::IfThenElseZero(counted, got[c]), expected[c] = hn::IfThenElseZero(counted, expected[c]);
+    }
+#pragma GCC unroll 4
+    for (int c = 0; c < kChannels; c++) {
+      errors[c].add(distanceBetween(got[c], expected[c])), sizes[c].add(expected[c]);
+      differing[c] += hn::CountTrue(d, got[c] != expected[c]);
+    }
+  }
+#pragma GCC unroll 4
+  for (int c = 0; c < kChannels; c++) {
+    errors[c].finish(totals[c].errorMax, totals[c].errorSum, totals[c].errorSquares);
+    sizes[c].finish(totals[c].referenceMax, totals[c].referenceSum, totals[c].referenceSquares);
+    totals[c].differing = double(differing[c]);
+  }
+}
+#endif
+
+auto summerFor(const Plane& plane) {
+#if HWY_TARGET != HWY_SCALAR
+  constexpr decltype(&sumByteRow<1>) kForBytes[] = {sumByteRow<1>, sumByteRow<2>, sumByteRow<3>, sumByteRow<4>};
+  if (plane.type == SampleType::u8) return kForBytes[plane.channels - 1];
+#endif
+  return withType(plane.type, [](auto sample) { return &sumRow<decltype(sample)>; });
+}
+
+int firstColumnWithRank(const NormsJob& job, int c, int y, double rank) {
+  return withType(job.actual.type, [&](auto sample) {
+    using T = decltype(sample);
+    int x = 0;
+    for (int i = c; x < job.actual.width - 1; x++, i += job.actual.channels)
+      if (rankOf(job.actual.row<T>(y)[i], job.reference.row<T>(y)[i]) == rank && counts(job, x, y)) break;
+    return x;
+  });
+}
+
+void writeTotals(const NormsJob& job, int c, const std::vector<RowTotals>& rows, double counted) {
+  long double errorSum = 0, errorSquares = 0, referenceSum = 0, referenceSquares = 0;  // Exact up to 2^64
+  double* totals = job.totals.row<double>(c);
+  std::fill_n(totals, kNormsColumns, 0);
+  double worst = 0;
+  int worstRow = 0;
+  for (int y = 0; y < job.actual.height; y++) {
+    const RowTotals& row = rows[y * job.actual.channels + c];
+    errorSum += row.errorSum, errorSquares += row.errorSquares, referenceSum += row.referenceSum, referenceSquares += row.referenceSquares;
+    totals[kErrorMax] = std::max(totals[kErrorMax], row.errorMax), totals[kReferenceMax] = std::max(totals[kReferenceMax], row.referenceMax);
+    totals[kDiffering] += row.differing, totals[kNonFinite] += row.nonFinite;
+    if (const double rank = row.nonFinite ? INFINITY : row.errorMax; rank > worst) worst = rank, worstRow = y;
+  }
+  totals[kErrorSum] = errorSum, totals[kErrorSquares] = errorSquares, totals[kReferenceSum] = referenceSum, totals[kReferenceSquares] = referenceSquares;
+  totals[kCounted] = counted;
+  if (worst > 0) totals[kWorstIndex] = double(worstRow) * job.actual.width + firstColumnWithRank(job, c, worstRow, worst);
+}
+
+void normsAny(const NormsJob& job) {
+  const int width = job.actual.width, channels = job.actual.channels;
+  const auto sum = summerFor(job.actual);
+  std::vector<RowTotals> rows(job.actual.height * channels);
+  std::atomic<int64_t> counted = int64_t(width) * job.actual.height;
+  parallelRows(job.actual.height, 2 * job.actual.rowBytes(), [&](int begin, int end) {
+    int64_t masked = 0;
+    for (int y = begin; y < end; y++) {
+      sum(job, y, &rows[y * channels]);
+      if (!job.mask.present()) continue;
+      uint16_t zeros = 0;
+      for (int x = 0; x < width; x++) zeros += job.mask.row<uint8_t>(y)[x] == 0;
+      masked += zeros;
+    }
+    counted -= masked;
+  });
+  for (int c = 0; c < channels; c++) writeTotals(job, c, rows, double(counted));
+}
+
+}  // namespace
+
+PS_TARGET_KERNEL(norms, NormsJob, normsAny)
+
+}  // namespace ps::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ps::cpu {
+PS_DISPATCH_KERNEL(norms, NormsJob)
+}
+#endif

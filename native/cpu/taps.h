@@ -1,0 +1,46 @@
+#pragma once
+#include <vector>
+
+#include "core/jobs.h"
+#include "core/pool.h"
+
+namespace ps::cpu {
+
+template <class Real>
+struct Tap {
+  int32_t index;
+  Real weight;
+};
+
+// The taps of an axis without those of weight 0, which must not be read.
+template <class Real>
+class TapLists {
+ public:
+  // Source indices wrap around at `period`, which is at least the number of taps.
+  TapLists(const ResampleAxis& axis, int size, int period)
+      : block_(Side::host, size_t(size) * axis.taps * sizeof(Tap<Real>)), starts_(size + 1) {
+    Tap<Real>* next = block_.as<Tap<Real>>();
+    for (int i = 0; i < size; i++) {
+      starts_[i] = next;
+      int index = axis.first[i] % period;
+      for (size_t t = size_t(i) * axis.taps, end = t + axis.taps; t < end; t++) {
+        *next = {index, axis.weights.size ? Real(axis.weights[t]) : Real(axis.preciseWeights[t])};
+        next += next->weight != 0;
+        if (++index == period) index = 0;
+      }
+    }
+    starts_[size] = next;
+  }
+
+  // Target sample i has the taps from starts()[i] up to starts()[i + 1].
+  const Tap<Real>* const* starts() const { return starts_.data(); }
+
+ private:
+  Block block_;
+  std::vector<const Tap<Real>*> starts_;
+};
+
+// Does the job and returns true if each target pixel is a copy of one source pixel.
+bool resampleByCopying(const ResampleJob& job);
+
+}  // namespace ps::cpu
