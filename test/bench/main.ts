@@ -1,0 +1,26 @@
+// npm run bench -- [SECTION[=PATTERN]...]   A pattern picks cases by name, in the sections that have many.
+import { cpus } from 'node:os';
+import { threadCount } from '../../app/engine/addon.ts';
+import { fail } from './report.ts';
+
+/** Each is a file here that exports one function. It may return false if outputs disagreed. */
+const SECTIONS = ['cpu', 'commands', 'gpu', 'screenshots', 'layouts', 'explanations', 'window'];
+type Section = (only?: RegExp) => Promise<unknown>;
+
+const asked = process.argv.slice(2).map((argument) => argument.split(/=(.*)/) as [string, string?]);
+const unknown = asked.find(([name]) => !SECTIONS.includes(name));
+if (unknown) {
+  console.error(`There is no section ${unknown[0]}. The sections are ${SECTIONS.join(', ')}.`);
+  process.exit(2);
+}
+
+console.log(`${cpus()[0]?.model}, ${threadCount} threads, Node.js ${process.versions.node}\n`);
+for (const [name, pattern] of asked.length > 0 ? asked : SECTIONS.map((name) => [name])) {
+  console.log(`## ${name}\n`);
+  try {
+    const [section] = Object.values(await import(`./${name}.ts`)) as [Section];
+    if ((await section(pattern ? new RegExp(pattern) : undefined)) === false) fail(`${name}: outputs disagree`);
+  } catch (error) {
+    fail(`${name}: ${error instanceof Error ? error.stack : error}`);
+  }
+}
