@@ -1,3 +1,4 @@
+import { type AtomicOptions, writeAtomically } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
 import type { Compute } from '../engine/compute.ts';
 import { UserError } from '../model/errors.ts';
@@ -5,7 +6,6 @@ import type { Point } from '../model/geometry.ts';
 import type { FileInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { Source } from '../model/recipe.ts';
-import { type AtomicOptions, writeAtomically } from './atomic-write.ts';
 import { codecs } from './codecs.ts';
 import { containerNamed, containerOf } from './containers.ts';
 import { readFault } from './faults.ts';

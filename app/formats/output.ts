@@ -1,8 +1,9 @@
 // What a writer is, and how its bytes reach the file.
+
+import type { Content } from '../atomic.ts';
 import type { Image, Memory } from '../engine/addon.ts';
 import type { Compute } from '../engine/compute.ts';
 import type { SampleType } from '../model/samples.ts';
-import type { Content } from './atomic-write.ts';
 import { codecs } from './codecs.ts';
 
 export type Piece = Buffer | { memory: Memory; bytes: number };
