@@ -1,0 +1,93 @@
+import { channelLabel } from '../../../model/image.ts';
+import type { Evidence } from '../evidence.ts';
+import { type Line, lineStep } from '../line.ts';
+import { type Moments, momentsOf, type Values } from '../moments.ts';
+import type { Proposal, Suspect } from '../suspect.ts';
+
+const LEAST_CORRELATION = 0.9;
+const HINT = 'A change of brightness, contrast or normalisation does this.';
+
+const short = (value: number): number => Number(value.toPrecision(4));
+
+/** Saturated samples say nothing about the line. Floats may have been clipped to 0 and 1. */
+function unclipped({ code, limits }: Evidence, channels: readonly Values[]): Moments {
+  const [low, high] = code ? limits : [0, 1];
+  const moments = momentsOf(channels, (actual) => actual !== low && actual !== high);
+  return moments.count > 0 ? moments : momentsOf(channels);
+}
+
+const offsetOnly = ({ mean }: Moments): Line => ({ gain: 1, offset: short(mean.actual - mean.reference) });
+
+/** None unless the channel really is a line: least squares alone would gladly fade another picture to grey. */
+function lineThrough(moments: Moments, noise: number): Line | undefined {
+  const { mean, variance, correlation } = moments;
+  if (Math.abs(correlation) < LEAST_CORRELATION) {
+    return Math.max(variance.actual, variance.reference) < noise ** 2 ? offsetOnly(moments) : undefined;
+  }
+  const gain = short(correlation * Math.sqrt(variance.actual / variance.reference));
+  return { gain, offset: short(mean.actual - gain * mean.reference) };
+}
+
+function describe({ gain, offset }: Line): string {
+  const added = `${Math.abs(offset)} ${offset < 0 ? 'lower' : 'higher'}`;
+  if (gain === 1) return added;
+  return offset === 0 ? `multiplied by ${gain}` : `multiplied by ${gain} and then ${added}`;
+}
+
+/** Nearly every sample that is not saturated follows a gain; a recoloured button leaves most of a page alone. */
+function isWidespread({ colours, limits: [low, high] }: Evidence): boolean {
+  let [free, changed] = [0, 0];
+  for (const { actual, reference } of colours) {
+    for (let i = 0; i < actual.length; i++) {
+      const same = actual[i] === reference[i];
+      if (!same) changed++;
+      if (!same || (actual[i] !== low && actual[i] !== high && actual[i] !== 0)) free++;
+    }
+  }
+  return changed > free / 5;
+}
+
+export const gainOffset: Suspect = {
+  cause: 'gain-offset',
+  pointwise: true,
+  least: 0.6,
+  propose(evidence) {
+    const { colours, images, noise, code } = evidence;
+    if (colours.length === 0 || !isWidespread(evidence)) return [];
+    const all = unclipped(evidence, colours);
+    const common = lineThrough(all, noise);
+    const lines = [offsetOnly(all)];
+    if (common && all.mean.reference !== 0)
+      lines.push({ gain: short(all.mean.actual / all.mean.reference), offset: 0 });
+    if (common) lines.push(common);
+    const proposals = lines.map(
+      (line): Proposal => ({
+        side: 'reference',
+        steps: [lineStep(images.reference, () => line)],
+        finding: `Values are ${describe(line)}`,
+        hint: HINT,
+        parameters: { ...line },
+      }),
+    );
+
+    // One flat colour can be turned into any other, so that would explain nothing.
+    const varied = colours.some(({ moments }) => moments.variance.reference > code);
+    const own = new Map(colours.map((channel) => [channel.name, lineThrough(unclipped(evidence, [channel]), noise)]));
+    if (colours.length === 1 || !varied || [...own.values()].includes(undefined)) return proposals;
+    const fitted = [...own] as [string, Line][];
+    const changed = fitted.filter(([, { gain, offset }]) => gain !== 1 || offset !== 0);
+    const perChannel: Proposal = {
+      side: 'reference',
+      steps: [lineStep(images.reference, (name) => own.get(name) as Line)],
+      finding: changed.map(([name, line]) => `${channelLabel(name)} is ${describe(line)}`).join(', '),
+      hint: HINT,
+      parameters: Object.fromEntries(
+        fitted.flatMap(([name, { gain, offset }]) => [
+          [`${name}.gain`, gain],
+          [`${name}.offset`, offset],
+        ]),
+      ),
+    };
+    return [...proposals, perChannel];
+  },
+};

@@ -1,0 +1,102 @@
+import type { Plane } from '../../../engine/addon.ts';
+import { cropPlane, readPlane } from '../../../engine/planes.ts';
+import { rowBytes } from '../../../model/image.ts';
+import { bytesPerSample, type Samples } from '../../../model/samples.ts';
+import { step } from '../../../model/steps.ts';
+import { type Evidence, sampledError, varianceOf } from '../evidence.ts';
+import { otherSide, type Proposal, SIDES, type Side, type Suspect } from '../suspect.ts';
+
+const SEARCHED_ROWS = 256;
+const RUNS = 12;
+const RUN_LENGTH = 24;
+const MOST_PADDING = 4096;
+
+/** A short, busy run of samples in the upright image. */
+interface Run {
+  row: number;
+  start: number;
+}
+
+/** The busiest run in each of a few bands of rows, so that a blank margin does not hide the shear. */
+function busyRuns(samples: Samples, rowLength: number, rows: number, channels: number, length: number): Run[] {
+  const runs: Run[] = [];
+  const stride = channels * Math.ceil(rowLength / channels / 128);
+  for (let band = 0; band < RUNS; band++) {
+    let [best, most]: [Run | undefined, number] = [undefined, 0];
+    for (let row = Math.max(Math.floor((band * rows) / RUNS), 1); row < Math.floor(((band + 1) * rows) / RUNS); row++) {
+      for (let x = 0; x + length <= rowLength; x += stride) {
+        const start = row * rowLength + x;
+        const change = Math.abs((samples[start + length - channels] as number) - (samples[start] as number));
+        if (change > most) [best, most] = [{ row, start }, change];
+      }
+    }
+    if (best) runs.push(best);
+  }
+  return runs;
+}
+
+/** The padding at which row after row of the upright image turns up in the sheared one's samples. */
+function findPadding(upright: Samples, sheared: Samples, plane: Plane): number | undefined {
+  const channels = plane.channels.length;
+  const rowLength = plane.width * channels;
+  const length = Math.min(RUN_LENGTH, rowLength);
+  // Rows beyond the first half may have been pushed out of what was read.
+  const runs = busyRuns(upright, rowLength, Math.floor(upright.length / rowLength / 2), channels, length);
+  function errorAt(padding: number, enough: number): number {
+    let sum = 0;
+    for (let run = 0; run < runs.length && sum < enough; run++) {
+      const { row, start } = runs[run] as Run;
+      for (let i = start; i < start + length; i++)
+        sum += ((sheared[i + row * padding] as number) - (upright[i] as number)) ** 2;
+    }
+    return sum;
+  }
+  let [best, least]: [number | undefined, number] = [undefined, errorAt(0, Infinity) / 4];
+  for (let padding = 1; padding <= Math.min(rowLength, MOST_PADDING); padding++) {
+    const error = errorAt(padding, least);
+    if (error < least) [best, least] = [padding, error];
+  }
+  return best;
+}
+
+function proposalFor({ images }: Evidence, side: Side, tops: Record<Side, Samples>): Proposal[] {
+  const plane = images[side].planes[0] as Plane;
+  const padding = findPadding(tops[otherSide(side)], tops[side], plane);
+  if (!padding) return [];
+  const row = rowBytes(plane);
+  const extra = padding * bytesPerSample(plane.type);
+  const height = Math.floor((row * (plane.height - 1)) / (row + extra)) + 1;
+  // A wrong pitch also moves the start of every later plane, so only the first can be recovered.
+  const planar = SIDES.some((which) => images[which].planes.length > 1);
+  if (planar && plane.channels.length > 1) return [];
+  const [used, needed] = side === 'actual' ? [row, row + extra] : [row + extra, row];
+  return [
+    {
+      ...(planar && { view: [step('plane', { name: plane.channels[0] as string })] }),
+      side,
+      steps: [step('repitch', { padding })],
+      area: { x: 0, y: 0, width: plane.width, height },
+      finding: `Sheared, as if rows ${needed} bytes apart were read at a pitch of ${used}`,
+      hint: 'Taking the width for the pitch, or the pitch for the width, does this.',
+      parameters: { used, needed },
+    },
+  ];
+}
+
+export const pitch: Suspect = {
+  cause: 'pitch',
+  pointwise: false,
+  least: 0.75,
+  async propose(evidence) {
+    const [actual, reference] = [evidence.images.actual.planes[0], evidence.images.reference.planes[0]] as [
+      Plane,
+      Plane,
+    ];
+    const sameLayout = String(actual.channels) === String(reference.channels) && actual.height >= 8;
+    if (!sameLayout || sampledError(evidence) < varianceOf(evidence, 'reference') / 100) return [];
+    const top = (plane: Plane): Promise<Samples> =>
+      readPlane(cropPlane(plane, { x: 0, y: 0, width: plane.width, height: Math.min(plane.height, SEARCHED_ROWS) }));
+    const tops = { actual: await top(actual), reference: await top(reference) };
+    return [...proposalFor(evidence, 'actual', tops), ...proposalFor(evidence, 'reference', tops)];
+  },
+};

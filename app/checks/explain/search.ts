@@ -1,0 +1,87 @@
+// Tries every cause on a pair of one sample type and colour model.
+import { setImmediate as yieldThread } from 'node:timers/promises';
+import { bitAlignment } from './causes/bit-alignment.ts';
+import { channelOrder } from './causes/channel-order.ts';
+import { flip } from './causes/flip.ts';
+import { gainOffset } from './causes/gain-offset.ts';
+import { matrix } from './causes/matrix.ts';
+import { pitch } from './causes/pitch.ts';
+import { premultipliedAlpha } from './causes/premultiplied-alpha.ts';
+import { range } from './causes/range.ts';
+import { rounding } from './causes/rounding.ts';
+import { shift } from './causes/shift.ts';
+import { siting } from './causes/siting.ts';
+import { transfer } from './causes/transfer.ts';
+import { unwrittenEdge } from './causes/unwritten-edge.ts';
+import type { Evidence } from './evidence.ts';
+import type { Suspect } from './suspect.ts';
+import { courtOf, type Trial } from './trial.ts';
+
+/** The most specific first. */
+const SUSPECTS: readonly Suspect[] = [
+  unwrittenEdge,
+  flip,
+  channelOrder,
+  bitAlignment,
+  premultipliedAlpha,
+  range,
+  matrix,
+  transfer,
+  rounding,
+  siting,
+  shift,
+  pitch,
+  gainOffset,
+];
+
+/** No other cause could do noticeably better. */
+const SETTLED = 0.999;
+/** Other causes are listed only if they remove nearly as much as the first. */
+const RIVAL_MARGIN = 0.03;
+/** In codes squared: a free gain and offset absorb this much of the rounding of any other cause. */
+const ROUNDING_ERROR = 0.6;
+
+/** Whether `general` fits so much better that the more specific cause must give way. */
+function outdoes(general: Trial, specific: Trial, code: number): boolean {
+  const absorbed = general.suspect === gainOffset ? Math.min((ROUNDING_ERROR * code) / general.before, 0.1) : 0;
+  return 1 - specific.removed > 1.15 * (1 - general.removed) + absorbed + 1e-6;
+}
+
+/** Takes trials in order of preference. */
+function bestOf(trials: Trial[], code: number): Trial | undefined {
+  return trials.find((trial, index) => !trials.slice(index + 1).some((later) => outdoes(later, trial, code)));
+}
+
+/** The best trial, then its rivals by the error that they remove. A gain and offset are no rival to what they imitate. */
+function rank(trials: Trial[], code: number): Trial[] {
+  const best = bestOf(trials, code);
+  if (!best) return [];
+  const rivals = trials.filter(
+    (trial) => trial !== best && trial.suspect !== gainOffset && trial.removed >= best.removed - RIVAL_MARGIN,
+  );
+  return [best, ...rivals.sort((a, b) => b.removed - a.removed).slice(0, 2)];
+}
+
+const strongest = (trials: Trial[]): Trial | undefined =>
+  trials.find((trial) => trials.every((other) => 1 - trial.removed <= 1.02 * (1 - other.removed) + 1e-6));
+
+export async function search(evidence: Evidence): Promise<Trial[]> {
+  const [onSample, onImages] = [await courtOf(evidence, 'sample'), await courtOf(evidence, 'images')];
+  const found: Trial[] = [];
+  for (const suspect of SUSPECTS) {
+    await yieldThread();
+    const proposals = await suspect.propose(evidence);
+    const trials = await Promise.all(proposals.map((each) => (suspect.pointwise ? onSample : onImages)(suspect, each)));
+    const trial = strongest(trials.filter(({ convincing }) => convincing));
+    if (trial) found.push(trial);
+    if (trial && trial.removed >= SETTLED) break;
+  }
+  // Only the finalists cost a pass over the whole images, but none is reported without one.
+  const confirmed: Trial[] = [];
+  const finalists = rank(found, evidence.code);
+  for (const trial of found.filter((each) => finalists.includes(each))) {
+    const whole = trial.suspect.pointwise ? await onImages(trial.suspect, trial.proposal) : trial;
+    if (whole.convincing) confirmed.push(whole);
+  }
+  return rank(confirmed, evidence.code);
+}

@@ -1,0 +1,67 @@
+// Applies a proposal with the engine's own steps, and judges what is left.
+import { onCpu } from '../../engine/backend.ts';
+import { Compute } from '../../engine/compute.ts';
+import type { Explanation } from '../../model/corrections.ts';
+import { type Evidence, varianceOf } from './evidence.ts';
+import { type Mismatch, mismatchAfter } from './mismatch.ts';
+import { correctionOf, otherSide, type Proposal, type Suspect } from './suspect.ts';
+
+/** A share that convinces even where what remains is more than noise. */
+const NEARLY_ALL = 0.9;
+/** The share of the picture's variance that may remain, or else these are two pictures. */
+const LIKENESS = 0.1;
+
+export interface Trial {
+  suspect: Suspect;
+  proposal: Proposal;
+  removed: number;
+  /** The mean squared error before the correction. */
+  before: number;
+  convincing: boolean;
+}
+
+/** A NaN against a number counts as the greatest error there can be. */
+const totalOf = ({ squares, nonFinite }: Mismatch, peak: number): number => squares + nonFinite * peak ** 2;
+
+function judge(evidence: Evidence, suspect: Suspect, proposal: Proposal, before: Mismatch, after: Mismatch): Trial {
+  const { peak, noise } = evidence;
+  const [had, left] = [totalOf(before, peak), totalOf(after, peak)];
+  const removed = had > 0 ? 1 - left / had : 0;
+  // Weighing each error by itself tells noise, which is small everywhere, from an object left in the wrong place.
+  const onlyNoise = left <= noise * (after.magnitudes + after.nonFinite * peak);
+  const alike = left / after.samples <= LIKENESS * varianceOf(evidence, otherSide(proposal.side));
+  const convincing = onlyNoise ? removed >= suspect.least : alike && removed >= NEARLY_ALL;
+  return { suspect, proposal, removed, before: had / before.samples, convincing };
+}
+
+/** The same view and area without the correction; a crop that is the correction is judged against the whole. */
+function baselineOf(proposal: Proposal): Proposal | undefined {
+  return proposal.steps.length > 0 && (proposal.view || proposal.area) ? { ...proposal, steps: [] } : undefined;
+}
+
+/** Gives the trial of any proposal, on the sample or on the whole images. */
+export async function courtOf(
+  evidence: Evidence,
+  on: 'sample' | 'images',
+): Promise<(suspect: Suspect, proposal: Proposal) => Promise<Trial>> {
+  const compute = on === 'sample' ? new Compute(onCpu('the sample is small')) : evidence.compute;
+  const measure = (proposal: Proposal): Promise<Mismatch> =>
+    mismatchAfter(compute, evidence[on], correctionOf(proposal));
+  const asGiven =
+    on === 'sample' ? await mismatchAfter(compute, evidence.sample, { actual: [], reference: [] }) : evidence.mismatch;
+  return async (suspect, proposal) => {
+    const baseline = baselineOf(proposal);
+    return judge(evidence, suspect, proposal, baseline ? await measure(baseline) : asGiven, await measure(proposal));
+  };
+}
+
+export function explanationOf({
+  suspect,
+  proposal,
+  removed,
+}: Pick<Trial, 'suspect' | 'proposal' | 'removed'>): Explanation {
+  const { finding, hint, parameters } = proposal;
+  const share = removed < 1 && removed > 0.99 ? 'over 99' : Math.round(removed * 100);
+  const summary = `${finding}; undoing that removes ${share}% of the error. ${hint}`;
+  return { cause: suspect.cause, summary, removed, parameters, steps: correctionOf(proposal) };
+}
