@@ -1,5 +1,6 @@
 // Tries every cause on a pair of one sample type and colour model.
 import { setImmediate as yieldThread } from 'node:timers/promises';
+import { clamp } from '../../model/geometry.ts';
 import { bitAlignment } from './causes/bit-alignment.ts';
 import { channelOrder } from './causes/channel-order.ts';
 import { flip } from './causes/flip.ts';
@@ -40,10 +41,12 @@ const SETTLED = 0.999;
 const RIVAL_MARGIN = 0.03;
 /** In codes squared: a free gain and offset absorb this much of the rounding of any other cause. */
 const ROUNDING_ERROR = 0.6;
+/** As a share of the error: the least that they are taken to absorb, and the most. */
+const ABSORBED = [0.004, 0.1] as const;
 
 /** Whether `general` fits so much better that the more specific cause must give way. */
 function outdoes(general: Trial, specific: Trial, code: number): boolean {
-  const absorbed = general.suspect === gainOffset ? Math.min((ROUNDING_ERROR * code) / general.before, 0.1) : 0;
+  const absorbed = general.suspect === gainOffset ? clamp((ROUNDING_ERROR * code) / general.before, ...ABSORBED) : 0;
   return 1 - specific.removed > 1.15 * (1 - general.removed) + absorbed + 1e-6;
 }
 

@@ -6,7 +6,7 @@ const MATRICES = ['bt601', 'bt709', 'bt2020'] as const;
 export const matrix: Suspect = {
   cause: 'matrix',
   pointwise: true,
-  least: 0.35,
+  least: 0.2,
   propose(evidence) {
     const { info } = evidence;
     if (!colourNames(info)) return [];

@@ -67,6 +67,12 @@ function ofCoding(evidence: Evidence): Proposal[] {
   return bestAffine(evidence, mistakes);
 }
 
+/** Squeezed levels leave no pure white, so a page that keeps its white was only greyed in part. */
+function keepsWhite({ colours, info }: Evidence): boolean {
+  const white = nominalRangeOf(info)[1];
+  return colours.every(({ actual }) => actual.filter((value) => value === white).length > actual.length / 20);
+}
+
 export const range: Suspect = {
   cause: 'range',
   pointwise: true,
@@ -74,6 +80,7 @@ export const range: Suspect = {
   propose(evidence) {
     const { info } = evidence;
     if (isSigned(sampleTypeOf(info)) || (depthOf(info) ?? 8) < 8) return [];
-    return [...ofLevels(evidence), ...ofCoding(evidence)];
+    const proposals = [...ofLevels(evidence), ...ofCoding(evidence)];
+    return keepsWhite(evidence) ? proposals.filter(({ parameters }) => parameters.levels === 'full') : proposals;
   },
 };
