@@ -9,6 +9,9 @@ if(NOT CMAKE_CUDA_ARCHITECTURES)
   list(APPEND CMAKE_CUDA_ARCHITECTURES 75-virtual)
 endif()
 enable_language(CUDA)
+# Debian 12 has CMake 3.25.1, one release short of knowing this flag.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 
 file(GLOB CUDA_SOURCES CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cu)
 target_sources(planescope PRIVATE ${CUDA_SOURCES})
