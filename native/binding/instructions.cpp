@@ -13,8 +13,8 @@ const Export instructionSets("instructionSets", [](const Napi::CallbackInfo& inf
   return names;
 });
 
-// useInstructionSet(name): any other name restores the best. No kernel may be running.
-const Export useInstructionSet("useInstructionSet", [](const Napi::CallbackInfo& info) -> Napi::Value {
+// chooseInstructionSet(name): any other name restores the best. No kernel may be running.
+const Export chooseInstructionSet("chooseInstructionSet", [](const Napi::CallbackInfo& info) -> Napi::Value {
   const std::string name = info[0].ToString();
   hwy::SetSupportedTargetsForTest(0);
   for (const int64_t target : hwy::SupportedAndGeneratedTargets())

@@ -12,7 +12,7 @@ const portable = sets.at(-1);
 
 async function outputs(kernel: string, seed: number, set: string, threads: number) {
   const dice = new Dice(seed);
-  instructions.useInstructionSet(set);
+  instructions.chooseInstructionSet(set);
   addon.setThreads(threads);
   await addon[kernel](JOBS[kernel](dice), 'cpu');
   expect(instructions.lastInstructionSet()).toBe(set);
@@ -20,7 +20,7 @@ async function outputs(kernel: string, seed: number, set: string, threads: numbe
 }
 
 afterAll(() => {
-  instructions.useInstructionSet('best');
+  instructions.chooseInstructionSet('best');
   addon.setThreads(threadCount);
 });
 

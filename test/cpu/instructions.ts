@@ -3,6 +3,6 @@ import { addon } from '../../app/engine/addon.ts';
 /** What native/binding/instructions.cpp adds to the addon for tests and benchmarks. */
 export const instructions = addon as unknown as {
   instructionSets(): string[];
-  useInstructionSet(name: string): void;
+  chooseInstructionSet(name: string): void;
   lastInstructionSet(): string;
 };
