@@ -1,7 +1,25 @@
-import { app } from 'electron';
-import { servePageOnly } from './page.ts';
-import { createWindow } from './window.ts';
+import { pathToFileURL } from 'node:url';
+import { app, dialog } from 'electron';
+import { fromArguments } from '../app/launch/request.ts';
+import { messageOf } from '../app/model/errors.ts';
+import { packagePath } from '../app/package.ts';
 
-servePageOnly();
-app.on('window-all-closed', () => app.quit());
-void app.whenReady().then(createWindow);
+/** The packaged `planescope` command. Electron reaches for a display only after this module ends, so it needs none. */
+async function runCommandLine(): Promise<never> {
+  process.argv = [process.execPath, 'planescope', ...process.argv.slice(process.argv.indexOf('--') + 1)];
+  await import(pathToFileURL(packagePath('dist/cli.js')).href);
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+  process.exit();
+}
+
+async function runWindow(): Promise<void> {
+  const request = fromArguments(process.argv.slice(1), app.isPackaged ? 0 : 1);
+  if (!app.requestSingleInstanceLock(request)) return app.quit();
+  (await import('./application.ts')).startApplication(request);
+}
+
+if (app.commandLine.hasSwitch('command-line')) await runCommandLine();
+await runWindow().catch((error: unknown) => {
+  dialog.showErrorBox('Planescope cannot start', messageOf(error));
+  app.exit(2);
+});

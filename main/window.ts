@@ -10,6 +10,7 @@ export function createWindow(): BrowserWindow {
     height: 900,
     minWidth: 900,
     minHeight: 560,
+    icon: packagePath('assets/icon/512x512.png'),
     backgroundColor: '#141517',
     webPreferences: {
       preload: packagePath('out/preload/preload.cjs'),

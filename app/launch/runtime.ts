@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { UserError } from '../model/errors.ts';
 
 const run = promisify(execFile);
 
@@ -25,7 +26,8 @@ async function installedExecutable(): Promise<string | undefined> {
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
   if (override) {
     const executable = join(override, 'electron');
-    if (!existsSync(executable)) throw new Error(`ELECTRON_OVERRIDE_DIST_PATH is set, but ${executable} is not there.`);
+    if (!existsSync(executable))
+      throw new UserError(`ELECTRON_OVERRIDE_DIST_PATH is set, but ${executable} is not there.`);
     return executable;
   }
   return [await downloadedExecutable(), join(condaRuntime, 'electron')].find((path) => path && existsSync(path));
@@ -69,7 +71,7 @@ export async function electronExecutable(say: (line: string) => void = console.e
     executable = await installedExecutable();
   }
   if (executable) return executable;
-  throw new Error(
+  throw new UserError(
     'Electron could not be fetched, by its own download or with micromamba. ' +
       'Unpack Electron 41 or later and set ELECTRON_OVERRIDE_DIST_PATH to its folder.',
   );

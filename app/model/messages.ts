@@ -16,7 +16,7 @@ const menuCommandSchema = z.strictObject({
   id: name,
   label: name,
   menu: z.enum(MENUS),
-  /** A separator comes wherever this changes. */
+  /** Commands of one section stand together, between separators. */
   section: name.optional(),
   /** A tinykeys binding. The menu only shows it; the page handles the keys. */
   keys: name.optional(),

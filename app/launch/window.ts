@@ -1,0 +1,34 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { access } from 'node:fs/promises';
+import { fileError } from '../atomic.ts';
+import { UserError } from '../model/errors.ts';
+import { packagePath } from '../package.ts';
+import { readRequest, toArguments } from './request.ts';
+import { electronExecutable, sandboxFlags } from './runtime.ts';
+
+/** Opens the window, or hands the files to the one that is open. Settles when that process ends. */
+export async function launchWindow(paths: string[], options: object): Promise<void> {
+  const request = readRequest(paths, options);
+  for (const path of paths) await access(path).catch((error) => Promise.reject(fileError(error, path, 'read')));
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new UserError(
+      'There is no display to open the window on, but the command line needs none: try `planescope --help` ' +
+        '(`npx planescope --help` in a checkout).',
+    );
+  }
+  if (request.backend === 'cuda') await (await import('../engine/backend.ts')).requireBackend('cuda');
+
+  // The packaged app runs its command line in Electron, and is its own window.
+  const [executable = process.execPath, ...app] = process.versions.electron
+    ? []
+    : [await electronExecutable(), packagePath()];
+  const child = spawn(executable, [...app, ...sandboxFlags(), '--log-level=3', ...toArguments(request)], {
+    stdio: 'inherit',
+    // Editors that are built on Electron leave this set for their child processes.
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+  });
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
+  const [status, signal] = await once(child, 'exit');
+  if (status !== 0 && !child.killed) throw new UserError(`The window stopped with ${signal ?? `status ${status}`}.`);
+}

@@ -1,0 +1,49 @@
+import { app } from 'electron';
+import { Workbench } from '../app/engine/workbench.ts';
+import { type OpenRequest, openRequestSchema } from '../app/launch/request.ts';
+import { emit, onPreload, openGateway, showFailure } from './gateway.ts';
+import { hostHandlers, queryHandlers } from './handlers.ts';
+import { recentChanges } from './history.ts';
+import { showMenu } from './menu.ts';
+import { open, openPasted } from './opening.ts';
+import { servePageOnly } from './page.ts';
+import { profileSaved } from './profile.ts';
+import { startHandlers } from './start.ts';
+import { createWindow } from './window.ts';
+
+function showWindow(request: OpenRequest, workbench: Workbench): void {
+  showMenu();
+  recentChanges.on('change', showMenu);
+  const window = createWindow();
+  const page = window.webContents;
+  openGateway(page, {
+    ...queryHandlers(workbench),
+    ...hostHandlers(window, request.backend ?? 'auto'),
+    ...startHandlers(page, request, workbench),
+  });
+  onPreload(page, 'dropped', open);
+  onPreload(page, 'pasted', ({ picture }) => openPasted(picture));
+  app.on('second-instance', () => {
+    if (window.isMinimized()) window.restore();
+    window.focus();
+  });
+}
+
+/** Call before the app is ready. */
+export function startApplication(request: OpenRequest): void {
+  const workbench = new Workbench({
+    backend: request.backend ?? 'auto',
+    onNotice: (message) => emit('notice', { message }),
+  });
+  servePageOnly();
+  app.on('second-instance', (_event, _argv, _folder, data) => {
+    const later = openRequestSchema.safeParse(data).data;
+    if (later) open(later).catch(showFailure);
+  });
+  app.on('window-all-closed', () => app.quit());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void profileSaved().then(() => app.exit());
+  });
+  void app.whenReady().then(() => showWindow(request, workbench));
+}
