@@ -1,13 +1,11 @@
-import { pathToFileURL } from 'node:url';
 import { app, dialog } from 'electron';
 import { fromArguments } from '../app/launch/request.ts';
 import { messageOf } from '../app/model/errors.ts';
-import { packagePath } from '../app/package.ts';
 
 /** The packaged `planescope` command. Electron reaches for a display only after this module ends, so it needs none. */
 async function runCommandLine(): Promise<never> {
   process.argv = [process.execPath, 'planescope', ...process.argv.slice(process.argv.indexOf('--') + 1)];
-  await import(pathToFileURL(packagePath('dist/cli.js')).href);
+  await (await import('../app/cli/main.ts')).finished;
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
   process.exit();
 }

@@ -5,6 +5,7 @@ import { messageOf } from '../model/errors.ts';
 import { addCompare } from './compare.ts';
 import { addInspectors } from './inspect.ts';
 import { addMakers } from './make.ts';
+import { addOpen } from './open.ts';
 
 const NO_ANSWER = 2;
 
@@ -14,6 +15,7 @@ const program = new Command('planescope')
   .exitOverride()
   .configureOutput({ outputError: () => {} });
 
+addOpen(program);
 addInspectors(program);
 addMakers(program);
 addCompare(program);
@@ -28,4 +30,5 @@ function fail(error: unknown): void {
   if (process.argv.includes('--json')) console.log(JSON.stringify({ error: message }));
 }
 
-program.parseAsync().catch(fail);
+/** Electron never exits by itself, so the packaged app waits for this. */
+export const finished: Promise<unknown> = program.parseAsync(process.argv, { from: 'node' }).catch(fail);

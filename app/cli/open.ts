@@ -1,11 +1,17 @@
 import type { Command } from 'commander';
-import { openRequestSchema } from '../launch/request.ts';
-import { addOptions, type Options } from './schema-options.ts';
+import type { Options } from './schema-options.ts';
 
+/** Its options are checked only once it runs, which keeps the window's schemas out of every other verb's start-up. */
 export function addOpen(program: Command): void {
-  const command = program.command('open [FILE...]', { isDefault: true });
-  const { paths: _, ...options } = openRequestSchema.shape;
-  addOptions(command.description('open the window, on files, folders or a saved workspace'), options).action(
-    async (paths: string[], given: Options) => (await import('../launch/window.ts')).launchWindow(paths, given),
-  );
+  program
+    .command('open [FILE...]', { isDefault: true })
+    .description('open the window, on files, folders or a saved workspace (the default)')
+    .option('--workspace <NAME>', 'how to arrange the panes: planes, resize, distance, compare, review')
+    .option('--raw <LAYOUT>', 'the layout of raw files: FORMAT:WxH[,pitch=BYTES][,rows=N][,offset=BYTES]')
+    .option('--reference-raw <LAYOUT>', 'the layout of the second file, where it differs')
+    .option('--frame <N>', 'the frame of a sequence, from 0')
+    .option('--backend <NAME>', 'where to compute: auto, cpu, cuda (default: auto)')
+    .action(async (paths: string[], options: Options) =>
+      (await import('../launch/window.ts')).launchWindow(paths, options),
+    );
 }

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
+import { flagOf } from '../cli/schema-options.ts';
 import { parse } from '../model/errors.ts';
 import { WORKSPACE_CHOICES } from '../model/messages.ts';
 import { BACKEND_CHOICES } from '../model/queries.ts';
@@ -18,21 +19,21 @@ export const openRequestSchema = z.object({
 export type OpenRequest = z.infer<typeof openRequestSchema>;
 
 const OPTIONS = Object.keys(openRequestSchema.omit({ paths: true }).shape);
-const flagOf = (option: string): string => option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+const nameOf = (option: string): string => flagOf(option).slice('--'.length);
 
 export function readRequest(paths: string[], options: object): OpenRequest {
   const given = { ...options, paths: paths.map((path) => resolve(path)) };
-  return parse(openRequestSchema, given, ([option = '']) => `--${flagOf(option)}`);
+  return parse(openRequestSchema, given, ([option = '']) => flagOf(option));
 }
 
 export function toArguments({ paths, ...options }: OpenRequest): string[] {
-  return [...Object.entries(options).map(([option, value]) => `--${flagOf(option)}=${value}`), ...paths];
+  return [...Object.entries(options).map(([option, value]) => `${flagOf(option)}=${value}`), ...paths];
 }
 
 /** Chromium's own switches are passed over, and so are the first `skip` arguments that are no options. */
 export function fromArguments(args: string[], skip: number): OpenRequest {
-  const options = Object.fromEntries(OPTIONS.map((option) => [flagOf(option), { type: 'string' as const }]));
+  const options = Object.fromEntries(OPTIONS.map((option) => [nameOf(option), { type: 'string' as const }]));
   const { values, positionals } = parseArgs({ args, options, strict: false });
-  const given = Object.fromEntries(OPTIONS.map((option) => [option, values[flagOf(option)]]));
+  const given = Object.fromEntries(OPTIONS.map((option) => [option, values[nameOf(option)]]));
   return readRequest(positionals.slice(skip), given);
 }
