@@ -8,8 +8,6 @@ directories:
 files:
   - "!node_modules"
   - out
-  - dist
-  - "!dist/types"
   - assets
   - build/Release/planescope.node
   - build/Release/*.so*
@@ -22,7 +20,6 @@ extraFiles:
   - { from: scripts/package/planescope, to: planescope }
   - { from: LICENSE, to: licences/planescope.txt }
   - { from: build/Release/licences.txt, to: licences/addon.txt }
-  - { from: dist/licences.md, to: licences/command-line.md }
   - { from: out/main/licences.md, to: licences/main.md }
   - { from: out/renderer/licences.md, to: licences/window.md }
 

@@ -4,12 +4,12 @@ import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import { flagOf } from '../cli/schema-options.ts';
 import { parse } from '../model/errors.ts';
-import { WORKSPACE_CHOICES } from '../model/messages.ts';
 import { BACKEND_CHOICES } from '../model/queries.ts';
+import { TABS } from '../model/workspace.ts';
 
 export const openRequestSchema = z.object({
   paths: z.array(z.string()),
-  workspace: z.enum(WORKSPACE_CHOICES).optional(),
+  workspace: z.enum(TABS).optional(),
   raw: z.string().optional(),
   /** The layout of the second file, where it differs from the first's. */
   referenceRaw: z.string().optional(),

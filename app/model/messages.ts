@@ -2,10 +2,9 @@
 import * as z from 'zod';
 import { type QueryResults, querySchemas } from './queries.ts';
 import { recipeSchema, type Source } from './recipe.ts';
-import { type Workspace, workspaceSchema } from './workspace.ts';
+import { type Tab, type Workspace, workspaceSchema } from './workspace.ts';
 
 export const MENUS = ['File', 'Edit', 'View', 'Pane', 'Go', 'Help'] as const;
-export const WORKSPACE_CHOICES = ['planes', 'resize', 'distance', 'compare', 'review'] as const;
 
 const nothing = z.strictObject({});
 /** The host lets a field named `path` through only if the user opened that file. */
@@ -45,7 +44,7 @@ export interface Opened {
   sources: Source[];
   /** The folders among what the user chose. Their files are in `sources`. */
   folders: string[];
-  workspace?: (typeof WORKSPACE_CHOICES)[number] | undefined;
+  workspace?: Tab | undefined;
 }
 
 export type SampleName = 'picture' | 'twin' | 'wrongPitch' | 'halfTexel' | 'faintMask';
