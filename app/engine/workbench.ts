@@ -1,5 +1,6 @@
 import { totalmem } from 'node:os';
 import { answerCompare } from '../checks/query.ts';
+import { guessLayouts } from '../formats/index.ts';
 import { checkInside } from '../model/geometry.ts';
 import type { BackendChoice, BackendStatus, Query, QueryName, QueryResults } from '../model/queries.ts';
 import { isDeviceFault } from './addon.ts';
@@ -20,6 +21,7 @@ type Answers = { [Name in QueryName]: (session: Session, query: Query<Name>) => 
 
 const ANSWERS: Answers = {
   backend: async ({ compute }) => compute.status,
+  guessLayouts: (_, { path, format }) => guessLayouts(path, format),
   describe: async (session, { recipe }) => (await subjectOf(session, recipe)).info,
   render,
   probe,

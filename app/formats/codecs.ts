@@ -2,7 +2,7 @@
 import { addon, type Channel, type Memory, type Plane, type Table } from '../engine/addon.ts';
 import type { Compute } from '../engine/compute.ts';
 import type { Size } from '../model/geometry.ts';
-import type { Field } from '../model/raw/fields.ts';
+import type { Field, Word } from '../model/raw/fields.ts';
 
 export interface Rows {
   memory: Memory;
@@ -37,6 +37,34 @@ export interface JpegFacts extends Size, Embedded {
   progressive: number;
 }
 
+export interface TiffFacts extends Size, Embedded {
+  pages: number;
+  bits: number;
+  samples: number;
+  sampleFormat: number;
+  photometric: number;
+  planar: number;
+  /** The kind of the first extra sample, or -1. */
+  extra: number;
+  orientation: number;
+  compression: string;
+  /** All reds, then greens, then blues, as 16-bit words. */
+  palette?: Buffer;
+}
+
+export interface ExrFacts extends Size {
+  dataWindow: string;
+  displayWindow: string;
+  compression: string;
+  parts: number;
+  chromaticities?: string;
+}
+
+export interface WebpFacts extends Size, Embedded {
+  channels: number;
+  lossless: number;
+}
+
 export interface PackingJob {
   memory: Memory;
   planes: { offset: number; pitch: number; fields: (Field & { samples: Channel })[] }[];
@@ -58,6 +86,11 @@ interface Codecs {
   decodePng(job: Opened & PngHeader): Promise<Decoded<PngChunks>>;
   encodePng(plane: Plane): Promise<Decoded<unknown>>;
   decodeJpeg: Decoder<JpegFacts, { across: number; down: number }>;
+  decodeTiff: Decoder<TiffFacts>;
+  decodeWebp: Decoder<WebpFacts>;
+  decodeExr: Decoder<ExrFacts, { name: string; word: Word; across: number; down: number }>;
+  encodeTiff(job: Opened & { plane: Plane; rgb: boolean; alpha: boolean; orientation: number }): Promise<void>;
+  encodeExr(job: Opened & { channels: { name: string; samples: Channel }[] }): Promise<void>;
 }
 
 export const codecs = addon as unknown as Codecs;

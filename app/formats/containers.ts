@@ -1,23 +1,23 @@
-// The formats with a header. Adding one takes a line here, and a file in read/ or write/.
+// The formats with a header. Adding one takes an entry here, its extensions, and a file in read/ or write/.
 import { extname } from 'node:path';
+import { CONTAINER_EXTENSIONS } from '../model/extensions.ts';
 import type { Loader } from './input.ts';
 import type { Writer } from './output.ts';
 import * as png from './read/png.ts';
 
 export interface Container {
-  id: string;
+  id: keyof typeof CONTAINER_EXTENSIONS;
   label: string;
-  extensions: readonly string[];
-  /** Matches the start of a file, read as Latin-1. */
-  signature: { test(head: string): boolean };
+  /** Whether a file that starts so, read as Latin-1, is of this format. */
+  starts(head: string): boolean;
   reader(): Promise<{ read: Loader }>;
-  writer?(): Promise<{ writer: Writer }>;
-  holdsYcbcr?: boolean;
+  writer?(): Promise<{ prepare: Writer }>;
 }
 
-const startsWith = (...starts: string[]): Container['signature'] => ({
-  test: (head) => starts.some((start) => head.startsWith(start)),
-});
+const oneOf =
+  (...signatures: string[]): Container['starts'] =>
+  (head) =>
+    signatures.some((signature) => head.startsWith(signature));
 
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 export const NPY_SIGNATURE = '\x93NUMPY';
@@ -26,34 +26,84 @@ export const CONTAINERS: readonly Container[] = [
   {
     id: 'png',
     label: 'PNG',
-    extensions: ['png', 'apng'],
-    signature: startsWith(PNG_SIGNATURE),
+    starts: oneOf(PNG_SIGNATURE),
     reader: async () => png,
     writer: () => import('./write/png.ts'),
   },
   {
     id: 'jpeg',
     label: 'JPEG',
-    extensions: ['jpg', 'jpeg', 'jpe', 'jfif'],
-    signature: /^\xff\xd8\xff[\xc0-\xff]/,
+    starts: (head) => /^\xff\xd8\xff[\xc0-\xff]/.test(head),
     reader: () => import('./read/jpeg.ts'),
+  },
+  {
+    id: 'tiff',
+    label: 'TIFF',
+    starts: oneOf('II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
+    reader: () => import('./read/tiff.ts'),
+    writer: () => import('./write/tiff.ts'),
+  },
+  {
+    id: 'exr',
+    label: 'OpenEXR',
+    starts: oneOf('v/1\x01'),
+    reader: () => import('./read/exr.ts'),
+    writer: () => import('./write/exr.ts'),
+  },
+  { id: 'webp', label: 'WebP', starts: (head) => /^RIFF.{4}WEBP/s.test(head), reader: () => import('./read/webp.ts') },
+  {
+    id: 'bmp',
+    label: 'BMP',
+    starts: (head) => head.startsWith('BM') && head.startsWith('\0\0\0', 15),
+    reader: () => import('./read/bmp.ts'),
+  },
+  {
+    id: 'pnm',
+    label: 'PNM',
+    starts: (head) => /^(\xef\xbb\xbf)?P[1-6]\s*(#|\s-?\d+[\s#])/.test(head),
+    reader: () => import('./read/pnm.ts'),
+    writer: () => import('./write/pnm.ts'),
+  },
+  {
+    id: 'pfm',
+    label: 'PFM',
+    starts: (head) => /^P[Ff]\s*(#|\s-?\d+[\s#])/.test(head),
+    reader: () => import('./read/pfm.ts'),
+    writer: () => import('./write/pfm.ts'),
   },
   {
     id: 'npy',
     label: '.npy',
-    extensions: ['npy'],
-    signature: startsWith(NPY_SIGNATURE),
+    starts: oneOf(NPY_SIGNATURE),
     reader: () => import('./read/npy.ts'),
     writer: () => import('./write/npy.ts'),
   },
+  {
+    id: 'y4m',
+    label: 'Y4M',
+    starts: oneOf('YUV4MPEG2'),
+    reader: () => import('./read/y4m.ts'),
+    writer: () => import('./write/y4m.ts'),
+  },
 ];
+
+/** Files that are surely not raw samples, though we cannot read them. */
+const FOREIGN: Record<string, Container['starts']> = {
+  'a GIF': oneOf('GIF87a', 'GIF89a'),
+  'an AVIF, HEIF or MP4 file': (head) => head.startsWith('ftyp', 4),
+  'a JPEG 2000 or JPEG XL file': oneOf('\0\0\0\fjP  ', '\0\0\0\fJXL '),
+  'a ZIP archive, such as .npz': oneOf('PK\x03\x04'),
+  'compressed with gzip': oneOf('\x1f\x8b\x08\0', '\x1f\x8b\x08\x08'),
+  'a PDF': oneOf('%PDF-'),
+  'a Git LFS pointer, whose file was not fetched': oneOf('version https://git-lfs'),
+  'an HTML, XML or SVG page': (head) => /^\s*<(!doctype|html|\?xml|svg)/i.test(head),
+};
 
 export const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();
 
 export const containerNamed = (path: string): Container | undefined =>
-  CONTAINERS.find(({ extensions }) => extensions.includes(extensionOf(path)));
+  CONTAINERS.find(({ id }) => CONTAINER_EXTENSIONS[id].some((extension) => extension === extensionOf(path)));
 
-export function containerOf(head: Buffer): Container | undefined {
-  const text = head.toString('latin1');
-  return CONTAINERS.find(({ signature }) => signature.test(text));
-}
+export const containerOf = (head: string): Container | undefined => CONTAINERS.find(({ starts }) => starts(head));
+export const foreignKindOf = (head: string): string | undefined =>
+  Object.keys(FOREIGN).find((kind) => FOREIGN[kind]?.(head));

@@ -1,52 +1,89 @@
-import { type AtomicOptions, writeAtomically } from '../atomic.ts';
+import { type AtomicOptions, fileError, writeAtomically } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
 import type { Compute } from '../engine/compute.ts';
 import { UserError } from '../model/errors.ts';
+import { RAW_EXTENSIONS, WRITABLE_EXTENSIONS } from '../model/extensions.ts';
 import type { Point } from '../model/geometry.ts';
 import type { FileInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
+import type { LayoutGuesses } from '../model/raw/guess.ts';
 import type { Source } from '../model/recipe.ts';
 import { codecs } from './codecs.ts';
-import { containerNamed, containerOf } from './containers.ts';
-import { readFault } from './faults.ts';
-import { fitTo } from './fit.ts';
-import { withFile } from './input.ts';
+import { type Container, containerNamed, containerOf, extensionOf, foreignKindOf } from './containers.ts';
+import { damaged, readFault, unsupported } from './faults.ts';
+import { type InputFile, type Loaded, withFile } from './input.ts';
+import type { Prepared } from './output.ts';
 
 export interface WriteOptions extends AtomicOptions {
-  /** A pixel format to convert to first. */
+  /** A pixel format to convert to first. For a raw file it is the layout too, and may add `,pitch=BYTES` and the like. */
   to?: string | undefined;
 }
 
-/** One frame of a file, with `file` filled in. Its memory belongs to `compute`. */
-export function readImage(compute: Compute, { path, frame = 0 }: Source): Promise<Image> {
-  return withFile(path, async (file) => {
-    const container = containerOf(file.head);
-    if (!container) throw new UserError(`${path} is in no known format.`);
-    const { read } = await container.reader();
-    const loaded = await read(compute, file, frame).catch((error) =>
-      Promise.reject(readFault(error, path, container.label)),
-    );
-    const {
-      width,
-      height,
-      planes,
-      colour,
-      notes = [],
-      frames = 1,
-      orientation = 1,
-      colourTags = {},
-      tags = {},
-    } = loaded;
-    file.checkFrame(frame, frames);
-    return {
-      width,
-      height,
-      planes,
-      colour,
-      notes,
-      file: { path, format: container.id, frames, frame, orientation, colourTags, tags },
-    };
+async function readContainer(
+  compute: Compute,
+  file: InputFile,
+  frame: number,
+  container: Container,
+): Promise<Loaded & { format: string }> {
+  try {
+    const loaded = await (await container.reader()).read(compute, file, frame);
+    file.checkFrame(frame, loaded.frames ?? 1);
+    return { ...loaded, format: container.id };
+  } catch (error) {
+    throw readFault(error, file.path, container.label);
+  }
+}
+
+async function load(
+  compute: Compute,
+  file: InputFile,
+  { path, raw, frame = 0 }: Source,
+): Promise<Loaded & { format: string }> {
+  const asRaw = async (): Promise<Loaded & { format: string }> => ({
+    ...(await (await import('./raw/read.ts')).readRaw(compute, file, frame, raw)),
+    format: 'raw',
   });
+  const head = file.head.toString('latin1');
+  const [found, named] = [containerOf(head), containerNamed(path)];
+  if (raw !== undefined) {
+    // One layout may be given for a mix of files. A header is never pixels, unless an offset steps over it.
+    if (!found || found !== named || /offset/i.test(raw)) return asRaw();
+    const loaded = await readContainer(compute, file, frame, found);
+    return { ...loaded, notes: [...(loaded.notes ?? []), `${path} is ${found.label}, so its raw layout is ignored.`] };
+  }
+  if (found) {
+    // Raw samples can start like a header by chance.
+    const mayBeRaw = RAW_EXTENSIONS.includes(extensionOf(path));
+    return readContainer(compute, file, frame, found).catch((error: unknown) =>
+      mayBeRaw ? asRaw().catch(() => Promise.reject(error)) : Promise.reject(error),
+    );
+  }
+  const foreign = foreignKindOf(head);
+  if (foreign) throw unsupported(`it is ${foreign}`);
+  if (named) throw readFault(damaged('its signature is wrong, and no other format fits'), path, named.label);
+  return asRaw();
+}
+
+/** One frame of a file, with `file` filled in. Its memory belongs to `compute`. */
+export function readImage(compute: Compute, source: Source): Promise<Image> {
+  const { path, frame = 0 } = source;
+  return withFile(path, async (file) => {
+    const { width, height, planes, colour, notes = [], ...facts } = await load(compute, file, source);
+    const info: FileInfo = { path, frame, frames: 1, orientation: 1, colourTags: {}, tags: {}, ...facts };
+    return { width, height, planes, colour, notes, file: info };
+  });
+}
+
+async function prepare(compute: Compute, image: Image, path: string, to: string | undefined): Promise<Prepared> {
+  const container = containerNamed(path);
+  if (container?.writer) {
+    const converted: { image: Image; order?: readonly string[] | undefined } =
+      to === undefined ? { image } : await (await import('./raw/convert.ts')).convertForContainer(compute, image, to);
+    return (await container.writer()).prepare(compute, converted.image, path, converted.order);
+  }
+  const { isRawOutput, prepareRaw } = await import('./raw/write.ts');
+  if (!container && isRawOutput(path, to)) return prepareRaw(compute, image, path, to);
+  throw new UserError(`${path} names no format that can be written; use one of .${WRITABLE_EXTENSIONS.join(', .')}.`);
 }
 
 /** Writes atomically, in the format of the path's extension. Gives the notes that the user should see. */
@@ -56,30 +93,34 @@ export async function writeImage(
   path: string,
   options: WriteOptions = {},
 ): Promise<string[]> {
-  const container = containerNamed(path);
-  if (!container?.writer) throw new UserError(`${path} names no known format.`);
-  const { writer } = await container.writer();
-  const fitted = await fitTo(compute, image, writer, container.label, path);
-  await writeAtomically(path, await writer.encode(compute, fitted.image, fitted.channels), options);
-  return fitted.notes;
+  const { content, notes } = await prepare(compute, image, path, options.to).catch((error: unknown) =>
+    Promise.reject(fileError(error, path, 'written')),
+  );
+  await writeAtomically(path, content, options);
+  return notes;
 }
 
 /** The bytes of a PNG file. */
 export async function encodePng(compute: Compute, image: Image): Promise<Buffer> {
-  const { writer, pngPieces } = await import('./write/png.ts');
-  const fitted = await fitTo(compute, image, writer, 'PNG', 'The picture');
-  const pieces = await pngPieces(compute, fitted.image, fitted.channels);
+  const { pieces } = await (await import('./write/png.ts')).prepare(compute, image, 'The picture');
   return Buffer.concat(
     pieces.map((piece) => (Buffer.isBuffer(piece) ? piece : codecs.copyBytes(piece.memory, piece.bytes))),
   );
 }
 
 /** Whether the format of this path stores Y'CbCr planes as they are. */
-export function holdsYcbcr(_path: string): boolean {
-  return false;
+export const holdsYcbcr = (path: string): boolean => (containerNamed(path)?.id ?? 'y4m') === 'y4m';
+
+/** Where a sample, in its channel's own coordinates, lies in a raw file. */
+export async function locateSample(
+  { raw, ...file }: FileInfo,
+  channel: string,
+  at: Point,
+): Promise<StoredSample | undefined> {
+  return raw === undefined ? undefined : (await import('./raw/read.ts')).locateRawSample({ ...file, raw }, channel, at);
 }
 
-/** Where a sample, in its channel's own coordinates, lies in a file that stores samples uncompressed. */
-export async function locateSample(_file: FileInfo, _channel: string, _at: Point): Promise<StoredSample | undefined> {
-  return undefined;
+/** The likeliest layouts of a raw file, from its name and its content. With `format`, only of that pixel format. */
+export async function guessLayouts(path: string, format?: string): Promise<LayoutGuesses> {
+  return (await import('./raw/find.ts')).guessLayouts(path, format);
 }

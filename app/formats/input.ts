@@ -21,6 +21,8 @@ export class InputFile {
   constructor(
     readonly path: string,
     readonly size: number,
+    /** Differs whenever the content may. */
+    readonly version: string,
     private readonly handle: FileHandle,
   ) {}
 
@@ -60,7 +62,7 @@ export async function withFile<T>(path: string, work: (file: InputFile) => Promi
     const status = await handle.stat();
     if (!status.isFile()) throw unsupported(status.isDirectory() ? 'it is a folder' : 'it is no regular file');
     if (status.size === 0) throw unsupported('it is empty');
-    const file = new InputFile(path, status.size, handle);
+    const file = new InputFile(path, status.size, [status.dev, status.ino, status.size, status.ctimeMs].join(), handle);
     file.head = await file.bytes(0, HEAD_BYTES);
     return await work(file);
   } catch (error) {

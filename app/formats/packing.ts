@@ -9,23 +9,16 @@ import { codecs, type Findings, type PackingJob } from './codecs.ts';
 import { damaged, unsupported } from './faults.ts';
 
 const MAX_PITCH = 2 ** 31 - 1;
-export const MAX_CHANNELS = 1024;
+const MAX_CHANNELS = 1024;
 
-/** Names for channels that have no colour. */
-export function numberedChannels(count: number): string[] {
+export function checkChannels(count: number): void {
   if (count > MAX_CHANNELS) throw unsupported(`it has ${count} channels, past the limit of ${MAX_CHANNELS}`);
-  return Array.from({ length: count }, (_, index) => `c${index}`);
 }
 
 /** Colour for channel names that are not Y'CbCr. */
 export function colourOf(names: readonly string[], depth?: number): Colour {
   const model = modelOf(names);
   return { model: model === 'ycbcr' ? 'data' : model, depth };
-}
-
-/** A plane holds at most four channels. */
-export function inFours<T>(channels: readonly T[]): T[][] {
-  return Array.from({ length: Math.ceil(channels.length / 4) }, (_, index) => channels.slice(4 * index, 4 * index + 4));
 }
 
 /** Whether the engine can use the stored bytes as they are. */

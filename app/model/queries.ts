@@ -6,6 +6,7 @@ import { type ColourMap, displaySchema, viewportSchema } from './display.ts';
 import { type Pair, type Point, pointSchema, type Rect, rectSchema } from './geometry.ts';
 import type { ImageInfo } from './image.ts';
 import { type ChannelNorms, type Figure, normsOptionsSchema } from './norms.ts';
+import type { LayoutGuesses } from './raw/guess.ts';
 import { recipeSchema } from './recipe.ts';
 import type { Interval } from './samples.ts';
 import { stepSchemas } from './steps.ts';
@@ -16,6 +17,7 @@ const MAX_SAMPLES_SIDE = 512;
 
 export const querySchemas = {
   backend: z.strictObject({}),
+  guessLayouts: z.strictObject({ path: z.string().min(1), format: z.string().optional() }),
   describe: z.strictObject({ recipe }),
   render: z.strictObject({ recipe, display: displaySchema, viewport: viewportSchema }),
   probe: z.strictObject({ recipe, at: pointSchema }),
@@ -111,6 +113,7 @@ export interface FilterRank {
 
 export interface QueryResults {
   backend: BackendStatus;
+  guessLayouts: LayoutGuesses;
   describe: ImageInfo;
   render: Frame;
   probe: Probe;

@@ -7,7 +7,7 @@ import { codecs, type JpegFacts, owned } from '../codecs.ts';
 import { unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';
 import { embeddedTags } from '../metadata.ts';
-import { colourOf, numberedChannels } from '../packing.ts';
+import { colourOf } from '../packing.ts';
 
 const JFIF: YcbcrColour = {
   model: 'ycbcr',
@@ -39,7 +39,7 @@ function checkSampling(model: JpegFacts['model'], factors: Pair[]): void {
 
 export async function read(compute: Compute, { descriptor }: InputFile): Promise<Loaded> {
   const { parts, facts } = await owned(compute, codecs.decodeJpeg({ descriptor, frame: 0 }));
-  const names = CHANNELS[facts.model] ?? numberedChannels(parts.length);
+  const names = CHANNELS[facts.model] ?? parts.map((_, index) => `c${index}`);
   const planes = parts.map(({ memory, pitch, across, down }, index): Plane => {
     const subsampling: Pair = [across, down];
     const { width, height } = subsampledRect(wholeOf(facts), subsampling);

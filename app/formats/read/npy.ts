@@ -1,10 +1,10 @@
-import { usualChannels } from '../../engine/arrays.ts';
 import type { Compute } from '../../engine/compute.ts';
 import { checkSize } from '../../model/limits.ts';
 import { bytesPerWord, storedPlane, WORDS, type Word, wordField } from '../../model/raw/fields.ts';
+import { inFours, plainChannels } from '../../model/raw/pixel-formats.ts';
 import { CUT_SHORT, damaged, printable, unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';
-import { colourOf, inFours, numberedChannels, unpackPlanes } from '../packing.ts';
+import { checkChannels, colourOf, unpackPlanes } from '../packing.ts';
 
 const MAX_HEADER_BYTES = 1 << 16;
 
@@ -60,12 +60,6 @@ function axesOf({ shape, fortran }: Header, size: number): Record<'frames' | 'ro
     : { frames, rows: middle, columns: last, channels: first };
 }
 
-/** Two channels of signed or float numbers are vectors, such as flow, and not grey with alpha. */
-function channelsFor(count: number, word: Word): readonly string[] {
-  const isPicture = count <= 4 && (count !== 2 || word === 'u8' || word === 'u16');
-  return isPicture ? usualChannels(count) : numberedChannels(count);
-}
-
 export async function read(compute: Compute, file: InputFile, frame: number): Promise<Loaded> {
   const header = await parseHeader(file);
   const { dtype, shape, start } = header;
@@ -79,7 +73,8 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   if (start + shape.reduce((product, side) => product * side, size) > file.size) throw damaged(CUT_SHORT);
   file.checkFrame(frame, frames.count);
 
-  const names = channelsFor(channels.count, word);
+  checkChannels(channels.count);
+  const names = plainChannels(channels.count, word);
   const fields = names.map((name, index) =>
     wordField(name, word, columns.stride, index * channels.stride, header.bigEndian),
   );

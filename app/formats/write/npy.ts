@@ -2,12 +2,15 @@ import type { Image } from '../../engine/addon.ts';
 import type { Compute } from '../../engine/compute.ts';
 import { sampleTypeOf } from '../../model/image.ts';
 import { bytesPerWord, interleaved, sampleTypeFor, storedPlane, type Word } from '../../model/raw/fields.ts';
+import { inFours } from '../../model/raw/pixel-formats.ts';
 import { SAMPLE_TYPES } from '../../model/samples.ts';
 import { NPY_SIGNATURE } from '../containers.ts';
-import { contentOf, type Writer } from '../output.ts';
-import { inFours, type Packed, packPlanes } from '../packing.ts';
+import { contentOf, type Prepared } from '../output.ts';
+import { type Packed, packPlanes } from '../packing.ts';
 import { wordOf } from '../read/npy.ts';
+import { type Capacity, fitTo } from './fit.ts';
 
+const NPY: Capacity = { label: '.npy', types: SAMPLE_TYPES, anyChannels: true };
 const ALIGNMENT = 64;
 const PREAMBLE_BYTES = 10;
 
@@ -33,18 +36,21 @@ function originalWord(image: Image): Word | undefined {
   return word && sampleTypeFor({ word, bits: 0, depth: 0 }) === sampleTypeOf(image) ? word : undefined;
 }
 
-export const writer: Writer = {
-  types: SAMPLE_TYPES,
-  takes444: true,
-  async encode(compute, image, channels) {
-    let word = originalWord(image) ?? sampleTypeOf(image);
-    let packed = await packAs(compute, image, channels, word);
-    if (packed.inexact) {
-      word = sampleTypeOf(image);
-      packed = await packAs(compute, image, channels, word);
-    }
-    const isBool = word === 'u8' && image.colour.depth === 1 && image.file?.tags.dtype === 'b1';
-    const shape = [image.height, image.width, ...(channels.length > 1 ? [channels.length] : [])];
-    return contentOf(headerOf(word, isBool, shape), packed);
-  },
-};
+export async function prepare(
+  compute: Compute,
+  given: Image,
+  path: string,
+  order?: readonly string[],
+): Promise<Prepared> {
+  const { image, channels: usual, notes } = await fitTo(compute, given, NPY, path);
+  const channels = order ?? usual;
+  let word = originalWord(image) ?? sampleTypeOf(image);
+  let packed = await packAs(compute, image, channels, word);
+  if (packed.inexact) {
+    word = sampleTypeOf(image);
+    packed = await packAs(compute, image, channels, word);
+  }
+  const isBool = word === 'u8' && image.colour.depth === 1 && image.file?.tags.dtype === 'b1';
+  const shape = [image.height, image.width, ...(channels.length > 1 ? [channels.length] : [])];
+  return { content: contentOf(headerOf(word, isBool, shape), packed), notes };
+}

@@ -5,8 +5,10 @@ import { channelOf } from '../../model/image.ts';
 import { bytesPerSample } from '../../model/samples.ts';
 import { codecs, owned } from '../codecs.ts';
 import { PNG_SIGNATURE } from '../containers.ts';
-import { contentOf, type Piece, type Writer } from '../output.ts';
+import { contentOf, type Piece, type Prepared } from '../output.ts';
+import { type Capacity, type Fitted, fitTo } from './fit.ts';
 
+const PNG: Capacity = { label: 'PNG', types: ['u8', 'u16'], channelCounts: [1, 2, 3, 4] };
 const COLOUR_TYPES = [0, 4, 2, 6];
 
 function bigEndian32(value: number): Buffer {
@@ -24,7 +26,7 @@ function chunk(type: string, ...data: Buffer[]): Buffer {
 const exifOf = (orientation: number): Buffer =>
   Buffer.from(`4d4d002a00000008 0001 0112 0003 00000001 000${orientation}0000 00000000`.replaceAll(' ', ''), 'hex');
 
-export async function pngPieces(compute: Compute, image: Image, channels: readonly string[]): Promise<Piece[]> {
+async function piecesOf(compute: Compute, { image, channels }: Fitted): Promise<Piece[]> {
   const plane = await interleave(
     compute,
     channels.map((name) => channelOf(image, name)),
@@ -41,8 +43,8 @@ export async function pngPieces(compute: Compute, image: Image, channels: readon
   return [head, ...parts.map(({ memory, pitch }) => ({ memory, bytes: pitch })), chunk('IEND')];
 }
 
-export const writer: Writer = {
-  types: ['u8', 'u16'],
-  channelCounts: [1, 2, 3, 4],
-  encode: async (compute, image, channels) => contentOf(...(await pngPieces(compute, image, channels))),
-};
+export async function prepare(compute: Compute, image: Image, path: string): Promise<Prepared & { pieces: Piece[] }> {
+  const fitted = await fitTo(compute, image, PNG, path);
+  const pieces = await piecesOf(compute, fitted);
+  return { pieces, content: contentOf(...pieces), notes: fitted.notes };
+}

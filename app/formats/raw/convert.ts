@@ -1,0 +1,141 @@
+// Brings an image to a pixel format, through the engine's steps.
+import type { Image } from '../../engine/addon.ts';
+import { modelOf } from '../../engine/arrays.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { arrange, fill, interleave } from '../../engine/planes.ts';
+import { toRgb, toYcbcr } from '../../engine/steps/colour.ts';
+import { LUMA, takePlane } from '../../engine/steps/plane.ts';
+import { convert } from '../../engine/steps/samples.ts';
+import { subsamplingName } from '../../model/colour.ts';
+import { UserError } from '../../model/errors.ts';
+import {
+  ALPHA,
+  channelNames,
+  channelOf,
+  depthOf,
+  hasChannel,
+  nominalRangeOf,
+  sampleTypeOf,
+  subsamplingOf,
+  summarise,
+} from '../../model/image.ts';
+import { type Field, sampleTypeFor } from '../../model/raw/fields.ts';
+import { parseLayout, pixelFormat } from '../../model/raw/layout.ts';
+import { chromaOf, fieldsOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
+import { fullDepth, isFloat, isSigned, type SampleType } from '../../model/samples.ts';
+import { step } from '../../model/steps.ts';
+import { channelsOf } from './frame.ts';
+
+export function storageOf(format: PixelFormat): { type: SampleType; depth: number | undefined } {
+  const type = sampleTypeFor(fieldsOf(format)[0] as Field);
+  return { type, depth: format.depth ?? fullDepth(type) };
+}
+
+/** Whether the format stores the image's very samples, at its depth. */
+export function holdsAsItIs(format: PixelFormat, image: Image): boolean {
+  const { type, depth } = storageOf(format);
+  const channels = channelsOf(format);
+  const model = modelOf(channels);
+  const sameModel = model === image.colour.model || (image.colour.model === 'data' && model !== 'ycbcr');
+  const sameAlpha =
+    image.colour.model === 'data' || channels.includes(ALPHA) === hasChannel(image, ALPHA) || channels.length === 1;
+  return (
+    sameModel &&
+    sameAlpha &&
+    channels.length === channelNames(image).length &&
+    String(chromaOf(format)) === String(subsamplingOf(image)) &&
+    type === sampleTypeOf(image) &&
+    (isFloat(type) || depth === depthOf(image))
+  );
+}
+
+/** Channels with no colour, or a lone one, take the format's names in turn. */
+export function renamedFor(format: PixelFormat, image: Image): Image {
+  const names = channelsOf(format);
+  if (channelNames(image).every((name) => names.includes(name))) return image;
+  const planes = image.planes.map((plane) => ({ ...plane, channels: names.splice(0, plane.channels.length) }));
+  return { ...image, planes };
+}
+
+async function toVideo(compute: Compute, image: Image, format: PixelFormat): Promise<Image> {
+  const stored = image.colour.model === 'ycbcr' ? image.colour : undefined;
+  const chromaStays = stored && String(chromaOf(format)) === String(subsamplingOf(image));
+  const subsampling = chromaStays ? undefined : subsamplingName(chromaOf(format));
+  if (!chromaStays && !subsampling)
+    throw new UserError(`--to ${format.name}: that subsampling can be read, but not made.`);
+  // Chroma that stays in its place must not be filtered, whatever its siting.
+  const source: Image = chromaStays ? { ...image, colour: { ...stored, siting: 'centre' } } : image;
+  const range = format.fullRange ? 'full' : undefined;
+  const result = await toYcbcr(compute, source, step('ycbcr', { subsampling, range, depth: storageOf(format).depth }));
+  if (result.colour.model !== 'ycbcr') return result;
+  return {
+    ...result,
+    colour: {
+      ...result.colour,
+      standsForRgb: false,
+      ...(stored && { siting: stored.siting, assumed: stored.assumed }),
+    },
+  };
+}
+
+async function toModel(compute: Compute, image: Image, format: PixelFormat): Promise<Image> {
+  const names = channelsOf(format);
+  const model = modelOf(names);
+  const { type, depth } = storageOf(format);
+  if (model === 'ycbcr') return toVideo(compute, image, format);
+  const sameCount = names.length === channelNames(image).length;
+  if (model === image.colour.model || (sameCount && image.colour.model === 'data')) return image;
+  if (model === 'data' || image.colour.model === 'data') {
+    if (sameCount && image.colour.model !== 'ycbcr') return image;
+    throw new UserError(`--to ${format.name} cannot be made of ${summarise(image)}; pick one channel with --plane.`);
+  }
+  if (model === 'rgb')
+    return toRgb(compute, image, step('rgb', { depth: isSigned(type) ? undefined : (depth ?? 'float') }));
+  const grey = await takePlane(compute, image, step('plane', { name: LUMA }));
+  const alpha = hasChannel(image, ALPHA) ? [await interleave(compute, [channelOf(image, ALPHA)], [ALPHA])] : [];
+  return { ...grey, planes: [...grey.planes, ...alpha] };
+}
+
+/** Drops alpha, or adds an opaque one. */
+async function withAlpha(compute: Compute, image: Image, wanted: boolean): Promise<Image> {
+  const lone = channelNames(image).length === 1 && !wanted;
+  if (hasChannel(image, ALPHA) === wanted || lone || image.colour.model === 'data') return image;
+  if (wanted) {
+    const alpha = compute.plane({
+      width: image.width,
+      height: image.height,
+      channels: [ALPHA],
+      type: sampleTypeOf(image),
+    });
+    await fill(compute, alpha, () => nominalRangeOf(image)[1]);
+    return { ...image, planes: [...image.planes, alpha] };
+  }
+  const kept = image.planes
+    .map(({ channels }) => channels.filter((name) => name !== ALPHA))
+    .filter((names) => names.length > 0);
+  return arrange(compute, image, kept);
+}
+
+/** Depths are rescaled, black to black and white to white. Floats and 32- or 64-bit integers keep their values. */
+export async function convertTo(compute: Compute, image: Image, format: PixelFormat): Promise<Image> {
+  if (image.colour.model !== 'ycbcr' && holdsAsItIs(format, image)) return renamedFor(format, image);
+  const modelled = await toModel(compute, image, format);
+  const rescale = fieldsOf(format).every(({ word, bits }) => bits || !/^[ui](32|64)$/.test(word));
+  const stored = await convert(compute, modelled, step('convert', { ...storageOf(format), rescale }));
+  return renamedFor(format, await withAlpha(compute, stored, channelsOf(format).includes(ALPHA)));
+}
+
+/** A container has no padding, but one that gives channels no meaning can keep the order of packed RGB. */
+export async function convertForContainer(
+  compute: Compute,
+  image: Image,
+  to: string,
+): Promise<{ image: Image; order: string[] | undefined }> {
+  const { format: name, ...padding } = parseLayout(to, '--to');
+  if (Object.keys(padding).length > 0) throw new UserError(`--to ${to}: only a raw output takes a size or padding.`);
+  const format = pixelFormat(name);
+  if (fieldsOf(format).some(({ bits, depth }) => bits < depth))
+    throw new UserError(`--to ${to}: only a raw output can hold its bit fields.`);
+  const isPackedRgb = format.regions.length === 1 && modelOf(channelsOf(format)) === 'rgb';
+  return { image: await convertTo(compute, image, format), order: isPackedRgb ? channelsOf(format) : undefined };
+}

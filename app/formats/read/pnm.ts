@@ -1,0 +1,89 @@
+import { addon, type Plane } from '../../engine/addon.ts';
+import { usualChannels } from '../../engine/arrays.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { rowBytes } from '../../model/image.ts';
+import { bitStream, interleaved, storedPlane } from '../../model/raw/fields.ts';
+import { SAMPLE_ARRAYS } from '../../model/samples.ts';
+import { CUT_SHORT, damaged, unsupported } from '../faults.ts';
+import type { InputFile, Loaded } from '../input.ts';
+import { applyPalette, colourOf, unpackPlanes } from '../packing.ts';
+import { type NetpbmHeader, parseNetpbmHeader } from './netpbm-header.ts';
+
+const MAX_PLAIN_BYTES = 2 ** 29;
+const [LINE_FEED, RETURN, SPACE, HASH, ZERO] = Buffer.from('\n\r #0') as unknown as [
+  number,
+  number,
+  number,
+  number,
+  number,
+];
+const WHITE_THEN_BLACK = Uint8Array.of(255, 0);
+
+type Shape = Pick<Plane, 'width' | 'height' | 'channels'> & { type: 'u8' | 'u16' };
+
+/** Decimal numbers; in PBM single digits, which need no blanks between them. */
+async function readPlain(compute: Compute, file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Plane> {
+  if (file.size > MAX_PLAIN_BYTES) throw unsupported(`plain text is limited to ${MAX_PLAIN_BYTES} bytes`);
+  const text = await file.bytes(header.startFor(Infinity), file.size);
+  const count = shape.width * shape.height * shape.channels.length;
+  if (count > text.length) throw damaged(CUT_SHORT);
+  const samples = new SAMPLE_ARRAYS[shape.type](count);
+  const digitAt = (at: number): number => ((text[at] ?? 0) - ZERO) >>> 0;
+  for (let at = 0, done = 0; done < count; ) {
+    const character = text[at];
+    if (character === undefined) throw damaged(CUT_SHORT);
+    if (character === HASH) {
+      while (at < text.length && text[at] !== LINE_FEED && text[at] !== RETURN) at++;
+    } else if (character <= SPACE) {
+      at++;
+    } else {
+      if (digitAt(at) > 9) throw damaged('it has something other than a number among its samples');
+      let value = digitAt(at++);
+      while (header.kind !== '1' && digitAt(at) <= 9) value = 10 * value + digitAt(at++);
+      if (value > header.scale) throw damaged(`a sample is ${value}, over the stated maximum of ${header.scale}`);
+      samples[done++] = value;
+    }
+  }
+  return {
+    ...shape,
+    subsampling: [1, 1],
+    pitch: rowBytes(shape),
+    offset: 0,
+    memory: compute.own(addon.upload(samples)),
+  };
+}
+
+async function readBinary(compute: Compute, file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Plane> {
+  const isBitmap = header.kind === '4';
+  const pitch = isBitmap ? Math.ceil(shape.width / 8) : rowBytes(shape);
+  const fields = isBitmap ? bitStream(shape.channels, 1) : interleaved(shape.channels, shape.type, true);
+  const bytes = pitch * shape.height;
+  const memory = await file.memory(compute, header.startFor(bytes), bytes);
+  return (await unpackPlanes(compute, memory, [storedPlane(shape, fields, pitch)])).planes[0] as Plane;
+}
+
+export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
+  const header = await parseNetpbmHeader(file);
+  const { kind, width, height, scale } = header;
+  if (!Number.isInteger(scale) || scale < 1 || scale > 65535) throw damaged(`its maximum is ${scale}, not 1 to 65535`);
+  const channels = usualChannels('36'.includes(kind) ? 3 : 1);
+  const shape: Shape = { width, height, channels, type: scale > 255 ? 'u16' : 'u8' };
+  const stored = await ('123'.includes(kind) ? readPlain : readBinary)(compute, file, header, shape);
+  if ('14'.includes(kind)) {
+    return {
+      width,
+      height,
+      planes: [await applyPalette(compute, stored, WHITE_THEN_BLACK, 1)],
+      colour: colourOf(channels),
+    };
+  }
+  const depth = 32 - Math.clz32(scale);
+  return {
+    width,
+    height,
+    planes: [stored],
+    colour: colourOf(channels, depth % 8 ? depth : undefined),
+    tags: { maximum: String(scale) },
+    colourTags: scale === 2 ** depth - 1 ? {} : { white: String(scale) },
+  };
+}

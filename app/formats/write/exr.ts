@@ -1,0 +1,18 @@
+import type { Image } from '../../engine/addon.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { channelOf } from '../../model/image.ts';
+import { codecs } from '../codecs.ts';
+import type { Prepared } from '../output.ts';
+import { type Capacity, fitTo } from './fit.ts';
+
+const EXR: Capacity = { label: 'OpenEXR', types: ['f32'] };
+
+export async function prepare(compute: Compute, given: Image, path: string): Promise<Prepared> {
+  const { image, channels: names, notes } = await fitTo(compute, given, EXR, path);
+  const lone = names.length === 1 && image.colour.model === 'grey';
+  const channels = names.map((name) => ({
+    name: lone ? 'Y' : name.replace(/^[rgbay]$/, (letter) => letter.toUpperCase()),
+    samples: channelOf(image, name),
+  }));
+  return { content: (file) => codecs.encodeExr({ channels, descriptor: file.fd }), notes };
+}

@@ -1,0 +1,93 @@
+// Decides whether a container can hold an image, and says what would help where it cannot.
+import type { Image } from '../../engine/addon.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { toRgb } from '../../engine/steps/colour.ts';
+import { convert } from '../../engine/steps/samples.ts';
+import { UserError } from '../../model/errors.ts';
+import { sameSize } from '../../model/geometry.ts';
+import {
+  ALPHA,
+  channelNames,
+  colourChannelNames,
+  depthOf,
+  hasChannel,
+  RGB,
+  sampleTypeOf,
+  summarise,
+  YCBCR,
+} from '../../model/image.ts';
+import { fullDepth, isFloat, type SampleType } from '../../model/samples.ts';
+import { step } from '../../model/steps.ts';
+
+export interface Capacity {
+  label: string;
+  types: readonly SampleType[];
+  /** The numbers of channels that it holds, if not any. */
+  channelCounts?: readonly number[];
+  /** It gives channels no meaning, so Y'CbCr 4:4:4 is three channels like any others. */
+  anyChannels?: boolean;
+  /** It records the depth of codes that do not fill their type. */
+  anyDepth?: boolean;
+}
+
+export interface Fitted {
+  image: Image;
+  /** In the order in which to store them. */
+  channels: readonly string[];
+  notes: string[];
+}
+
+/** Containers store colour in one order, whatever the image's layout, with alpha last. */
+function usualOrder(image: Image): readonly string[] {
+  const colours = { rgb: RGB, ycbcr: YCBCR, grey: colourChannelNames(image), data: undefined }[image.colour.model];
+  return colours ? [...colours, ...(hasChannel(image, ALPHA) ? [ALPHA] : [])] : channelNames(image);
+}
+
+/** The pixel format nearest to the image that the container holds. */
+function suggestion(image: Image, { types, channelCounts }: Capacity): string {
+  const alpha = hasChannel(image, ALPHA) && channelCounts?.includes(4) !== false;
+  const colour = alpha ? ['rgba', 'rgba64le', 'rgbaf32le'] : ['rgb24', 'rgb48le', 'rgbf32le'];
+  const byDepth = channelNames(image).length === 1 ? ['gray', 'gray16le', 'grayf32le'] : colour;
+  const float = !types.includes('u8') || (isFloat(sampleTypeOf(image)) && types.includes('f32'));
+  return byDepth[float ? 2 : Number((depthOf(image) ?? 16) > 8)] as string;
+}
+
+function refusal(image: Image, capacity: Capacity, path: string): UserError {
+  const names = usualOrder(image);
+  const converts = image.colour.model !== 'data' || names.length === 1;
+  const remedies = [
+    ...(converts ? [`convert it with --to ${suggestion(image, capacity)}`] : []),
+    ...(names.length > 1 && capacity.types.includes(sampleTypeOf(image))
+      ? [`pick one channel with --plane ${names[0]}`]
+      : []),
+    image.colour.model === 'ycbcr' ? 'write .y4m or .yuv' : 'write .npy',
+  ];
+  return new UserError(`${path}: ${capacity.label} cannot hold ${summarise(image)}; ${remedies.join(', or ')}.`);
+}
+
+export async function fitTo(compute: Compute, given: Image, capacity: Capacity, path: string): Promise<Fitted> {
+  const { label, types, channelCounts, anyChannels, anyDepth } = capacity;
+  const notes: string[] = [];
+  let image = given;
+  if (image.colour.model === 'ycbcr' && image.colour.standsForRgb) {
+    image = await toRgb(compute, image, step('rgb', {}));
+    notes.push(`The stored Y'CbCr became RGB, as ${label} has no Y'CbCr.`);
+  }
+  const channels = usualOrder(image);
+  const type = sampleTypeOf(image);
+  const holds =
+    types.includes(type) &&
+    channelCounts?.includes(channels.length) !== false &&
+    image.planes.every((plane) => sameSize(plane, image)) &&
+    (image.colour.model !== 'ycbcr' || anyChannels);
+  if (!holds) throw refusal(image, capacity, path);
+  const depth = depthOf(image);
+  if (isFloat(type) || depth === fullDepth(type) || anyDepth || anyChannels) return { image, channels, notes };
+  // A mask of noughts and ones would look black, and nothing is lost by making it white.
+  if (depth === 1) image = await convert(compute, image, step('convert', { type, rescale: true }));
+  else
+    notes.push(
+      `The ${depth}-bit codes are kept as they are in ${label}'s ${fullDepth(type)} bits, so other programs show them dark.`,
+    );
+  return { image, channels, notes };
+}

@@ -1,0 +1,259 @@
+// The table of raw pixel formats, by ffmpeg's names.
+import type { Pair } from '../geometry.ts';
+import { bytesPerWord, type Field, interleaved, WORDS, type Word, wordField } from './fields.ts';
+
+/** One run of rows in a frame. Each row takes `bytes` bytes for every `pixels` pixels of the picture, or part thereof. */
+export interface Region {
+  pixels: number;
+  bytes: number;
+  /** Rows of the picture per row. */
+  down: number;
+  planes: readonly { subsampling: Pair; fields: readonly Field[] }[];
+}
+
+export interface PixelFormat {
+  name: string;
+  regions: readonly Region[];
+  /** Of the codes, where they do not fill their sample type. */
+  depth?: number;
+  fullRange?: boolean;
+}
+
+/** A byte or two bits that hold nothing. They are never read, and written as ones. */
+export const FILLER = 'filler';
+export const MAX_RAW_CHANNELS = 64;
+
+const FULL: Pair = [1, 1];
+const CHROMA: Record<string, Pair> = { 444: FULL, 422: [2, 1], 420: [2, 2], 440: [1, 2], 411: [4, 1], 410: [4, 4] };
+const LETTERS: Record<string, string> = { u: 'cb', v: 'cr', 0: FILLER };
+const channelsOf = (letters: string): string[] => [...letters].map((letter) => LETTERS[letter] ?? letter);
+
+/** How samples sit in their words. */
+interface Coding {
+  word: Word;
+  bigEndian?: boolean;
+  depth?: number;
+  /** The code is in the word's high bits, as in P010. */
+  high?: boolean;
+}
+
+const BYTES: Coding = { word: 'u8' };
+
+function coded(field: Field, { depth = 16, high }: Coding): Field {
+  if (depth === 16) return field;
+  const spare = 16 - depth;
+  // A low code that overflows is kept, so that nothing in the file is hidden.
+  if (!high) return { ...field, padding: 0x10000 - 2 ** depth };
+  const slots = field.slots.map(({ byte }) => ({ byte, shift: spare }));
+  return { ...field, slots, bits: depth, depth, padding: 2 ** spare - 1 };
+}
+
+/** A plane holds at most four channels. */
+export function inFours<T>(channels: readonly T[]): T[][] {
+  return Array.from({ length: Math.ceil(channels.length / 4) }, (_, index) => channels.slice(4 * index, 4 * index + 4));
+}
+
+function region(channels: readonly string[], coding: Coding, subsampling = FULL): Region {
+  const fields = interleaved(channels, coding.word, coding.bigEndian).map((field) => coded(field, coding));
+  const bytes = channels.length * bytesPerWord(coding.word);
+  const planes = inFours(fields).map((group) => ({ subsampling, fields: group }));
+  return { pixels: subsampling[0], down: subsampling[1], bytes, planes };
+}
+
+/** `letters` lists the regions, such as `y uv`. */
+function regions(letters: string, coding: Coding, chroma = FULL): Region[] {
+  return letters.split(' ').map((part) => region(channelsOf(part), coding, /^[uv]+$/.test(part) ? chroma : FULL));
+}
+
+/** Y'CbCr 4:2:2 in one region, from a field for each channel. */
+function region422(pixels: number, bytes: number, fieldOf: (letter: string) => Field): Region[] {
+  const planes = [...'yuv'].map((letter) => ({
+    subsampling: (letter === 'y' ? FULL : [2, 1]) as Pair,
+    fields: [{ ...fieldOf(letter), channel: LETTERS[letter] ?? letter }],
+  }));
+  return [{ pixels, bytes, down: 1, planes }];
+}
+
+function packed422(order: string, coding: Coding): Region[] {
+  const size = bytesPerWord(coding.word);
+  return region422(2, 4 * size, (letter) => {
+    const step = (letter === 'y' ? 2 : 4) * size;
+    return coded(wordField(letter, coding.word, step, order.indexOf(letter) * size, coding.bigEndian), coding);
+  });
+}
+
+/** Six pixels fill four words, three codes to a word, and rows are padded to 48 pixels. */
+const V210 = region422(48, 128, (letter) => {
+  const slots = [...'uyvyuyvyuyvy'].flatMap((found, at) =>
+    found === letter ? [{ byte: 4 * Math.floor(at / 3), shift: 10 * (at % 3) }] : [],
+  );
+  return { ...wordField(letter, 'u32', 16), slots, bits: 10, depth: 10, padding: 0xc000_0000 };
+});
+
+/** Channels that share one word, listed from its lowest bit up. */
+function bitFields(letters: string, widths: number[], depth: number, bigEndian = false): Region[] {
+  const word = depth > 8 ? 'u32' : 'u16';
+  const bytes = bytesPerWord(word);
+  const fields = channelsOf(letters).map((channel, index): Field => {
+    const shift = widths.slice(0, index).reduce((sum, bits) => sum + bits, 0);
+    return {
+      ...wordField(channel, word, bytes, 0, bigEndian),
+      slots: [{ byte: 0, shift }],
+      bits: widths[index] as number,
+      depth,
+    };
+  });
+  const inOrder = fields.toSorted((a, b) => 'rgbf'.indexOf(a.channel.charAt(0)) - 'rgbf'.indexOf(b.channel.charAt(0)));
+  return [{ pixels: 1, bytes, down: 1, planes: [{ subsampling: FULL, fields: inOrder }] }];
+}
+
+/** Formats are built when asked for, since a command needs one of several hundred. */
+type Entry = [name: string, build: () => Omit<PixelFormat, 'name'>];
+
+const plain = (name: string, letters: string, chroma?: Pair): Entry => [
+  name,
+  () => ({ regions: regions(letters, BYTES, chroma) }),
+];
+
+function bothOrders(name: string, coding: Coding, build: (coding: Coding) => Region[]): Entry[] {
+  return (['le', 'be'] as const).map((order) => [
+    name + order,
+    () => ({ regions: build({ ...coding, bigEndian: order === 'be' }), ...(coding.depth && { depth: coding.depth }) }),
+  ]);
+}
+
+const wide = (name: string, letters: string, word: Word): Entry[] =>
+  bothOrders(name, { word }, (coding) => regions(letters, coding));
+
+function everyDepth(name: string, letters: string, chroma?: Pair): Entry[] {
+  const deep = (depth: number): Entry[] =>
+    bothOrders(name + depth, { word: 'u16', depth }, (coding) => regions(letters, coding, chroma));
+  return [plain(name, letters, chroma), ...[9, 10, 12, 14, 16].flatMap(deep)];
+}
+
+const highBits = (prefix: string, build: (coding: Coding) => Region[]): Entry[] =>
+  [10, 12, 16].flatMap((depth) => bothOrders(prefix + depth, { word: 'u16', depth, high: true }, build));
+const floats = (name: string, letters: string): Entry[] =>
+  (['f16', 'f32'] as const).flatMap((word) => wide(name + word, letters, word));
+
+const GROUPS: Record<string, Entry[]> = {
+  "Planar Y'CbCr": [
+    ...['420', '422', '444', '440', '411', '410'].flatMap((key) =>
+      everyDepth(`yuv${key}p`, 'y u v', CHROMA[key]).slice(0, key.includes('1') ? 1 : undefined),
+    ),
+    plain('yv12', 'y v u', CHROMA[420]),
+    plain('yv16', 'y v u', CHROMA[422]),
+    plain('yv24', 'y v u'),
+    ...['420', '422', '444', '440', '411'].map(
+      (key): Entry => [`yuvj${key}p`, () => ({ regions: regions('y u v', BYTES, CHROMA[key]), fullRange: true })],
+    ),
+    ...['420', '422', '444'].flatMap((key) => everyDepth(`yuva${key}p`, 'y u v a', CHROMA[key])),
+  ],
+  "Semi-planar Y'CbCr": [
+    plain('nv12', 'y uv', CHROMA[420]),
+    plain('nv21', 'y vu', CHROMA[420]),
+    plain('nv16', 'y uv', CHROMA[422]),
+    plain('nv61', 'y vu', CHROMA[422]),
+    plain('nv24', 'y uv'),
+    plain('nv42', 'y vu'),
+    ...Object.entries({ p0: 420, p2: 422, p4: 444 }).flatMap(([prefix, key]) =>
+      highBits(prefix, (coding) => regions('y uv', coding, CHROMA[key])),
+    ),
+    ...bothOrders('nv20', { word: 'u16', depth: 10 }, (coding) => regions('y uv', coding, CHROMA[422])),
+  ],
+  "Packed Y'CbCr": [
+    ...['yuyv', 'uyvy', 'yvyu', 'vyuy'].map(
+      (order): Entry => [`${order}422`, () => ({ regions: packed422(order, BYTES) })],
+    ),
+    ['v210', () => ({ regions: V210, depth: 10 })],
+    ...highBits('y2', (coding) => packed422('yuyv', coding)),
+    plain('vuya', 'vuya'),
+    plain('vuyx', 'vuy0'),
+    ...wide('ayuv64', 'ayuv', 'u16'),
+  ],
+  Grey: [...everyDepth('gray', 'y'), ...floats('gray', 'y'), plain('ya8', 'ya'), ...wide('ya16', 'ya', 'u16')],
+  'Packed RGB': [
+    ...['rgb', 'bgr'].map((order) => plain(`${order}24`, order)),
+    ...['rgba', 'bgra', 'argb', 'abgr', 'rgb0', 'bgr0', '0rgb', '0bgr'].map((order) => plain(order, order)),
+    ...['rgb', 'bgr'].flatMap((order) => [
+      ...wide(`${order}48`, order, 'u16'),
+      ...wide(`${order}a64`, `${order}a`, 'u16'),
+    ]),
+    ...Object.entries({ rgb: 'bgr', bgr: 'rgb' }).flatMap(([order, upwards]) => [
+      ...['565', '555', '444'].flatMap((widths) =>
+        bothOrders(order + widths, { word: 'u16' }, ({ bigEndian }) =>
+          bitFields(upwards, [...widths].map(Number), 8, bigEndian),
+        ),
+      ),
+      ...bothOrders(`x2${order}10`, { word: 'u32', depth: 10 }, ({ bigEndian }) =>
+        bitFields(`${upwards}0`, [10, 10, 10, 2], 10, bigEndian),
+      ),
+    ]),
+    ...floats('rgb', 'rgb'),
+    ...floats('rgba', 'rgba'),
+  ],
+  'Planar RGB': [
+    ...everyDepth('gbrp', 'g b r'),
+    ...everyDepth('gbrap', 'g b r a'),
+    ...floats('gbrp', 'g b r'),
+    ...floats('gbrap', 'g b r a'),
+  ],
+};
+
+const TABLE = new Map(Object.values(GROUPS).flat());
+
+/** For menus. Beside these, `TYPE[xCHANNELS][p][be]` names any sample type, interleaved or planar. */
+export const PIXEL_FORMAT_GROUPS: Record<string, string[]> = {
+  ...Object.fromEntries(Object.entries(GROUPS).map(([label, entries]) => [label, entries.map(([name]) => name)])),
+  'Any type': WORDS.flatMap((word) => [word, `${word}x2`, `${word}x3`, `${word}x3p`, `${word}x4`]),
+};
+
+const ALIASES = new Map(
+  Object.entries({
+    yuv420p: 'i420 iyuv yu12',
+    yuv422p: 'i422',
+    yuv444p: 'i444',
+    yuv420p10le: 'i010',
+    yuyv422: 'yuyv yuy2',
+    uyvy422: 'uyvy 2vuy',
+    yvyu422: 'yvyu',
+    gray: 'gray8 y8 y800 mono8',
+    gray16le: 'y16 mono16',
+    rgb24: 'rgb rgb888',
+    bgr24: 'bgr bgr888',
+    rgba: 'rgba8 rgba32 rgba8888',
+    bgra: 'bgra8 bgra32 bgra8888',
+    rgb0: 'rgbx',
+    bgr0: 'bgrx',
+  }).flatMap(([name, others]) => others.split(' ').map((other) => [other, name])),
+);
+
+/** Two channels of signed or float numbers are vectors, such as flow, and not grey with alpha. */
+export function plainChannels(count: number, word: Word): string[] {
+  const letters = ['y', word === 'u8' || word === 'u16' ? 'ya' : undefined, 'rgb', 'rgba'][count - 1];
+  return letters ? [...letters] : Array.from({ length: count }, (_, index) => `c${index}`);
+}
+
+function anyType(name: string): PixelFormat | undefined {
+  const [, type, count = '1', planar, order] = /^([uif]\d+)(?:x([1-9]\d?))?(p)?(le|be)?$/.exec(name) ?? [];
+  const word = WORDS.find((known) => known === type);
+  if (!word || Number(count) > MAX_RAW_CHANNELS) return undefined;
+  const channels = plainChannels(Number(count), word);
+  const groups = planar ? channels.map((channel) => [channel]) : [channels];
+  return { name, regions: groups.map((group) => region(group, { word, bigEndian: order === 'be' })) };
+}
+
+/** In any letter case. With no `le` or `be`, words are little-endian. */
+export function findPixelFormat(given: string): PixelFormat | undefined {
+  const lower = given.toLowerCase().replace('grey', 'gray');
+  const name = ALIASES.get(lower) ?? (TABLE.has(`${lower}le`) ? `${lower}le` : lower);
+  const build = TABLE.get(name);
+  return build ? { name, ...build() } : anyType(name);
+}
+
+export const fieldsOf = ({ regions }: PixelFormat): Field[] =>
+  regions.flatMap(({ planes }) => planes.flatMap(({ fields }) => fields)).filter(({ channel }) => channel !== FILLER);
+
+export const chromaOf = ({ regions }: PixelFormat): Pair =>
+  regions.flatMap(({ planes }) => planes).find(({ fields }) => fields.some(({ channel }) => channel === 'cb'))
+    ?.subsampling ?? FULL;
