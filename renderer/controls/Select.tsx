@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { label as labelOf } from '../view/labels.ts';
 import { Row } from './Row.tsx';
@@ -35,6 +36,7 @@ export function Select<Value extends string | number>(props: Props<Value>): Reac
           </option>
         ))}
       </select>
+      <ChevronDown className="select-arrow" />
     </Row>
   );
 }

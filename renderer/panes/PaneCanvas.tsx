@@ -52,21 +52,24 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
 
   const projection = own && framing && new Projection(own.stage.placement, framing);
   return (
-    <div className="pane-body" aria-busy={task.busy || !canvas}>
-      <canvas
-        ref={element}
-        {...canvas}
-        {...pointerHandlers(pane)}
-        role="img"
-        aria-label={[titleOf(pane), own && imageLabel(own.stage.image)].filter(Boolean).join('   ')}
-        data-tool={tool}
-      />
-      {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
-      {projection && <span className="chip zoom">{formatZoom(projection.scale)}</span>}
-      {other && <span className="chip flipped">Flipped</span>}
-      {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} amount={pane.overlay.amount} />}
-      <TapsCard paneId={pane.id} />
-      <PaneState pane={pane} recipe={recipe} task={task} notes={own?.stage.image.notes ?? []} />
-    </div>
+    <>
+      <div className="pane-body" aria-busy={task.busy || !canvas}>
+        <canvas
+          ref={element}
+          {...canvas}
+          {...pointerHandlers(pane)}
+          role="img"
+          aria-label={[titleOf(pane), own && imageLabel(own.stage.image)].filter(Boolean).join('   ')}
+          data-tool={tool}
+        />
+        {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
+
+        {other && <span className="chip flipped">Flipped</span>}
+        {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} amount={pane.overlay.amount} />}
+        <TapsCard paneId={pane.id} />
+        <PaneState pane={pane} recipe={recipe} task={task} notes={own?.stage.image.notes ?? []} />
+      </div>
+      {projection && <span className="zoom">{formatZoom(projection.scale)}</span>}
+    </>
   );
 }

@@ -31,8 +31,19 @@ const CASES: Case[] = [
   { name: 'exposure', image: '4K', commands: ["Planes: Y'CbCr"], slider: 'Exposure', goal: 50 },
   { name: 'resize factor', image: '4K', commands: FOUR_RESIZE, slider: 'Factor x', goal: 50 },
   { name: 'resize shift', image: '4K', commands: FOUR_RESIZE, slider: 'Shift x', goal: 50 },
-  { name: 'distance threshold', image: '4K', commands: ['Distance: Field', 'Add pane', 'Add pane', 'Previous pane', 'Previous pane'], slider: 'Threshold', goal: 100 },
-  { name: 'shift under two filters and their difference', image: '4K', commands: ['Resize: Two filters'], slider: 'Shift x' },
+  {
+    name: 'distance threshold',
+    image: '4K',
+    commands: ['Distance: Field', 'Add pane', 'Add pane', 'Previous pane', 'Previous pane'],
+    slider: 'Threshold',
+    goal: 100,
+  },
+  {
+    name: 'shift under two filters and their difference',
+    image: '4K',
+    commands: ['Resize: Two filters'],
+    slider: 'Shift x',
+  },
   { name: 'pan', image: '16K', commands: ["Planes: Y'CbCr"] },
   { name: 'exposure', image: '16K', commands: ["Planes: Y'CbCr"], slider: 'Exposure' },
   { name: 'resize shift', image: '16K', commands: FOUR_RESIZE, slider: 'Shift x' },
@@ -85,8 +96,11 @@ async function firstPicture(path: string): Promise<number> {
 
 async function emptyWindow(folder: string): Promise<number> {
   const script = join(folder, 'empty.cjs');
-  await writeFile(script, `const { app, BrowserWindow } = require('electron');
-app.whenReady().then(() => new BrowserWindow({ width: 1440, height: 900 }).loadURL('data:text/html,empty'));`);
+  await writeFile(
+    script,
+    `const { app, BrowserWindow } = require('electron');
+app.whenReady().then(() => new BrowserWindow({ width: 1440, height: 900 }).loadURL('data:text/html,empty'));`,
+  );
   const display = await startDisplay(1540, 1000);
   const app = await _electron.launch({
     executablePath: await electronExecutable(),
@@ -109,7 +123,11 @@ async function quickest(measure: () => Promise<number>): Promise<number> {
 
 async function enlargedSample(folder: string, name: keyof typeof SIZES): Promise<string> {
   const path = join(folder, name === '4K' ? '4k.png' : '16k.npy');
-  const image = await resize(await open(packagePath('assets/samples/sunset.png')), { size: SIZES[name] }, { backend: 'cpu' });
+  const image = await resize(
+    await open(packagePath('assets/samples/sunset.png')),
+    { size: SIZES[name] },
+    { backend: 'cpu' },
+  );
   await save(image, path);
   release(image);
   return path;
@@ -143,7 +161,9 @@ export async function benchWindow(only = /./): Promise<void> {
     if (!only.test('window start')) return;
     const path = await enlargedSample(folder, '4K');
     const [empty, ours] = [await quickest(() => emptyWindow(folder)), await quickest(() => firstPicture(path))];
-    console.log(`Start to a 4K PNG in four panes: ${ours} ms; an empty Electron window: ${empty} ms (least of ${STARTS})`);
+    console.log(
+      `Start to a 4K PNG in four panes: ${ours} ms; an empty Electron window: ${empty} ms (least of ${STARTS})`,
+    );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -51,7 +51,8 @@ test('one wrong pixel shows from far out, is jumped to, and can be ignored or ma
   await expect.poll(async () => (await ui.table('Norms')).Differing).toEqual(['0']);
   await page.keyboard.press('Control+z');
   await page.keyboard.press('Control+a');
-  const area = Number(await ui.field('Region width').inputValue()) * Number(await ui.field('Region height').inputValue());
+  const area =
+    Number(await ui.field('Region width').inputValue()) * Number(await ui.field('Region height').inputValue());
   await ui.run('Compare only within the region');
   await expect.poll(async () => Number((await ui.table('Norms')).MSE[0])).toBeCloseTo(1 / area, 5);
 });

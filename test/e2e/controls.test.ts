@@ -25,7 +25,11 @@ test('a slider has a field, fine steps and a reset, and a drag is one step of un
   await ui.click('button', 'Reset Shift x');
   expect(await shift()).toBe('0');
 
-  for (const [typed, taken] of [['3/4', '0.75'], ['0,125', '0.125'], ['wide', '0.125']]) {
+  for (const [typed, taken] of [
+    ['3/4', '0.75'],
+    ['0,125', '0.125'],
+    ['wide', '0.125'],
+  ]) {
     await ui.type('Factor x', typed);
     expect(await ui.field('Factor x').inputValue()).toBe(taken);
   }
@@ -54,12 +58,16 @@ test('every control can be reached by Tab, and has a name', async () => {
   const reached = new Set<string>();
   for (let press = 0; press < 120; press++) {
     await page.keyboard.press('Tab');
-    reached.add(await page.evaluate(() => {
-      const focused = document.activeElement as HTMLInputElement;
-      return (focused.ariaLabel ?? focused.labels?.[0]?.textContent ?? focused.textContent).trim();
-    }));
+    reached.add(
+      await page.evaluate(() => {
+        const focused = document.activeElement as HTMLInputElement;
+        return (focused.ariaLabel ?? focused.labels?.[0]?.textContent ?? focused.textContent).trim();
+      }),
+    );
   }
-  expect([...reached]).toEqual(expect.arrayContaining(['Resize', 'Close pane', 'Factor x', 'Filter', 'Match NPP', 'Gamma']));
+  expect([...reached]).toEqual(
+    expect.arrayContaining(['Resize', 'Close pane', 'Factor x', 'Filter', 'Match NPP', 'Gamma']),
+  );
   expect(reached).not.toContain('');
 });
 

@@ -61,7 +61,8 @@ test('linked panes show one place at any resolution, until one is unlinked', asy
   await ui.drag(start, [start[0] - 30, start[1] + 20]);
   const moved = await ui.box('source');
   expect([moved.x - before.x, moved.y - before.y]).toEqual([-30, 20]);
-  for (const [side, value] of Object.entries(await ui.box('cb'))) expect(Math.abs(value - moved[side])).toBeLessThanOrEqual(1);
+  for (const [side, value] of Object.entries(await ui.box('cb')))
+    expect(Math.abs(value - moved[side])).toBeLessThanOrEqual(1);
 
   const kept = await ui.box('cr');
   await ui.activate('cr');

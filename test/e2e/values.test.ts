@@ -37,7 +37,10 @@ test('numbers on pixels are the stored samples, whatever the display does', asyn
 
 test('the probe goes to a pixel, is nudged and copied, and names the byte in a raw file', async () => {
   const path = scratch('ramp_8x4.nv12');
-  writeFileSync(path, Uint8Array.from({ length: 48 }, (_, index) => 100 + index));
+  writeFileSync(
+    path,
+    Uint8Array.from({ length: 48 }, (_, index) => 100 + index),
+  );
   const { app, page, ui } = await openWindow([path]);
   await page.keyboard.press('Control+g');
   await page.getByLabel('x, y').fill('(4, 2)');
@@ -51,7 +54,9 @@ test('the probe goes to a pixel, is nudged and copied, and names the byte in a r
     .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
     .toBe('Source\tx 5\ty 1\tY 113\tCb 136\tCr 137\nY\tx 5\ty 1\tY 113\nCb\tx 2\ty 0\tCb 136\nCr\tx 2\ty 0\tCr 137');
   await page.keyboard.press('[');
-  await expect.poll(() => page.getByLabel('Probe', { exact: true }).textContent()).toMatch(/Y at byte 0xD.*Cr at byte 0x25/);
+  await expect
+    .poll(() => page.getByLabel('Probe', { exact: true }).textContent())
+    .toMatch(/Y at byte 0xD.*Cr at byte 0x25/);
   expect(await page.getByRole('region', { name: 'File', exact: true }).textContent()).toMatch(/Matrix\S+ assumed/);
 });
 
@@ -114,7 +119,12 @@ test('auto range survives NaN, and NaN, Inf and illegal levels are marked and co
   await ui.activate('source');
   await page.keyboard.press('n');
   const shown = (x: number) => ui.colour('source', [x, 0], SIZE);
-  expect([await shown(0), await shown(1), await shown(2), await shown(7)]).toEqual([[255, 0, 255], [0, 255, 255], grey(0), grey(255)]);
+  expect([await shown(0), await shown(1), await shown(2), await shown(7)]).toEqual([
+    [255, 0, 255],
+    [0, 255, 255],
+    grey(0),
+    grey(255),
+  ]);
   expect(await ui.table('Statistics')).toMatchObject({ NaN: ['4'], Inf: ['4'], Mean: ['0.5'] });
 
   await answerDialog(video);
@@ -123,5 +133,8 @@ test('auto range survives NaN, and NaN, Inf and illegal levels are marked and co
   const [low, high] = [await shown(0), await shown(3)];
   expect(low[2] - low[0]).toBeGreaterThan(100);
   expect(high[0] - high[2]).toBeGreaterThan(100);
-  expect(await ui.table('Statistics')).toMatchObject({ 'Below legal': ['2', '0', '0'], 'Above legal': ['3', '0', '0'] });
+  expect(await ui.table('Statistics')).toMatchObject({
+    'Below legal': ['2', '0', '0'],
+    'Above legal': ['3', '0', '0'],
+  });
 });

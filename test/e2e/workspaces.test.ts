@@ -109,7 +109,9 @@ test('Distance reports its threshold, draws both signs, and explains an empty si
   expect(await ui.colours('field')).not.toEqual(plain);
 
   await ui.type('Threshold', 1);
-  expect(await ui.pane('field').getByRole('alert').textContent()).toMatch(/nothing inside.*0 to 0\.9.*0\.45 would work/);
+  expect(await ui.pane('field').getByRole('alert').textContent()).toMatch(
+    /nothing inside.*0 to 0\.9.*0\.45 would work/,
+  );
   expect(await ui.colour('mask', [2, 2], size)).toEqual(grey(0));
   await ui.click('radio', 'Otsu');
   await ui.click('button', 'Shift and output');

@@ -5,8 +5,15 @@ import { type LaunchOptions, launch } from './launch.ts';
 import { drive } from './window.ts';
 
 /** Writes an image whose pixels a function gives. */
-export async function paint(path: string, [width, height]: number[], pixel: (x: number, y: number) => number | number[], Samples = Uint8Array) {
-  const data = Samples.from(Array.from({ length: width * height }, (_, i) => pixel(i % width, Math.floor(i / width))).flat());
+export async function paint(
+  path: string,
+  [width, height]: number[],
+  pixel: (x: number, y: number) => number | number[],
+  Samples = Uint8Array,
+) {
+  const data = Samples.from(
+    Array.from({ length: width * height }, (_, i) => pixel(i % width, Math.floor(i / width))).flat(),
+  );
   await save(imageOf(data, width, height, { channels: data.length / (width * height) }), path);
   return path;
 }

@@ -25,13 +25,15 @@ export function drive(page: Page) {
 
   /** Waits until every pane has drawn and every figure is in. */
   const idle = () =>
-    page.waitForFunction(async () => {
-      for (let frame = 0; frame < 3; frame++) {
-        await new Promise(requestAnimationFrame);
-        if (!document.querySelector('.pane') || document.querySelector('[aria-busy=true]')) return false;
-      }
-      return true;
-    }).then(async (handle) => ((await handle.jsonValue()) ? undefined : idle()));
+    page
+      .waitForFunction(async () => {
+        for (let frame = 0; frame < 3; frame++) {
+          await new Promise(requestAnimationFrame);
+          if (!document.querySelector('.pane') || document.querySelector('[aria-busy=true]')) return false;
+        }
+        return true;
+      })
+      .then(async (handle) => ((await handle.jsonValue()) ? undefined : idle()));
 
   async function box(id: string) {
     await idle();
@@ -54,7 +56,9 @@ export function drive(page: Page) {
   async function drawnAt(id: string, [x, y]: Pixel): Promise<number[]> {
     await idle();
     return canvas(id).evaluate(
-      (element: HTMLCanvasElement, at) => [...element.getContext('2d').getImageData(at[0], at[1], 1, 1).data.slice(0, 3)],
+      (element: HTMLCanvasElement, at) => [
+        ...element.getContext('2d').getImageData(at[0], at[1], 1, 1).data.slice(0, 3),
+      ],
       [Math.floor(x), Math.floor(y)],
     );
   }
@@ -101,7 +105,8 @@ export function drive(page: Page) {
       await field(name).blur();
     },
     choose: (name: string, value: string) => page.getByRole('combobox', { name, exact: true }).selectOption(value),
-    click: (role: 'button' | 'radio' | 'switch' | 'tab', name: string) => page.getByRole(role, { name, exact: true }).click(),
+    click: (role: 'button' | 'radio' | 'switch' | 'tab', name: string) =>
+      page.getByRole(role, { name, exact: true }).click(),
     /** Through the palette. */
     async run(command: string) {
       await idle();
