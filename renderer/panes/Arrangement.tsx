@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode, useEffect } from 'react';
-import { Group, Panel, Separator, useGroupCallbackRef } from 'react-resizable-panels';
+import { Group, Panel, Separator, useGroupRef } from 'react-resizable-panels';
 import { useShallow } from 'zustand/react/shallow';
+import { Guard } from '../controls/Guard.tsx';
 import { arrangementOf, edit, paneOf, useDocument } from '../store/document.ts';
 import { PaneView } from './PaneView.tsx';
 
@@ -12,17 +13,18 @@ interface SplitProps {
 
 function Split({ name, orientation, parts }: SplitProps): ReactNode {
   const saved = useDocument((document) => arrangementOf(document).splits[name]);
-  const [group, setGroup] = useGroupCallbackRef();
+  const group = useGroupRef();
   const ids = parts.map(({ id }) => id).join(' ');
   useEffect(() => {
     const names = ids.split(' ');
     const even = Object.fromEntries(names.map((id) => [id, 100 / names.length]));
-    group?.setLayout(saved && names.length > 1 && names.every((id) => id in saved) ? saved : even);
+    const fits = saved && String(Object.keys(saved).sort()) === String(names.sort());
+    group.current?.setLayout(fits ? saved : even);
   }, [group, saved, ids]);
   return (
     <Group
       key={ids}
-      groupRef={setGroup}
+      groupRef={group}
       orientation={orientation}
       onLayoutChanged={(layout, { isUserInteraction }) => {
         if (isUserInteraction) edit((document) => (arrangementOf(document).splits[name] = layout));
@@ -43,7 +45,7 @@ function Split({ name, orientation, parts }: SplitProps): ReactNode {
 function PaneSlot({ id }: { id: string }): ReactNode {
   const pane = useDocument((document) => paneOf(document, id));
   const active = useDocument((document) => arrangementOf(document).active === id);
-  return pane && <PaneView pane={pane} active={active} />;
+  return <Guard>{pane && <PaneView pane={pane} active={active} />}</Guard>;
 }
 
 function rowsOf(ids: string[]): string[][] {

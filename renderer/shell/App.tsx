@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Guard } from '../controls/Guard.tsx';
 import { FileList, FileOverlays } from '../files/slots.tsx';
 import { Inspector } from '../inspector/Inspector.tsx';
 import { Arrangement } from '../panes/Arrangement.tsx';
@@ -22,7 +23,9 @@ export function App(): ReactNode {
         {showFiles && (
           <>
             <Panel id="files" defaultSize={200} minSize={150} maxSize={480} groupResizeBehavior="preserve-pixel-size">
-              <nav className="sidebar">{reviewing ? <ReviewList /> : <FileList />}</nav>
+              <nav className="sidebar">
+                <Guard>{reviewing ? <ReviewList /> : <FileList />}</Guard>
+              </nav>
             </Panel>
             <Separator className="divider" />
           </>
@@ -40,7 +43,9 @@ export function App(): ReactNode {
               maxSize={560}
               groupResizeBehavior="preserve-pixel-size"
             >
-              <Inspector />
+              <Guard>
+                <Inspector />
+              </Guard>
             </Panel>
           </>
         )}

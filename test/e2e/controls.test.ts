@@ -61,14 +61,17 @@ test('every control can be reached by Tab, and has a name', async () => {
     reached.add(
       await page.evaluate(() => {
         const focused = document.activeElement as HTMLInputElement;
-        return (focused.ariaLabel ?? focused.labels?.[0]?.textContent ?? focused.textContent).trim();
+        return (
+          (focused.ariaLabel ?? focused.labels?.[0]?.textContent ?? focused.textContent).trim() ||
+          `unnamed ${focused.outerHTML}`
+        );
       }),
     );
   }
   expect([...reached]).toEqual(
     expect.arrayContaining(['Resize', 'Close pane', 'Factor x', 'Filter', 'Match NPP', 'Gamma']),
   );
-  expect(reached).not.toContain('');
+  expect([...reached].filter((name) => name.startsWith('unnamed'))).toEqual([]);
 });
 
 test('an error stays in its own pane, and slow work can be cancelled', async () => {

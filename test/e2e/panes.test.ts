@@ -36,7 +36,7 @@ test('steps chain: the distance field of a resized Cb plane, and the difference 
   await ui.choose('Filter', 'nearest');
   await ui.run('Add step: Distance field');
   await ui.hover('source', [0, 0], SIZE);
-  await expect.poll(() => ui.reading('cb')).toMatch(/^[01], 0 Distance -4[67]\.5$/);
+  await expect.poll(() => ui.reading('cb')).toMatch(/^[01], 0 distance -4[67]\.5$/);
   expect(await ui.summary('cb')).toBe('96×16 f32');
 
   await ui.run('Resize: Two filters');

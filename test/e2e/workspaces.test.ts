@@ -54,7 +54,7 @@ test('Resize follows its controls, shows taps, and hatches what is unwritten', a
   await ui.hover('result', [5, 1], SIZE);
   await expect.poll(() => ui.reading('result')).toBe('5, 1 Y 135');
   const taps = page.getByLabel('Source position, taps and weights').locator('table').first();
-  expect((await taps.innerText()).split(/\s+/)).toEqual(['source', 'x', '4.75', '4', '0.2500', '5', '0.7500']);
+  expect((await taps.innerText()).trim().split(/\s+/)).toEqual(['source', 'x', '4.75', '4', '0.2500', '5', '0.7500']);
   expect(await ui.pane('source').locator('.marks .taps').count()).toBe(1);
 
   const plain = await ui.colours('result');
@@ -100,7 +100,7 @@ test('Distance reports its threshold, draws both signs, and explains an empty si
   expect(outside[2] - outside[0]).toBeGreaterThan(50);
   expect(await ui.pane('field').locator('.legend span').allTextContents()).toEqual(['-7.5', '7.5']);
   await ui.hover('field', [12, 3], size);
-  await expect.poll(() => ui.reading('field')).toBe('12, 3 Distance -4.5');
+  await expect.poll(() => ui.reading('field')).toBe('12, 3 distance -4.5');
   expect(await page.getByLabel('Probe', { exact: true }).textContent()).toContain('across the edge 7, 3');
   expect(await ui.pane('field').locator('.marks .nearest').count()).toBe(1);
 
