@@ -8,6 +8,7 @@ import { showMenu } from './menu.ts';
 import { open, openPasted } from './opening.ts';
 import { servePageOnly } from './page.ts';
 import { profileSaved } from './profile.ts';
+import { reviewHandlers } from './review.ts';
 import { startHandlers } from './start.ts';
 import { createWindow } from './window.ts';
 
@@ -19,6 +20,7 @@ function showWindow(request: OpenRequest, workbench: Workbench): void {
   openGateway(page, {
     ...queryHandlers(workbench),
     ...hostHandlers(window, request.backend ?? 'auto'),
+    ...reviewHandlers(window),
     ...startHandlers(page, request, workbench),
   });
   onPreload(page, 'dropped', open);

@@ -4,6 +4,7 @@ import { withCompute } from '../app/engine/compute.ts';
 import { evaluate } from '../app/engine/evaluate.ts';
 import type { Workbench } from '../app/engine/workbench.ts';
 import { writeImage } from '../app/formats/index.ts';
+import type { ReviewResults } from '../app/model/checks/review.ts';
 import type { RequestName } from '../app/model/messages.ts';
 import { type BackendChoice, type Query, type QueryName, querySchemas } from '../app/model/queries.ts';
 import type { Recipe } from '../app/model/recipe.ts';
@@ -46,7 +47,7 @@ async function writeData(backend: BackendChoice, recipe: Recipe, path: string): 
 export function hostHandlers(
   window: BrowserWindow,
   backend: BackendChoice,
-): Handlers<Exclude<RequestName, 'start' | 'rememberState'>> {
+): Handlers<Exclude<RequestName, 'start' | 'rememberState' | keyof ReviewResults>> {
   return {
     choose: ({ kind }) => choose(window, kind),
     openRecent: ({ path }) => open({ paths: [path] }),

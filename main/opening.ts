@@ -29,7 +29,6 @@ async function filesIn(folder: string): Promise<string[]> {
     glob(pattern, { cwd: folder, ignore: NOT_IMAGES, deep: 4, expandDirectories: false });
   const own = await list('*');
   const names = own.length > 0 ? own : await list('**');
-  if (names.length === 0) throw new UserError(`The folder ${folder} holds no images.`);
   if (names.length > MAX_FOLDER_FILES) {
     emit('notice', {
       message: `Only the first ${MAX_FOLDER_FILES} of the ${names.length} files in ${folder} were opened.`,
@@ -53,7 +52,10 @@ export async function admit({ paths, workspace, raw, referenceRaw, frame }: Open
   for (const path of paths) {
     try {
       if ((await stat(path)).isDirectory()) {
-        files.push(...(await filesIn(path)));
+        // A review finds its own files, and the second of its two folders may be empty as yet.
+        const inside = workspace === 'review' ? undefined : await filesIn(path);
+        if (inside?.length === 0 && paths.length !== 2) throw new UserError(`The folder ${path} holds no images.`);
+        files.push(...(inside ?? []));
         folders.push(path);
       } else if (isWorkspaceFile(path)) found.saved = { workspace: await readWorkspaceFile(path), path };
       else files.push(path);
@@ -66,7 +68,7 @@ export async function admit({ paths, workspace, raw, referenceRaw, frame }: Open
     const layout = (index === 1 ? referenceRaw : undefined) ?? raw ?? layoutOf(path);
     return { path, ...(layout && { raw: layout }), ...(frame !== undefined && { frame }) };
   });
-  if (sources.length > 0 || workspace) found.opened = { sources, folders, workspace };
+  if (sources.length + folders.length > 0 || workspace) found.opened = { sources, folders, workspace };
   grant([...folders, ...pathsIn(found)]);
   if (usable.length > 0) addRecent(usable);
   return found;

@@ -22,7 +22,8 @@ export interface Sides {
 }
 
 export interface Extras {
-  explain?: boolean | undefined;
+  /** `failures` leaves a difference within the tolerance unexplained. */
+  explain?: boolean | 'failures' | undefined;
   signal?: AbortSignal | undefined;
   /** Wraps the reading of later frames, to time it. */
   reading?: <T>(work: () => Promise<T>) => Promise<T>;
@@ -111,9 +112,10 @@ export async function compare(
   extras: Extras = {},
 ): Promise<Judged> {
   const judged = await judgeSequence(compute, sides, options, extras);
-  if (!extras.explain || (judged.verdict.pass && !judged.changes)) return judged;
+  const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
+  if (!wanted || !judged.changes) return judged;
   extras.signal?.throwIfAborted();
   const { explain } = await import('./explain/index.ts');
-  const explanations = judged.scope ? await explain(compute, judged.actual, judged.reference) : [];
+  const explanations = await explain(compute, judged.actual, judged.reference);
   return { ...judged, verdict: { ...judged.verdict, explanations } };
 }

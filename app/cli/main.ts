@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../model/errors.ts';
+import { addSuiteVerbs } from './check.ts';
 import { addCompare } from './compare.ts';
 import { addInspectors } from './inspect.ts';
 import { addMakers } from './make.ts';
@@ -19,6 +20,7 @@ addOpen(program);
 addInspectors(program);
 addMakers(program);
 addCompare(program);
+addSuiteVerbs(program);
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;

@@ -1,5 +1,6 @@
 // Every message between the window's page and its host. The host validates each call against these schemas.
 import * as z from 'zod';
+import { type ReviewResults, reviewSchemas } from './checks/review.ts';
 import { type QueryResults, querySchemas } from './queries.ts';
 import { recipeSchema, type Source } from './recipe.ts';
 import { type Tab, type Workspace, workspaceSchema } from './workspace.ts';
@@ -25,6 +26,7 @@ const menuCommandSchema = z.strictObject({
 export type MenuCommand = z.infer<typeof menuCommandSchema>;
 
 export const requestSchemas = {
+  ...reviewSchemas,
   start: nothing,
   choose: z.strictObject({ kind: z.enum(['files', 'folder', 'workspace']) }),
   openRecent: z.strictObject({ path }),
@@ -81,7 +83,7 @@ export interface Events {
 
 export const callSchemas = { ...querySchemas, ...requestSchemas };
 
-type Results = QueryResults & RequestResults;
+type Results = QueryResults & RequestResults & ReviewResults;
 export type CallName = keyof typeof callSchemas;
 export type RequestName = keyof typeof requestSchemas;
 export type CallInput<Name extends CallName> = z.input<(typeof callSchemas)[Name]>;

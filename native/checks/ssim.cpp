@@ -5,6 +5,7 @@
 
 #include "checks/checks.h"
 #include "core/parallel.h"
+#include "cpu/targets.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "checks/ssim.cpp"
@@ -105,6 +106,7 @@ void measureTile(const SsimJob& job, int left, int top, void (*load)(const Chann
 }
 
 void measure(const SsimJob& job) {
+  cpu::lastTarget.store(HWY_TARGET, std::memory_order_relaxed);
   const auto tilesIn = [](int samples, int tile) { return std::max(samples - 2 * kRadius + tile - 1, 0) / tile; };
   const int across = tilesIn(job.actual.width, kTileWidth), count = across * tilesIn(job.actual.height, kTileHeight);
   std::vector<double> totals(2 * count);

@@ -1,4 +1,5 @@
 // What a run of many checks gives.
+import { sourcesOf } from '../recipe.ts';
 import type { Comparison } from './tolerance.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -23,6 +24,10 @@ export interface CheckResult extends Check {
   ms: number;
 }
 
+/** Every file that a check reads, its baseline first. */
+export const filesOf = ({ reference, actual, mask }: Comparison): string[] =>
+  [reference, actual, mask].flatMap((recipe) => (recipe ? sourcesOf(recipe).map(({ path }) => path) : []));
+
 export const worstFirst = (a: CheckResult, b: CheckResult): number =>
   b.severity - a.severity || Number(a.name > b.name) - Number(a.name < b.name);
 
@@ -35,3 +40,12 @@ export function namesByStatus(results: readonly Pick<CheckResult, 'name' | 'stat
 /** Such as `12 passed, 1 failed, 0 new, 0 missing`. */
 export const tally = (names: Record<Status, string[]>): string =>
   STATUSES.map((status) => `${names[status].length} ${status}`).join(', ');
+
+export interface Report {
+  version: 1;
+  /** Tells the suite from others: a hash of the names of all its checks, in every shard. */
+  digest: string;
+  /** `index` counts from 0. */
+  shard: { index: number; count: number };
+  results: CheckResult[];
+}

@@ -1,0 +1,68 @@
+// The pictures of a report, in a form that every browser shows alike.
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import type { Image } from '../../engine/addon.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { arrange, finiteRange } from '../../engine/planes.ts';
+import { toRgb } from '../../engine/steps/colour.ts';
+import { convert } from '../../engine/steps/samples.ts';
+import { writeImage } from '../../formats/index.ts';
+import { channelNames, channelOf, colourChannelNames, depthOf, nominalRangeOf, RGB } from '../../model/image.ts';
+import type { Interval } from '../../model/samples.ts';
+import { step } from '../../model/steps.ts';
+import { paintChanges } from '../changes.ts';
+import { PICTURES_FOLDER } from '../suite/listing.ts';
+import type { Evidence } from '../suite/run.ts';
+
+export const PICTURE_KINDS = ['actual', 'reference', 'difference'] as const;
+export type PictureKind = (typeof PICTURE_KINDS)[number];
+export const PICTURE_NAME = /^[0-9a-f]{20}-[a-z]+\.png$/;
+
+/** Within the report's folder. A hash keeps any name, in any letter case, from reaching outside or colliding. */
+export const picturePath = (check: string, kind: PictureKind): string =>
+  `${PICTURES_FOLDER}/${createHash('sha256').update(check).digest('hex').slice(0, 20)}-${kind}.png`;
+
+/** Floats have no limits, so they go by the values that the baseline has. */
+async function shownRange(compute: Compute, image: Image, baseline: Image): Promise<Interval> {
+  if (depthOf(image) !== undefined) return nominalRangeOf(image);
+  const model = depthOf(baseline) === undefined ? baseline : image;
+  const ranges = await Promise.all(
+    colourChannelNames(model).map((name) => finiteRange(compute, channelOf(model, name))),
+  );
+  const ends = ranges.flatMap((range) => range ?? []);
+  return [Math.min(0, ...ends), Math.max(1, ...ends)];
+}
+
+async function asColour(compute: Compute, image: Image): Promise<Image> {
+  if (image.colour.model === 'ycbcr') return toRgb(compute, image, step('rgb', {}));
+  if (image.colour.model !== 'data') return image;
+  const inColour = channelNames(image).length >= RGB.length;
+  const channels = inColour ? RGB : ['y'];
+  const { planes } = await arrange(compute, image, [channelNames(image).slice(0, channels.length)]);
+  const colour = { model: inColour ? 'rgb' : 'grey', depth: image.colour.depth } as const;
+  return { ...image, planes: planes.map((plane) => ({ ...plane, channels })), colour };
+}
+
+async function asBytes(compute: Compute, image: Image, baseline: Image): Promise<Image> {
+  const [low, high] = await shownRange(compute, image, baseline);
+  const gain = 255 / (high - low);
+  const bytes = await convert(
+    compute,
+    await asColour(compute, image),
+    step('convert', { type: 'u8', depth: 8, gain, offset: -low * gain }),
+  );
+  return { ...bytes, file: undefined };
+}
+
+export async function writePictures(compute: Compute, folder: string, name: string, evidence: Evidence): Promise<void> {
+  const { actual, reference, scope, changes } = evidence;
+  const pictures = {
+    actual: actual && (await asBytes(compute, actual, reference ?? actual)),
+    reference: reference && (await asBytes(compute, reference, reference)),
+    difference: scope && (await paintChanges(compute, scope, changes)),
+  };
+  for (const kind of PICTURE_KINDS) {
+    const picture = pictures[kind];
+    if (picture) await writeImage(compute, picture, join(folder, picturePath(name, kind)), { sync: false });
+  }
+}

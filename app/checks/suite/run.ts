@@ -1,0 +1,115 @@
+// Runs checks, always on the CPU, so that a recipe gives the same samples on every machine.
+import { readFile, stat } from 'node:fs/promises';
+import { totalmem } from 'node:os';
+import pLimit from 'p-limit';
+import { addon, type Image, threadCount } from '../../engine/addon.ts';
+import { type Compute, withCompute } from '../../engine/compute.ts';
+import { applySteps, evaluate } from '../../engine/evaluate.ts';
+import type { Check, CheckResult } from '../../model/checks/results.ts';
+import { SEVERITY } from '../../model/checks/verdict.ts';
+import { messageOf } from '../../model/errors.ts';
+import type { Recipe } from '../../model/recipe.ts';
+import { compare, openSides, together } from '../compare.ts';
+import type { Judged } from '../frame.ts';
+import { exists } from './listing.ts';
+
+const MAX_BYTES_TO_MATCH = 32 * 2 ** 20;
+
+/** The images of a check that did not pass, as far as there are any. */
+export type Evidence = Partial<Judged>;
+
+export interface RunOptions {
+  explain?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+  /** Called while the images are still in memory. */
+  onEvidence?: ((compute: Compute, check: Check, evidence: Evidence) => Promise<void>) | undefined;
+  onResult?: ((result: CheckResult) => void) | undefined;
+}
+
+type Finding = Pick<CheckResult, 'status' | 'reasons' | 'severity' | 'verdict'> & { evidence?: Evidence };
+
+async function areTwins({ actual, reference }: Check): Promise<boolean> {
+  const [ours, theirs] = [actual.source, reference.source];
+  if (ours.raw !== theirs.raw || ours.frame !== theirs.frame) return false;
+  const [a, b] = await Promise.all([stat(ours.path), stat(theirs.path)]);
+  if (!a.isFile() || !b.isFile() || a.size !== b.size || a.size > MAX_BYTES_TO_MATCH) return false;
+  const [first, second] = await Promise.all([readFile(ours.path), readFile(theirs.path)]);
+  return first.equals(second);
+}
+
+/**
+ * Byte-equal files are decoded once. They are never skipped, because two equally damaged files must not pass.
+ * Raw files are read twice all the same, since their names may give them different layouts.
+ */
+async function loaderFor(compute: Compute, check: Check): Promise<(recipe: Recipe) => Promise<Image>> {
+  const twins = await areTwins(check).catch(() => false);
+  const stored = twins ? await evaluate(compute, { source: check.actual.source, steps: [] }) : undefined;
+  return (recipe) =>
+    stored && recipe !== check.mask && (recipe === check.actual || stored.file?.raw === undefined)
+      ? applySteps(compute, stored, recipe.steps)
+      : evaluate(compute, recipe);
+}
+
+async function examine(compute: Compute, check: Check, { explain, signal, onEvidence }: RunOptions): Promise<Finding> {
+  const [actual, baseline] = [check.actual.source.path, check.reference.source.path];
+  const [hasActual, hasBaseline] = await together([exists(actual), exists(baseline)]);
+  if (hasActual && hasBaseline) {
+    const sides = await openSides(check, await loaderFor(compute, check));
+    const evidence = await compare(compute, sides, check.options, { explain: explain && 'failures', signal });
+    const { verdict } = evidence;
+    return {
+      status: verdict.pass ? 'passed' : 'failed',
+      reasons: verdict.reasons,
+      severity: verdict.severity,
+      verdict,
+      evidence,
+    };
+  }
+  const side = hasActual ? 'actual' : 'reference';
+  const lone = onEvidence && (await evaluate(compute, check[side]).catch(() => undefined));
+  const absence = { severity: SEVERITY.absent, evidence: lone ? { [side]: lone } : {} };
+  return hasActual
+    ? { status: 'new', reasons: [`There is no baseline ${baseline} yet.`], ...absence }
+    : { status: 'missing', reasons: [`${actual} does not exist.`], ...absence };
+}
+
+/** A file that cannot be read fails its own check, and no other. */
+export function runCheck(check: Check, options: RunOptions = {}): Promise<CheckResult> {
+  const began = performance.now();
+  return withCompute('cpu', async (compute) => {
+    const { evidence, ...finding } = await examine(compute, check, options).catch(
+      (error): Finding => ({ status: 'failed', reasons: [messageOf(error)], severity: SEVERITY.unreadable }),
+    );
+    options.signal?.throwIfAborted();
+    if (evidence && finding.status !== 'passed') await options.onEvidence?.(compute, check, evidence);
+    return { ...check, ...finding, ms: Math.round(performance.now() - began) };
+  });
+}
+
+/** Maps on all cores. While images fill a quarter of the memory, no more work starts. */
+export async function inBoundedMemory<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
+  const budget = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4;
+  const running = new Set<Promise<unknown>>();
+  // Starting with one shows how large the images are before many are open.
+  const limit = pLimit(1);
+  let failure: { error: unknown } | undefined;
+  return limit.map(items, async (item) => {
+    while (running.size > 0 && addon.memoryInUse().host > budget) await Promise.race(running);
+    if (failure) throw failure.error;
+    const result = work(item);
+    const ended: Promise<unknown> = result.catch((error) => (failure ??= { error })).then(() => running.delete(ended));
+    running.add(ended);
+    await ended;
+    limit.concurrency = Math.min(limit.concurrency + 1, 2 * threadCount);
+    return result;
+  });
+}
+
+export function runChecks(checks: readonly Check[], options: RunOptions = {}): Promise<CheckResult[]> {
+  return inBoundedMemory(checks, async (check) => {
+    options.signal?.throwIfAborted();
+    const result = await runCheck(check, options);
+    options.onResult?.(result);
+    return result;
+  });
+}

@@ -1,0 +1,146 @@
+// The work of check, approve and merge.
+import { join } from 'node:path';
+import { approve as approvePlan } from '../checks/suite/approve.ts';
+import { isFolder } from '../checks/suite/listing.ts';
+import { type Plan, planChecks } from '../checks/suite/plan.ts';
+import { type RunOptions, runChecks } from '../checks/suite/run.ts';
+import { digestOf, parseShard, takeShard, WHOLE } from '../checks/suite/shards.ts';
+import { onCpu } from '../engine/backend.ts';
+import { type CheckResult, filesOf, namesByStatus, type Report, tally, worstFirst } from '../model/checks/results.ts';
+import type { Target } from '../model/checks/review.ts';
+import { UserError } from '../model/errors.ts';
+import { compareOptionsFrom } from './comparison-options.ts';
+import { checkOutputs } from './files.ts';
+import { withProgress } from './progress.ts';
+import type { Options } from './schema-options.ts';
+import type { Outcome, Run } from './verb.ts';
+
+interface SuiteOptions {
+  report?: string;
+  junit?: string;
+  shard?: string;
+  explain?: boolean;
+  prune?: boolean;
+  within?: string;
+  raw?: string;
+  referenceRaw?: string;
+  frame?: number;
+  mask?: string;
+}
+
+const loadReports = (): Promise<typeof import('../checks/report/index.ts')> => import('../checks/report/index.ts');
+
+/** File names may hold anything, but must not steer the terminal. */
+const printable = (line: string): string => line.replace(/\p{Cc}/gu, (char) => JSON.stringify(char).slice(1, -1));
+
+/** The suite or two folders that the arguments start with, and the arguments after them. */
+async function targetOf(
+  [first = '', ...rest]: string[],
+  options: Options,
+): Promise<{ target: Target; rest: string[] }> {
+  const { raw, referenceRaw, frame, mask } = options as SuiteOptions;
+  const compared = compareOptionsFrom(options);
+  if (!(await isFolder(first))) {
+    if ((raw ?? referenceRaw ?? frame ?? mask) === undefined && Object.keys(compared).length === 0) {
+      return { target: { suite: { path: first } }, rest };
+    }
+    throw new UserError(
+      `${first} is no folder, and a suite takes its layouts, masks and tolerances from its own file.`,
+    );
+  }
+  const [baseline, ...names] = rest;
+  if (!baseline) throw new UserError(`${first} is a folder, so the folder of baselines must follow it.`);
+  const folders = { actual: { path: first }, baseline: { path: baseline } };
+  return {
+    target: {
+      ...folders,
+      raw,
+      referenceRaw,
+      frame,
+      mask: mask === undefined ? undefined : { path: mask },
+      options: compared,
+    },
+    rest: names,
+  };
+}
+
+function planFor({ compute, timed }: Run, target: Target): Promise<Plan> {
+  compute.status = onCpu('checks run on the CPU, to give the same verdict on every machine');
+  return timed('readMs', () => planChecks(target));
+}
+
+function describe({ name, status, reasons, verdict }: CheckResult): string[] {
+  const causes = verdict?.explanations.map(({ cause, summary }) => `Likely cause (${cause}): ${summary}`) ?? [];
+  const details = [...reasons, ...causes, ...(verdict?.notes ?? [])];
+  return details.length > 0 ? [`${status.padEnd(8)}${name}`, ...details.map((detail) => `          ${detail}`)] : [];
+}
+
+async function conclude({ timed }: Run, report: Report, { report: folder, junit }: SuiteOptions): Promise<Outcome> {
+  await timed('writeMs', async () => {
+    if (folder) await (await loadReports()).finishReport(folder, report);
+    if (junit) await (await loadReports()).writeJunit(junit, report);
+  });
+  const { results } = report;
+  const names = namesByStatus(results);
+  const lines = [...results.toSorted(worstFirst).flatMap(describe), tally(names)];
+  if (folder) lines.push(`Report: ${join(folder, (await loadReports()).PAGE_FILE)}`);
+  const differs = names.passed.length < results.length;
+  return { json: { pass: !differs, ...names, results }, text: lines.map(printable).join('\n'), differs };
+}
+
+export async function check(run: Run, paths: string[], options: Options): Promise<Outcome> {
+  const { report: folder, junit, shard: part, explain } = options as SuiteOptions;
+  const shard = part === undefined ? WHOLE : parseShard(part);
+  const { target, rest } = await targetOf(paths, options);
+  if (rest.length > 0)
+    throw new UserError(
+      `check takes a suite file or two folders, but ${'suite' in target ? `${paths[0]} is no folder` : `${rest[0]} is a third`}.`,
+    );
+  const plan = await planFor(run, target);
+  const checks = takeShard(plan.checks, shard);
+  if (junit) await checkOutputs([junit], [plan.suite ?? [], plan.checks.flatMap(filesOf)].flat(), options);
+  const running: RunOptions = { explain: explain || folder !== undefined };
+  if (folder) {
+    const { beginReport, writePictures, DATA_FILE } = await loadReports();
+    await checkOutputs([join(folder, DATA_FILE)], plan.suite ? [plan.suite] : [], options);
+    await beginReport(folder);
+    running.onEvidence = (compute, { name }, evidence) => writePictures(compute, folder, name, evidence);
+  }
+  const results = await withProgress(checks.length, (onResult) => runChecks(checks, { ...running, onResult }));
+  return conclude(run, { version: 1, digest: digestOf(plan.checks), shard, results }, options);
+}
+
+export async function merge(run: Run, folders: string[], options: Options): Promise<Outcome> {
+  const { mergeReports } = await import('../checks/report/merge.ts');
+  return conclude(
+    run,
+    await run.timed('readMs', () => mergeReports(folders, (options as SuiteOptions).report)),
+    options,
+  );
+}
+
+export async function approve(run: Run, paths: string[], options: Options): Promise<Outcome> {
+  const { prune, within } = options as SuiteOptions;
+  const { target, rest: names } = await targetOf(paths, options);
+  const plan = await planFor(run, target);
+  const approval = await withProgress(names.length || plan.checks.length, (onResult) =>
+    approvePlan(plan, { names, prune, within, onResult }),
+  );
+  const { approved, deleted, kept, refused } = approval;
+  const done = `${approved.length} approved, ${deleted.length} deleted`;
+  if (refused.length > 0) {
+    const lines = refused.map(({ name, reason }) => `${name} was not approved: ${reason}`);
+    throw new UserError(
+      [...lines, ...(approved.length + deleted.length > 0 ? [`Of the others, ${done}.`] : [])]
+        .map(printable)
+        .join('\n'),
+    );
+  }
+  const lines = [
+    ...approved.map((name) => `approved ${name}`),
+    ...deleted.map((name) => `deleted  ${name}`),
+    ...kept.map((name) => `kept     ${name}: it has no actual file, and only --prune deletes a baseline`),
+    done,
+  ];
+  return { json: { approved, deleted, kept }, text: lines.map(printable).join('\n') };
+}
