@@ -2,11 +2,15 @@ import { type Display, displaySchema } from '../../app/model/display.ts';
 import { clamp } from '../../app/model/geometry.ts';
 import { channelNames } from '../../app/model/image.ts';
 import { activePane } from '../store/document.ts';
-import { editPane, setDisplay } from '../store/panes.ts';
+import { setDisplay } from '../store/panes.ts';
 import { activeShown } from '../store/shown.ts';
 import { type Command, section } from './command.ts';
 
 const STOP = 0.5;
+/** With every optional setting named, so that it is cleared. */
+const DEFAULTS = displaySchema.parse(
+  Object.fromEntries(Object.keys(displaySchema.shape).map((key) => [key, undefined])),
+);
 
 const adjust = (change: (display: Display) => Partial<Display>) => (): void =>
   setDisplay(activePane().id, change(activePane().display));
@@ -36,6 +40,6 @@ export const DISPLAY_COMMANDS: Command[] = section('View', 'display', [
     id: 'reset-display',
     label: 'Reset display',
     keys: 'KeyR',
-    run: () => editPane(activePane().id, (pane) => (pane.display = displaySchema.parse({}))),
+    run: adjust(() => DEFAULTS),
   },
 ]);

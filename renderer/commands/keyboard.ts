@@ -29,8 +29,9 @@ function setFlipped(flipped: boolean): void {
 
 function onKeyDown(event: KeyboardEvent): void {
   const taken = isTaken(event);
-  // Shift flips only while it is held alone.
-  setFlipped(event.key === 'Shift' && !taken && !event.ctrlKey && !event.metaKey && !event.altKey);
+  // Shift flips only while it is held alone, and not where it makes a slider's steps larger.
+  const sliding = (event.target as HTMLElement).role === 'slider' && !useSession.getState().hovered;
+  setFlipped(event.key === 'Shift' && !taken && !sliding && !event.ctrlKey && !event.metaKey && !event.altKey);
   if (event.key === 'Escape' && event.target instanceof HTMLInputElement) event.target.blur();
   const command = !taken && allCommands().find((candidate) => isBound(candidate, event) && isEnabled(candidate));
   if (!command) return;

@@ -13,7 +13,7 @@ import { formatValue } from '../view/format.ts';
 import { titleOf } from '../view/labels.ts';
 import { nudge, pointOfInterest, projectionOf, togglePin } from '../view/navigate.ts';
 import { cornersOf, nearestPixel, rectIn, toPicture } from '../view/placement.ts';
-import { centreOf } from '../view/spaces.ts';
+import { centreOf, type PicturePoint } from '../view/spaces.ts';
 import { copyText } from './clipboard.ts';
 import { type Command, DIRECTIONS, section } from './command.ts';
 
@@ -44,7 +44,7 @@ function profileAcross(axis: 'row' | 'column'): void {
   if (!projection?.visible) return;
   const { placement, visible } = projection;
   const at = nearestPixel(placement, pointOfInterest(projection));
-  const end = (far: number): ReturnType<typeof toPicture> => {
+  const end = (far: number): PicturePoint => {
     const along =
       axis === 'row' ? { x: visible.x + far * (visible.width - 1) } : { y: visible.y + far * (visible.height - 1) };
     return toPicture(placement, centreOf({ ...at, ...along }));

@@ -6,7 +6,7 @@ import { Section } from '../controls/Section.tsx';
 import { Segmented } from '../controls/Segmented.tsx';
 import { Slider } from '../controls/Slider.tsx';
 import { useStage } from '../engine/hooks.ts';
-import { differencePaneOf, setOverlayAmount } from '../store/comparing.ts';
+import { differencePaneOf, setOverlayAmount, setSigned } from '../store/comparing.ts';
 import { useDocument } from '../store/document.ts';
 import { editPane, setDisplay } from '../store/panes.ts';
 import { comparisonIn } from '../store/recipes.ts';
@@ -48,12 +48,6 @@ function DifferenceControls({ pane }: { pane: Pane }): ReactNode {
     const limit = (high - low) / gain;
     setDisplay(pane.id, { black: signed ? -limit : 0, white: limit, exposure: 0 });
   }
-  function setSigned(now: boolean): void {
-    editPane(pane.id, ({ steps, display }) => {
-      for (const { step } of steps) if (step.op === 'difference') step.signed = now;
-      if (display.white !== undefined) display.black = now ? -display.white : 0;
-    });
-  }
   return (
     <>
       <Row label="Difference">
@@ -61,7 +55,7 @@ function DifferenceControls({ pane }: { pane: Pane }): ReactNode {
           label="Difference"
           options={['absolute', 'signed']}
           value={signed ? 'signed' : 'absolute'}
-          onChange={(kind) => setSigned(kind === 'signed')}
+          onChange={(kind) => setSigned(pane.id, kind === 'signed')}
         />
       </Row>
       <Slider

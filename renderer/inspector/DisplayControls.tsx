@@ -43,7 +43,7 @@ function Levels({ paneId, display }: Props): ReactNode {
     <Slider
       key={key}
       label={label}
-      value={display[key] ?? Number(automatic.toPrecision(5))}
+      value={display[key] ?? (Number.isInteger(automatic) ? automatic : Number(automatic.toPrecision(4)))}
       range={track}
       limits={UNLIMITED}
       step={whole ? 1 : stepFor(track)}

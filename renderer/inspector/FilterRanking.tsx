@@ -53,9 +53,7 @@ export function FilterRanking(): ReactNode {
           </div>
         )}
       </Answer>
-      <p className="hint">
-        Measured on the middle of the image. Nearest can win only because it never moves by a fraction.
-      </p>
+      <p className="hint">Measured on the middle of the image. Click a filter to see what it loses.</p>
     </Section>
   );
 }

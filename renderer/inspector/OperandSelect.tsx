@@ -1,20 +1,12 @@
 import type { ReactNode } from 'react';
-import type { Document, Operand, Pane } from '../../app/model/workspace.ts';
+import type { Operand, Pane } from '../../app/model/workspace.ts';
 import { Select } from '../controls/Select.tsx';
 import { arrangementOf, useDocument } from '../store/document.ts';
-import { fileName, fileOf } from '../store/files.ts';
 import { CURRENT, ofPane, REFERENCE } from '../store/presets.ts';
 import { dependsOn } from '../store/recipes.ts';
-import { paneTitle } from '../view/labels.ts';
+import { operandName } from '../view/labels.ts';
 
 const keyOf = (operand: Operand): string => ('id' in operand ? `${operand.kind} ${operand.id}` : operand.kind);
-
-export function operandName(document: Document, operand: Operand): string {
-  if (operand.kind === 'pane') return `Pane: ${paneTitle(document, operand.id)}`;
-  if (operand.kind === 'recipe') return `Closed pane of ${fileName(operand.recipe.source.path)}`;
-  if (operand.kind === 'file') return fileName(fileOf(document, operand.id)?.source.path ?? 'A closed file');
-  return operand.kind === 'current' ? 'The current file' : 'The reference file';
-}
 
 interface Props {
   label: string;

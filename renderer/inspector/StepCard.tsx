@@ -18,7 +18,7 @@ export function StepCard({ pane, entry, index }: { pane: Pane; entry: PaneStep; 
   const before = useStage(input);
   const after = useStage(bypassed ? undefined : recipeBefore(document, pane, index + 1));
   const sharers = linkedWith(arrangementOf(document), entry).map((other) => titleOf(other.pane));
-  const Editor = STEP_KINDS[step.op]?.Editor as ComponentType<EditorProps<EditableStep['op']>> | undefined;
+  const Editor = STEP_KINDS[step.op].Editor as ComponentType<EditorProps<EditableStep['op']>> | undefined;
   const name = stepLabel(step.op);
   return (
     <fieldset className="step" aria-label={name} data-bypassed={bypassed}>

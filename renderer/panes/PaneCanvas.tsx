@@ -14,7 +14,7 @@ import { fetchLayers } from './layers.ts';
 import { Marks } from './Marks.tsx';
 import { PaneState } from './PaneState.tsx';
 import { Painter } from './paint.ts';
-import { pointerHandlers } from './pointer.ts';
+import { leave, pointerHandlers } from './pointer.ts';
 import { TapsCard } from './TapsCard.tsx';
 import { useDeviceSize } from './use-device-size.ts';
 import { WipeHandle } from './WipeHandle.tsx';
@@ -39,6 +39,8 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
   const own = layers?.[0];
 
   useLayoutEffect(() => registerCanvas(pane.id, element.current as HTMLCanvasElement), [pane.id]);
+  // A pane that goes from under the pointer hears nothing of its leaving.
+  useLayoutEffect(() => leave, []);
   useLayoutEffect(() => {
     const scene = layers && framing && { layers, overlay: pane.overlay, framing, grid, hex };
     painter.paint(element.current as HTMLCanvasElement, scene);
@@ -65,8 +67,8 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
         {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
 
         {other && <span className="chip flipped">Flipped</span>}
-        {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} amount={pane.overlay.amount} />}
-        <TapsCard paneId={pane.id} />
+        {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} {...pane.overlay} />}
+        {projection && <TapsCard paneId={pane.id} projection={projection} />}
         <PaneState pane={pane} recipe={recipe} task={task} notes={own?.stage.image.notes ?? []} />
       </div>
       {projection && <span className="zoom">{formatZoom(projection.scale)}</span>}

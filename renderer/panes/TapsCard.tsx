@@ -5,6 +5,9 @@ import { useSession } from '../store/session.ts';
 import { useReadings } from '../store/shown.ts';
 import { formatNumber } from '../view/format.ts';
 
+import type { Projection } from '../view/projection.ts';
+import { centreOf } from '../view/spaces.ts';
+
 const MAX_LISTED = 16;
 
 function AxisTaps({ axis, position, taps }: { axis: string; position: number; taps: Taps }): ReactNode {
@@ -37,14 +40,16 @@ function AxisTaps({ axis, position, taps }: { axis: string; position: number; ta
 }
 
 /** Where the probed pixel of a resampled image came from. */
-export function TapsCard({ paneId }: { paneId: string }): ReactNode {
+export function TapsCard({ paneId, projection }: { paneId: string; projection: Projection }): ReactNode {
   const active = useDocument((document) => document.arrangements[document.tab].active);
   const leading = useSession(({ hovered }) => (hovered ?? active) === paneId);
-  const resampling = useReadings((readings) => (leading ? readings[paneId]?.resampling : undefined));
-  if (!resampling) return null;
-  const { position, taps } = resampling;
+  const reading = useReadings((readings) => (leading ? readings[paneId] : undefined));
+  if (!reading?.resampling) return null;
+  const { position, taps } = reading.resampling;
+  // The card keeps to the half of the pane that the pixel is not in.
+  const above = projection.toScreen(centreOf(reading.at)).y > projection.canvas.height / 2;
   return (
-    <aside className="taps-card" aria-label="Source position, taps and weights">
+    <aside className="taps-card" data-above={above} aria-label="Source position, taps and weights">
       <AxisTaps axis="source x" position={position[0]} taps={taps[0]} />
       <AxisTaps axis="source y" position={position[1]} taps={taps[1]} />
     </aside>

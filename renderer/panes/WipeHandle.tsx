@@ -3,12 +3,13 @@ import type { PointerEvent, ReactNode } from 'react';
 import { clamp } from '../../app/model/geometry.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { setOverlayAmount } from '../store/comparing.ts';
-import { beginDrag } from '../store/document.ts';
-import { titleOf } from '../view/labels.ts';
+import { beginDrag, useDocument } from '../store/document.ts';
+import { operandName, titleOf } from '../view/labels.ts';
 import { follow } from './pointer.ts';
 
 /** The inspector's slider does the same from the keyboard. */
-export function WipeHandle({ pane, amount }: { pane: Pane; amount: number }): ReactNode {
+export function WipeHandle({ pane, against, amount }: { pane: Pane } & NonNullable<Pane['overlay']>): ReactNode {
+  const other = useDocument((document) => operandName(document, against).replace(/ pane$/, ''));
   function grab(event: PointerEvent<HTMLElement>): void {
     const { right, width } = (event.currentTarget.parentElement as HTMLElement).getBoundingClientRect();
     beginDrag();
@@ -18,7 +19,7 @@ export function WipeHandle({ pane, amount }: { pane: Pane; amount: number }): Re
     <div className="wipe" style={{ right: `${amount * 100}%` }} onPointerDown={grab}>
       <span className="chip">{titleOf(pane)}</span>
       <ChevronsLeftRight />
-      <span className="chip">Reference</span>
+      <span className="chip">{other}</span>
     </div>
   );
 }

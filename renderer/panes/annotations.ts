@@ -13,7 +13,7 @@ const LEAST_GRID_SCALE = 10;
 const FONT_SIZES = { least: 8, most: 13 };
 // In font sizes.
 const CHARACTER_WIDTH = 0.6;
-const LINE_HEIGHT = 1.2;
+const LINE_HEIGHT = 1.15;
 
 export function paintGrid(context: CanvasRenderingContext2D, projection: Projection): void {
   const { visible, scale } = projection;
@@ -58,7 +58,7 @@ export function paintNumbers(
   const longest = cells.reduce((most, { lines }) => Math.max(most, ...lines.map((line) => line.length)), 1);
   const size = Math.min(
     cell.width / ((longest + 1) * CHARACTER_WIDTH),
-    cell.height / ((samples.length + 0.4) * LINE_HEIGHT),
+    cell.height / ((samples.length + 0.3) * LINE_HEIGHT),
     FONT_SIZES.most * devicePixelRatio,
   );
   if (size < FONT_SIZES.least * devicePixelRatio) return;

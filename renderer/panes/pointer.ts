@@ -7,7 +7,7 @@ import { setView } from '../store/viewing.ts';
 import { projectionOf } from '../view/navigate.ts';
 import { cornersOf, rectIn } from '../view/placement.ts';
 import type { Projection } from '../view/projection.ts';
-import { type ScreenPoint, screenPoint } from '../view/spaces.ts';
+import { type PicturePoint, type ScreenPoint, screenPoint } from '../view/spaces.ts';
 
 const ZOOM_PER_WHEEL_PIXEL = 0.0025;
 /** A press that strays less than this, in device pixels, is a click. */
@@ -43,8 +43,10 @@ function drag(tool: Tool, pane: Pane, projection: Projection, from: ScreenPoint,
   }
 }
 
+export const leave = (): void => useSession.setState({ cursor: undefined, hovered: undefined });
+
 export function pointerHandlers(pane: Pane): DOMAttributes<HTMLElement> {
-  const pictureAt = (event: MouseEvent): ReturnType<Projection['toPicture']> | undefined =>
+  const pictureAt = (event: MouseEvent): PicturePoint | undefined =>
     projectionOf(pane)?.toPicture(pointIn(event.currentTarget, event));
   return {
     onPointerDown(event) {
@@ -64,7 +66,7 @@ export function pointerHandlers(pane: Pane): DOMAttributes<HTMLElement> {
       const panning = event.buttons !== 0 && !useSession.getState().dragging;
       if (!panning) useSession.setState({ cursor: pictureAt(event), hovered: pane.id });
     },
-    onPointerLeave: () => useSession.setState({ cursor: undefined, hovered: undefined }),
+    onPointerLeave: leave,
     onDoubleClick: (event) => useSession.setState({ pin: pictureAt(event) }),
     onWheel(event) {
       const projection = projectionOf(pane);

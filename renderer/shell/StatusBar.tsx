@@ -26,8 +26,7 @@ function ProbeStatus({ active }: { active: string }): ReactNode {
   const pinned = useSession((session) => session.pin !== undefined);
   const id = useSession((session) => session.hovered) ?? active;
   const reading = useReadings((readings) => readings[id]);
-  if (!reading)
-    return <span className="faint">Point at a pixel to read it; double-click to pin it. Press ? for all keys.</span>;
+  if (!reading) return <span className="faint">Double-click pins the probe. ? lists all keys.</span>;
   const { at, nearest } = reading;
   return (
     <>

@@ -42,3 +42,12 @@ export function normsQueryOf(document: Document): CallInput<'norms'> | undefined
   const options = { roi, channel, ignoreAlpha, ...(ignored.length > 0 && { ignore: ignored }) };
   return comparison && { ...comparison, mask: maskRecipe(document), options };
 }
+
+/** A range that the user has set is kept, but mirrored below zero where errors now have a sign. */
+export function setSigned(paneId: string, signed: boolean): void {
+  editPane(paneId, ({ steps, display }) => {
+    const last = steps.findLast(({ step }) => step.op === 'difference')?.step;
+    if (last?.op === 'difference') last.signed = signed;
+    if (display.white !== undefined) display.black = signed ? -display.white : 0;
+  });
+}

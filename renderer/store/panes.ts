@@ -4,7 +4,7 @@ import type { Display } from '../../app/model/display.ts';
 import { MAX_PANES, type Operand, type Pane, type Tab } from '../../app/model/workspace.ts';
 import { activePaneOf, arrangementOf, edit, paneOf, useDocument, withoutUndo } from './document.ts';
 import { newId } from './files.ts';
-import { arrange, makePane } from './presets.ts';
+import { arrange, makePane, twinOf } from './presets.ts';
 import { recipeOf } from './recipes.ts';
 
 export function editPane(id: string, change: (pane: Draft<Pane>) => void): void {
@@ -14,8 +14,14 @@ export function editPane(id: string, change: (pane: Draft<Pane>) => void): void 
   });
 }
 
-export const setDisplay = (id: string, change: Partial<Display>): void =>
-  editPane(id, (pane) => Object.assign(pane.display, change));
+/** The two sides of a comparison are shown alike, or the eye would compare their settings. */
+export function setDisplay(id: string, change: Partial<Display>): void {
+  edit((document) => {
+    for (const pane of arrangementOf(document).panes) {
+      if (pane.id === id || pane.id === twinOf(id)) Object.assign(pane.display, change);
+    }
+  });
+}
 
 export function activate(id: string): void {
   withoutUndo(() =>

@@ -128,3 +128,6 @@ export function arrange(tab: Tab, presetId?: string): Arrangement {
   // Through JSON, so that no two panes share a step object.
   return { preset: id, panes: JSON.parse(JSON.stringify(panes)), active, splits: {} };
 }
+
+/** The other side of the Compare workspace's pair. */
+export const twinOf = (id: string): string | undefined => ({ actual: 'reference', reference: 'actual' })[id];

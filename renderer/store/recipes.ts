@@ -3,6 +3,7 @@ import { type Recipe, type Step, withSteps } from '../../app/model/recipe.ts';
 import type { Document, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
 import { activePaneOf, arrangementOf, paneOf } from './document.ts';
 import { fileOf } from './files.ts';
+import { twinOf } from './presets.ts';
 
 /** Undefined where a file has yet to be chosen. `within` holds the panes on the way here, and stops a cycle. */
 export function operandRecipe(document: Document, operand: Operand, within: string[] = []): Recipe | undefined {
@@ -76,8 +77,11 @@ export function comparisonOf(document: Document): Comparison | undefined {
 export const maskRecipe = (document: Document): Recipe | undefined =>
   document.scope.mask ? operandRecipe(document, { kind: 'file', id: document.scope.mask }) : undefined;
 
-/** What a pane shows while the flip key is held: its overlay, or else its own steps on the other file. */
+/** What a pane shows while the flip key is held: its overlay, its twin, or its own steps on the other file. */
 export function flippedRecipe(document: Document, pane: Pane): Recipe | undefined {
   if (pane.overlay) return operandRecipe(document, pane.overlay.against);
+  const twin = paneOf(document, twinOf(pane.id) ?? '');
+  if (twin) return recipeOf(document, twin);
+  if (pane.steps.some(isDifference)) return undefined;
   return recipeOf({ ...document, current: document.reference, reference: document.current }, pane);
 }

@@ -6,6 +6,8 @@ import type { Arrangement, Pane, PaneStep } from '../../app/model/workspace.ts';
 import { arrangementOf, edit, paneOf } from './document.ts';
 import { editPane } from './panes.ts';
 
+import { twinOf } from './presets.ts';
+
 export type EditableStep = PaneStep['step'];
 type Change = Record<string, unknown>;
 
@@ -55,7 +57,7 @@ export function changeStep(paneId: string, index: number, change: Change): void 
 function editSteps(paneId: string, change: (steps: Draft<PaneStep>[]) => void): void {
   editPane(paneId, (pane) => {
     change(pane.steps);
-    if (pane.id !== 'actual' && pane.id !== 'reference') pane.title = undefined;
+    if (!twinOf(pane.id)) pane.title = undefined;
   });
 }
 

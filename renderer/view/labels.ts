@@ -1,7 +1,8 @@
 // What the window calls things.
 import { channelLabel, type ImageInfo, summarise } from '../../app/model/image.ts';
-import type { Document, Pane } from '../../app/model/workspace.ts';
+import type { Document, Operand, Pane } from '../../app/model/workspace.ts';
 import { paneOf } from '../store/document.ts';
+import { fileName, fileOf } from '../store/files.ts';
 import type { EditableStep } from '../store/steps.ts';
 
 const LABELS: Record<string, string> = {
@@ -9,6 +10,7 @@ const LABELS: Record<string, string> = {
   bt709: 'BT.709',
   bt2020: 'BT.2020',
   analogue: 'Analogue YUV',
+  srgb: 'sRGB',
   rgb: 'RGB',
   bgr: 'BGR',
   bspline: 'B-spline',
@@ -33,6 +35,10 @@ const STEP_LABELS: Partial<Record<EditableStep['op'], string>> = {
   mask: 'Threshold',
   distance: 'Distance field',
   voronoi: 'Voronoi map',
+  mix: 'Mix channels',
+  transfer: 'Transfer curve',
+  repitch: 'Skip row padding',
+  shiftChroma: 'Shift chroma',
 };
 
 export const stepLabel = (op: EditableStep['op']): string => STEP_LABELS[op] ?? label(op);
@@ -49,9 +55,12 @@ export function titleOf(pane: Pane): string {
   return pane.title ?? (last ? resultLabel(last) : pane.input.kind === 'reference' ? 'Reference' : 'Source');
 }
 
-export function paneTitle(document: Document, id: string): string {
-  const pane = paneOf(document, id);
-  return pane ? titleOf(pane) : id;
+export function operandName(document: Document, operand: Operand): string {
+  if (operand.kind === 'recipe') return `Fixed: ${fileName(operand.recipe.source.path)}`;
+  if (operand.kind === 'file') return fileName(fileOf(document, operand.id)?.source.path ?? 'A closed file');
+  if (operand.kind !== 'pane') return `The ${operand.kind} file`;
+  const pane = paneOf(document, operand.id);
+  return pane ? `${titleOf(pane)} pane` : 'A closed pane';
 }
 
 export const imageLabel = (image: ImageInfo): string => summarise(image).replace('x', '×');

@@ -22,6 +22,10 @@ export interface Placement extends Size {
   orientation: number;
 }
 
+/** A subsampled plane's size is rounded up. */
+const subsamplingBetween = (whole: number, plane: number): number =>
+  [1, 2, 4, 3].find((factor) => Math.ceil(whole / factor) === plane) ?? 1;
+
 /** Shifts are left out, so that the user sees them. */
 function after(placement: Placement, step: Step, before: Size, { width, height }: Size): Placement {
   const { extent, offset, pixel } = placement;
@@ -29,8 +33,10 @@ function after(placement: Placement, step: Step, before: Size, { width, height }
     return { ...placement, width, height, offset: [offset[0] - step.rect.x, offset[1] - step.rect.y] };
   }
   const ratio: Pair = [width / before.width, height / before.height];
-  // Other steps change the size only by taking a subsampled plane, whose size was rounded up.
-  const factor = step.op === 'resize' ? (step.factor ?? ratio) : perAxis((axis) => 1 / Math.round(1 / ratio[axis]));
+  const factor =
+    step.op === 'resize'
+      ? (step.factor ?? ratio)
+      : perAxis((axis) => 1 / subsamplingBetween(extentOf(before, axis), axis ? height : width));
   return {
     ...placement,
     width,

@@ -1,6 +1,6 @@
 // Between a pane's plane and its canvas.
 import type { Viewport } from '../../app/model/display.ts';
-import { clamp, perAxis, type Rect, type Size } from '../../app/model/geometry.ts';
+import { clamp, extentOf, perAxis, type Rect, type Size } from '../../app/model/geometry.ts';
 import type { View } from '../../app/model/workspace.ts';
 import { type Placement, pixelsBetween, toPicture, toPlane } from './placement.ts';
 import {
@@ -20,6 +20,8 @@ export interface Framing {
 }
 
 const FIT_MARGIN = 0.97;
+/** How far the view's centre may leave the image, in canvases. */
+const REACH = 0.45;
 const MIN_SPAN = 16;
 const MAX_SCALE = 1024;
 
@@ -43,6 +45,7 @@ function fitted(placement: Placement, room: Size): View {
 
 export class Projection {
   readonly placement: Placement;
+  readonly canvas: Size;
   readonly view: View;
   /** What the engine draws: the canvas before it is turned. */
   readonly viewport: Viewport;
@@ -53,6 +56,7 @@ export class Projection {
     const [a, b, c, d] = TURNS[orient ? placement.orientation - 1 : 0] ?? TURNS[0];
     const room = a ? canvas : { width: canvas.height, height: canvas.width };
     this.placement = placement;
+    this.canvas = canvas;
     this.view = view ?? fitted(placement, room);
     const centre = toPlane(placement, picturePoint(this.view.x, this.view.y));
     const [scaleX, scaleY] = perAxis((axis) => Number((this.view.span * placement.pixel[axis]).toPrecision(12)));
@@ -99,13 +103,33 @@ export class Projection {
   /** The view in which what is now at `from` lies at `to`. */
   panned(from: ScreenPoint, to: ScreenPoint): View {
     const [grabbed, under] = [this.toPicture(from), this.toPicture(to)];
-    return { ...this.view, x: this.view.x + grabbed.x - under.x, y: this.view.y + grabbed.y - under.y };
+    return this.#keptInSight({
+      ...this.view,
+      x: this.view.x + grabbed.x - under.x,
+      y: this.view.y + grabbed.y - under.y,
+    });
   }
 
   /** The view at another scale, with `anchor` staying where it is. */
   zoomed(scale: number, anchor: PicturePoint = picturePoint(this.view.x, this.view.y)): View {
     const { x, y, span: before } = this.view;
     const span = Math.max((before * clamp(scale, 0, MAX_SCALE)) / this.scale, MIN_SPAN);
-    return { x: anchor.x + ((x - anchor.x) * before) / span, y: anchor.y + ((y - anchor.y) * before) / span, span };
+    return this.#keptInSight({
+      x: anchor.x + ((x - anchor.x) * before) / span,
+      y: anchor.y + ((y - anchor.y) * before) / span,
+      span,
+    });
+  }
+
+  /** However far the user drags, some of the image stays on the canvas. */
+  #keptInSight({ x, y, span }: View): View {
+    const { placement, viewport } = this;
+    const [reachX, reachY] = perAxis((axis) => (REACH * extentOf(viewport, axis)) / (span * placement.pixel[axis]));
+    const centre = toPlane(placement, picturePoint(x, y));
+    const kept = planePoint(
+      clamp(centre.x, -reachX, placement.width + reachX),
+      clamp(centre.y, -reachY, placement.height + reachY),
+    );
+    return { ...toPicture(placement, kept), span };
   }
 }

@@ -10,6 +10,9 @@ import { startDisplay } from '../e2e/support/display.ts';
 import { launch } from '../e2e/support/launch.ts';
 import { type Driver, drive } from '../e2e/support/window.ts';
 
+import { printTable } from './report.ts';
+import { percentile } from './timing.ts';
+
 const MOVES = 60;
 const STARTS = 3;
 const SIZES = { '4K': { width: 3840, height: 2160 }, '16K': { width: 16384, height: 16384 } };
@@ -83,7 +86,7 @@ async function latencies(page: Page, ui: Driver, { commands, slider }: Case): Pr
     times.push(await page.evaluate('window.latency'));
   }
   await page.mouse.up();
-  return times.sort((a, b) => a - b);
+  return times;
 }
 
 async function firstPicture(path: string): Promise<number> {
@@ -133,32 +136,30 @@ async function enlargedSample(folder: string, name: keyof typeof SIZES): Promise
   return path;
 }
 
-/** Prints its table. `only` picks cases by such names as `window 4K exposure`. */
+/** Prints its table. `only` picks cases by such names as `4K exposure` and `start`. */
 export async function benchWindow(only = /./): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), 'planescope-bench-'));
-  const rows: Record<string, object> = {};
+  const rows = [];
   try {
     for (const image of ['4K', '16K'] as const) {
-      const cases = CASES.filter((each) => each.image === image && only.test(`window ${image} ${each.name}`));
+      const cases = CASES.filter((each) => each.image === image && only.test(`${image} ${each.name}`));
       if (cases.length === 0) continue;
       const { page, close } = await launch({ args: [await enlargedSample(folder, image)], size: [1920, 1080] });
       try {
         const ui = drive(page);
         for (const each of cases) {
           const times = await latencies(page, ui, each);
-          const [median, p95] = [0.5, 0.95].map((share) => Math.round(times[Math.ceil(share * times.length) - 1]));
+          const [median, p95] = [0.5, 0.95].map((share) => percentile(times, share));
           const backend = await page.locator('.backend b').textContent();
-          rows[`${image} ${each.name}`] = { backend, median, p95, ...(each.goal && { 'CPU goal': each.goal }) };
+          rows.push([`${image} ${each.name}`, backend, median, p95, each.goal]);
         }
       } finally {
         await close();
       }
     }
-    if (Object.keys(rows).length > 0) {
-      console.log(`Mouse to paint in ms, ${MOVES} moves, four panes of RGB in a 1920x1080 window`);
-      console.table(rows);
-    }
-    if (!only.test('window start')) return;
+    if (rows.length > 0)
+      printTable('Mouse to paint, ms', ['Drag', 'Backend', 'Median', '95th percentile', 'CPU goal'], rows);
+    if (!only.test('start')) return;
     const path = await enlargedSample(folder, '4K');
     const [empty, ours] = [await quickest(() => emptyWindow(folder)), await quickest(() => firstPicture(path))];
     console.log(

@@ -1,7 +1,7 @@
 // For each kind of step: its controls, and how it starts when the user adds it.
 import type { ComponentType } from 'react';
-import { wholeOf } from '../../../app/model/geometry.ts';
-import { channelNames } from '../../../app/model/image.ts';
+import { sameSize, wholeOf } from '../../../app/model/geometry.ts';
+import { channelNames, channelOf, colourChannelNames } from '../../../app/model/image.ts';
 import { step } from '../../../app/model/steps.ts';
 import type { Stage } from '../../engine/stages.ts';
 import { activePane } from '../../store/document.ts';
@@ -11,6 +11,7 @@ import { activeShown } from '../../store/shown.ts';
 import { addStep, type EditableStep } from '../../store/steps.ts';
 import { rectIn } from '../../view/placement.ts';
 import { AssumeEditor, RgbEditor, YcbcrEditor } from './colour.tsx';
+import { FlipEditor, MixEditor, RepitchEditor, ShiftChromaEditor, TransferEditor } from './corrections.tsx';
 import { DistanceEditor, SidesEditor } from './distance.tsx';
 import type { EditorProps } from './editor.ts';
 import { ResizeEditor, TextureEditor } from './resize.tsx';
@@ -19,7 +20,7 @@ import { ConvertEditor, CropEditor, DifferenceEditor, PlaneEditor } from './samp
 type Op = EditableStep['op'];
 
 interface Kind<Name extends Op> {
-  Editor: ComponentType<EditorProps<Name>>;
+  Editor?: ComponentType<EditorProps<Name>>;
   start(after: Stage): EditableStep;
 }
 
@@ -28,8 +29,16 @@ function cropToRegion({ image, placement }: Stage): EditableStep {
   return step('crop', { rect: (region && rectIn(placement, region)) ?? wholeOf(image) });
 }
 
-/** A step that is not listed has no controls, and only the program adds it. */
-export const STEP_KINDS: { [Name in Op]?: Kind<Name> } = {
+function unmixed({ image }: Stage): EditableStep {
+  const from = colourChannelNames(image).slice(0, 3);
+  const channels = from.map((name) => {
+    const alike = from.filter((other) => sameSize(channelOf(image, other), channelOf(image, name)));
+    return { name, from: alike, gains: alike.map((other) => Number(other === name)) };
+  });
+  return step('mix', { channels });
+}
+
+export const STEP_KINDS: { [Name in Op]: Kind<Name> } = {
   ycbcr: { Editor: YcbcrEditor, start: () => step('ycbcr', {}) },
   rgb: { Editor: RgbEditor, start: () => step('rgb', {}) },
   plane: { Editor: PlaneEditor, start: ({ image }) => step('plane', { name: channelNames(image)[0] as string }) },
@@ -42,9 +51,15 @@ export const STEP_KINDS: { [Name in Op]?: Kind<Name> } = {
   difference: { Editor: DifferenceEditor, start: () => ({ op: 'difference', against: REFERENCE, signed: false }) },
   convert: { Editor: ConvertEditor, start: () => step('convert', { type: 'f32' }) },
   assume: { Editor: AssumeEditor, start: () => step('assume', {}) },
+  flip: { Editor: FlipEditor, start: () => step('flip', {}) },
+  mix: { Editor: MixEditor, start: unmixed },
+  transfer: { Editor: TransferEditor, start: () => step('transfer', {}) },
+  premultiply: { start: () => step('premultiply', {}) },
+  repitch: { Editor: RepitchEditor, start: () => step('repitch', { padding: 0 }) },
+  shiftChroma: { Editor: ShiftChromaEditor, start: () => step('shiftChroma', {}) },
 };
 
 export function addStepOfKind(op: Op): void {
-  const [shown, kind] = [activeShown(), STEP_KINDS[op]];
-  if (shown && kind) addStep(activePane().id, kind.start(shown));
+  const shown = activeShown();
+  if (shown) addStep(activePane().id, STEP_KINDS[op].start(shown));
 }

@@ -3,6 +3,7 @@ import { isFloat, SAMPLE_TYPES } from '../../../app/model/samples.ts';
 import { Select } from '../../controls/Select.tsx';
 import { Slider, UNLIMITED } from '../../controls/Slider.tsx';
 import { Switch } from '../../controls/Switch.tsx';
+import { setSigned } from '../../store/comparing.ts';
 import { OperandSelect } from '../OperandSelect.tsx';
 import { binder, type EditorProps } from './editor.ts';
 import { depthName, planeChoices, planeName, RectRow, USED_BITS } from './fields.tsx';
@@ -65,7 +66,11 @@ export function DifferenceEditor({ pane, step, change }: EditorProps<'difference
   return (
     <>
       <OperandSelect label="Against" pane={pane} {...bind('against')} />
-      <Switch label="Signed" {...bind('signed')} />
+      <Switch
+        label="Signed"
+        value={step.signed}
+        onChange={(signed) => (step === pane.steps.at(-1)?.step ? setSigned(pane.id, signed) : change({ signed }))}
+      />
     </>
   );
 }
