@@ -7,7 +7,8 @@ async function runCommandLine(): Promise<never> {
   process.argv = [process.execPath, 'planescope', ...process.argv.slice(process.argv.indexOf('--') + 1)];
   await (await import('../app/cli/main.ts')).finished;
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
-  process.exit();
+  // Unlike Node's, Electron's exit does not look at the code by itself.
+  process.exit(process.exitCode ?? 0);
 }
 
 async function runWindow(): Promise<void> {
