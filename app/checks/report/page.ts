@@ -77,6 +77,7 @@ function wipe(viewer, percent) {
 }
 document.addEventListener('load', ({ target }) => {
   const figure = target.closest('figure');
+  if (!figure) return;
   const { naturalWidth: width, naturalHeight: height } = target;
   figure.style.setProperty('--width', width);
   figure.style.setProperty('--height', height);

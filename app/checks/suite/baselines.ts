@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fileError, writeAtomically } from '../../atomic.ts';
 import { withCompute } from '../../engine/compute.ts';
 import { evaluate } from '../../engine/evaluate.ts';
-import { extensionOf } from '../../formats/containers.ts';
+import { containerNamed, extensionOf } from '../../formats/containers.ts';
 import { writeImage } from '../../formats/index.ts';
 import { type Check, filesOf } from '../../model/checks/results.ts';
 import { UserError } from '../../model/errors.ts';
@@ -66,7 +66,7 @@ export async function replaceBaseline(check: Check): Promise<void> {
   }
   await inTemporaryFolder(async (folder) => {
     const candidate = join(folder, basename(to));
-    const format = { to: reference.source.raw?.split(':')[0] };
+    const format = { to: containerNamed(to) ? undefined : reference.source.raw?.replace(/:\d+x\d+/i, '') };
     await withCompute('cpu', async (compute) =>
       writeImage(compute, await evaluate(compute, actual), candidate, format),
     );
