@@ -1,10 +1,19 @@
 // The pixel stream of PNG. TypeScript reads and writes the other chunks.
 #pragma once
+#include <algorithm>
+
 #include "codecs/decoded.h"
 
 namespace ps::codecs {
 
 enum PngFilter : uint8_t { kNone, kSub, kUp, kAverage, kPaeth };
+
+// The predictor of the standard, in a form that needs only saturating bytes.
+inline uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner) {
+  const int low = std::min(left, above), high = std::max(left, above);
+  const int over = std::max(high - corner, 0), under = std::max(corner - low, 0);
+  return over >= 2 * under ? high : under >= 2 * over ? low : corner;
+}
 
 struct PngHeader {
   int width, height, channels, depth;
@@ -17,6 +26,9 @@ Decoded decodePng(File file, const PngHeader& header);
 // `data` holds rows that each start with their filter's byte. Leaves the plain rows there, packed, and gives the
 // Adler-32 of what it read, continued from `adler`.
 uint32_t unfilter(uint8_t* data, size_t rowBytes, int rows, int pixelBytes, uint32_t adler);
+
+// It reads and writes whole vectors, so all three rows need a Block's slack after them.
+void filterPaeth(const uint8_t* row, const uint8_t* above, size_t rowBytes, size_t pixelBytes, uint8_t* filtered);
 
 // Whole IDAT chunks, for a plane of u8 or u16. Each part's pitch is its length.
 Decoded encodePng(const Plane& plane);
