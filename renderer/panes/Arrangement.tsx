@@ -32,7 +32,7 @@ function Split({ name, orientation, parts }: SplitProps): ReactNode {
     >
       {parts.map(({ id, content }, index) => (
         <Fragment key={id}>
-          {index > 0 && <Separator className="divider" />}
+          {index > 0 && <Separator className="divider" aria-label="Resize panes" />}
           <Panel id={id} minSize={120}>
             {content}
           </Panel>

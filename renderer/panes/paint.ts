@@ -14,14 +14,18 @@ export interface Scene {
 
 const BACKDROP = '#111213';
 
+function clear(context: CanvasRenderingContext2D): void {
+context.fillStyle = BACKDROP;
+context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+}
+
 /** Two canvases that hold frames, which can be drawn moved and scaled as bare pixels cannot. */
 export class Painter {
   readonly #sheets = [0, 1].map(() => ({ canvas: new OffscreenCanvas(1, 1), holds: undefined as Layer | undefined }));
 
   paint(canvas: HTMLCanvasElement, scene: Scene | undefined): void {
     const context = canvas.getContext('2d', { alpha: false }) as CanvasRenderingContext2D;
-    context.fillStyle = BACKDROP;
-    context.fillRect(0, 0, canvas.width, canvas.height);
+    clear(context);
     if (!scene) return;
     const [own, other] = scene.layers;
     const overlay = other && scene.overlay;
@@ -35,8 +39,8 @@ export class Painter {
       context.beginPath();
       context.rect(Math.round(canvas.width * (1 - overlay.amount)), 0, canvas.width, canvas.height);
       context.clip();
-    }
-    context.fillRect(0, 0, canvas.width, canvas.height);
+clear(context);
+}
     this.#paintLayer(context, 1, other, scene, !blending);
     context.restore();
   }

@@ -27,7 +27,7 @@ export function App(): ReactNode {
                 <Guard>{reviewing ? <ReviewList /> : <FileList />}</Guard>
               </nav>
             </Panel>
-            <Separator className="divider" />
+            <Separator className="divider" aria-label="Resize the list" />
           </>
         )}
         <Panel id="panes" minSize={360}>
@@ -35,7 +35,7 @@ export function App(): ReactNode {
         </Panel>
         {showInspector && (
           <>
-            <Separator className="divider" />
+            <Separator className="divider" aria-label="Resize the inspector" />
             <Panel
               id="inspector"
               defaultSize={312}
