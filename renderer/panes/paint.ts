@@ -15,8 +15,8 @@ export interface Scene {
 const BACKDROP = '#111213';
 
 function clear(context: CanvasRenderingContext2D): void {
-context.fillStyle = BACKDROP;
-context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+  context.fillStyle = BACKDROP;
+  context.fillRect(0, 0, context.canvas.width, context.canvas.height);
 }
 
 /** Two canvases that hold frames, which can be drawn moved and scaled as bare pixels cannot. */
@@ -39,8 +39,8 @@ export class Painter {
       context.beginPath();
       context.rect(Math.round(canvas.width * (1 - overlay.amount)), 0, canvas.width, canvas.height);
       context.clip();
-clear(context);
-}
+      clear(context);
+    }
     this.#paintLayer(context, 1, other, scene, !blending);
     context.restore();
   }

@@ -162,9 +162,7 @@ export async function benchWindow(only = /./): Promise<void> {
     if (!only.test('start')) return;
     const path = await enlargedSample(folder, '4K');
     const [empty, ours] = [await quickest(() => emptyWindow(folder)), await quickest(() => firstPicture(path))];
-    console.log(
-      `Start to a 4K PNG in four panes: ${ours} ms; an empty Electron window: ${empty} ms (least of ${STARTS})`,
-    );
+    printTable('Start to picture, ms', ['Empty Electron window', '4K PNG in four panes'], [[empty, ours]]);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

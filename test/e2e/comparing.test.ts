@@ -41,7 +41,7 @@ test('one wrong pixel shows from far out, is jumped to, and can be ignored or ma
   const actual = await paint(scratch('speck.png'), size, (x, y) => (x === 1777 && y === 333 ? 51 : 50));
   const { page, ui } = await openWindow([actual, reference, '--workspace', 'compare']);
   // It may straddle the edge between two screen pixels.
-expect([1, 2, 4]).toContain((await ui.colours('difference'))['255,255,255']);
+  expect([1, 2, 4]).toContain((await ui.colours('difference'))['255,255,255']);
 
   await page.keyboard.press('w');
   await expect.poll(() => ui.reading('actual')).toBe('1777, 333 Y 51');

@@ -1,3 +1,4 @@
+import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { corpus, hasCorpus, scratchFolder } from '../support/files.ts';
 import { openWindow, paint } from './support/scene.ts';
@@ -75,14 +76,13 @@ test('linked panes show one place at any resolution, until one is unlinked', asy
 
 test('pixels reach the screen one for one at a fractional display scale', async () => {
   const checks = await paint(scratch('checks.png'), [101, 61], (x, y) => ((x + y) % 2 ? [255, 0, 255] : [0, 255, 0]));
-  const { app, page, ui } = await openWindow([checks], { scale: 1.25 });
+  const { page, ui } = await openWindow([checks], { scale: 1.25 });
   await page.keyboard.press('Control+0');
   await ui.idle();
-  const onScreen = await app.evaluate(async ({ BrowserWindow }) => {
-    const bytes = (await BrowserWindow.getAllWindows()[0].capturePage()).toBitmap();
-    const pixels = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-    return [0xff00ff00, 0xffff00ff].map((colour) => pixels.filter((pixel) => pixel === colour).length);
-  });
+  const session = await page.context().newCDPSession(page);
+  const { data } = PNG.sync.read(Buffer.from((await session.send('Page.captureScreenshot')).data, 'base64'));
+  const pixels = new Uint32Array(data.buffer, data.byteOffset, data.length / 4);
+  const onScreen = [0xff00ff00, 0xffff00ff].map((colour) => pixels.filter((pixel) => pixel === colour).length);
   expect(onScreen).toEqual([3081, 3080]);
 });
 
