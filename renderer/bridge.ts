@@ -22,8 +22,9 @@ function receive({ data }: MessageEvent<HostMessage>): void {
 }
 
 const connection = new Promise<MessagePort>((resolve) => {
-  window.addEventListener('message', ({ source, ports: [port] }) => {
+  window.addEventListener('message', function take({ source, ports: [port] }) {
     if (source !== window || !port) return;
+    window.removeEventListener('message', take);
     port.onmessage = receive;
     resolve(port);
   });

@@ -1,0 +1,132 @@
+// The app as users get it: packaged by electron-builder, and installed from an npm tarball.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { electronExecutable, sandboxFlags } from '../../app/launch/runtime.ts';
+import { scratchFolder } from '../support/files.ts';
+import { type Display, startDisplay } from './support/display.ts';
+import { attach, middleColour } from './support/host.ts';
+import { paint } from './support/scene.ts';
+import { drive } from './support/window.ts';
+
+const at = scratchFolder();
+const TEAL = [0, 140, 150];
+const NOBODY = 65534;
+let display: Display;
+
+beforeAll(async () => {
+  display = await startDisplay(1600, 1000);
+  chmodSync(at(), 0o777);
+  await paint(at('teal.png'), [64, 48], () => TEAL);
+  await paint(at('grey.png'), [64, 48], () => [90, 90, 90]);
+});
+afterAll(() => display.close());
+
+function checkCommandLine(command: string, options: object) {
+  const run = (...args: string[]) => spawnSync(command, args, { cwd: at(), encoding: 'utf8', ...options });
+  expect(JSON.parse(run('info', 'teal.png', '--json').stdout)).toMatchObject({ width: 64, height: 48 });
+  expect(run('compare', 'teal.png', 'teal.png').status).toBe(0);
+  expect(run('compare', 'teal.png', 'grey.png').status).toBe(1);
+  expect(run('info', 'absent.png').status).toBe(2);
+}
+
+describe('the packaged app', () => {
+  const app = (name: string) => at('release', 'linux-unpacked', name);
+  const user = process.getuid() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+  const env = { PATH: process.env.PATH, HOME: at(), XDG_CONFIG_HOME: at('packaged-config') };
+  const hasUserNamespaces = spawnSync('unshare', ['--user', 'true'], user).status === 0;
+
+  beforeAll(() => {
+    const args = ['--import', 'tsx', 'scripts/package/main.ts', 'dir', `-c.directories.output=${at('release')}`];
+    execFileSync(process.execPath, args);
+  });
+
+  test('has a command line that needs neither Node.js nor a display', () => {
+    checkCommandLine(app('planescope'), { ...user, env });
+  });
+
+  test('carries its codec libraries and licence notices', () => {
+    const libraries = execFileSync('ldd', [app('resources/app.asar.unpacked/build/Release/planescope.node')]);
+    const codecs = String(libraries).match(/lib(deflate|jpeg|tiff|webp|OpenEXR).*/g);
+    expect(codecs.length).toBeGreaterThan(1);
+    for (const line of codecs) expect(line).toContain('app.asar.unpacked');
+    expect(readdirSync(app('licences'))).toEqual(['addon.txt', 'main.md', 'planescope.txt', 'window.md']);
+  });
+
+  test('is fused, so the environment cannot turn it into Node.js', () => {
+    writeFileSync(at('preloaded.cjs'), 'console.log("preloaded")');
+    const variables = { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: `--require=${at('preloaded.cjs')}` };
+    const { stdout } = spawnSync(app('planescope'), ['--help'], { env: { ...env, ...variables }, encoding: 'utf8' });
+    expect(stdout).toMatch(/^Usage: planescope/);
+  });
+
+  // Without user namespaces the sandbox needs the deb's installer.
+  test.skipIf(!hasUserNamespaces)(
+    'shows every workspace to an ordinary user, with the sandbox on',
+    async ({ onTestFinished }) => {
+      const options = { ...user, cwd: at(), env: { ...env, DISPLAY: display.name } };
+      const { page, close } = await attach(app('planescope-window'), [], options);
+      onTestFinished(close);
+      const ui = drive(page);
+      await ui.idle();
+      expect(await page.locator('.pane .summary').first().textContent()).toMatch('1280×720');
+      for (const tab of ['Resize', 'Distance', 'Compare', 'Planes']) {
+        await ui.click('tab', tab);
+        await ui.idle();
+        expect(await page.locator('.pane [role=alert]').allTextContents()).toEqual([]);
+      }
+
+      expect(spawnSync(app('planescope'), ['teal.png'], options).status).toBe(0);
+      await expect.poll(() => page.evaluate(middleColour)).toEqual(TEAL);
+    },
+  );
+});
+
+describe('the npm tarball', () => {
+  const project = (...parts: string[]) => at('project', ...parts);
+  const command = project('node_modules/.bin/planescope');
+
+  beforeAll(() => {
+    mkdirSync(project());
+    writeFileSync(project('package.json'), '{ "type": "module" }');
+    const npm = (...args: string[]) =>
+      execFileSync('npm', [...args, '--ignore-scripts', '--silent'], { cwd: project(), encoding: 'utf8' });
+    const tarball = npm('pack', resolve()).trim().split('\n').at(-1);
+    // Its two dependencies come from this checkout, so that the test needs no network.
+    npm('install', '--offline', tarball, resolve('node_modules/zod'), resolve('node_modules/electron'));
+  });
+
+  test('gives the command line', () => checkCommandLine(command, {}));
+
+  test('gives the library, with types', () => {
+    writeFileSync(
+      project('use.ts'),
+      `import { open, resize } from 'planescope';
+      const half = await resize(await open('../teal.png'), { factor: [0.5, 0.5], filter: 'linear' });
+      const width: number = half.width;
+      console.log(width);
+      // @ts-expect-error: there is no such filter.
+      export const wrong = () => resize(half, { filter: 'blurry' });`,
+    );
+    const options = { cwd: project(), encoding: 'utf8' };
+    const types = ['--types', 'node', '--typeRoots', resolve('node_modules/@types')];
+    const compiled = spawnSync(
+      resolve('node_modules/.bin/tsc'),
+      ['--strict', '--module', 'nodenext', ...types, 'use.ts'],
+      options,
+    );
+    expect(compiled.stdout).toBe('');
+    expect(execFileSync(process.execPath, ['use.js'], options)).toBe('32\n');
+  });
+
+  test('gives the window', async ({ onTestFinished }) => {
+    const env = { ...process.env, DISPLAY: display.name, XDG_CONFIG_HOME: at('npm-config') };
+    const flags = [project('node_modules/planescope'), ...sandboxFlags()];
+    const { page, close } = await attach(await electronExecutable(), flags, { env });
+    onTestFinished(close);
+    await drive(page).idle();
+    expect(spawnSync(command, ['open', 'teal.png'], { cwd: at(), env }).status).toBe(0);
+    await expect.poll(() => page.evaluate(middleColour)).toEqual(TEAL);
+  });
+});
