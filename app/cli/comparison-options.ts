@@ -9,8 +9,9 @@ import {
   type Tolerance,
   toleranceSchema,
 } from '../model/checks/tolerance.ts';
+import { flagOf } from '../model/command-line.ts';
 import { rectSchema } from '../model/geometry.ts';
-import { addOptions, flagOf, type Options, optionFor, pick } from './schema-options.ts';
+import { addOptions, type Options, optionFor, pick } from './schema-options.ts';
 
 const { channel, ignoreAlpha, roi, ssim } = compareOptionsSchema.shape;
 const { perceptual, countAntialiasing } = toleranceSchema.shape;

@@ -5,10 +5,16 @@ import { type Command, Option } from 'commander';
 import * as z from 'zod';
 import { fileError } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
+import { modelOf } from '../engine/arrays.ts';
 import { applySteps } from '../engine/evaluate.ts';
 import { holdsYcbcr, writeImage } from '../formats/index.ts';
+import { storageOf } from '../formats/raw/convert.ts';
+import { channelsOf } from '../formats/raw/frame.ts';
+import { subsamplingName } from '../model/colour.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
+import { pixelFormat } from '../model/raw/layout.ts';
+import { chromaOf } from '../model/raw/pixel-formats.ts';
 import { type Step, sourcesOf, stepSchema, withSteps } from '../model/recipe.ts';
 import { formatSample, isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
@@ -110,11 +116,25 @@ function parseSteps(text: string): Step[] {
 
 const RGB_OPTIONS = { upsampling: stepSchemas.rgb.shape.upsampling, match: stepSchemas.rgb.shape.match };
 
-const convertPlan: Plan = (_, options) => {
+/** The colour conversion that `convert` would make anyway, spelt out so that `--match` and `--upsampling` reach it. */
+function colourSteps(image: Image, options: Options): Step[] {
+  if (Object.keys(pick(options, RGB_OPTIONS)).length === 0) return [];
+  const { to, plane, match } = options as { to?: string; plane?: string; match?: 'npp' };
+  const format = to === undefined ? undefined : pixelFormat(to, '--to');
+  const video = format && modelOf(channelsOf(format)) === 'ycbcr' ? format : undefined;
+  const endsAsYcbcr = video || YCBCR.some((name) => name === plane?.toLowerCase());
+  if (image.colour.model === 'ycbcr') return endsAsYcbcr ? [] : [stepFrom('rgb', options)];
+  if (!match) return [];
+  if (!endsAsYcbcr)
+    throw new UserError("--match needs a colour conversion: a Y'CbCr format in --to, or --plane y|cb|cr.");
+  const coding = video && { subsampling: subsamplingName(chromaOf(video)), depth: storageOf(video).depth };
+  return [step('ycbcr', { ...coding, range: video?.fullRange ? 'full' : undefined, match })];
+}
+
+const convertPlan: Plan = (image, options) => {
   const { plane, steps = [] } = options as { plane?: string; steps?: Step[] };
-  const toRgb = Object.keys(pick(options, RGB_OPTIONS)).length > 0 ? [stepFrom('rgb', options)] : [];
   const toPlane = plane === undefined ? [] : [step('plane', { name: plane })];
-  return { steps: [...steps, ...toRgb, ...toPlane], outputs: [mainOutput(options)] };
+  return { steps: [...steps, ...colourSteps(image, options), ...toPlane], outputs: [mainOutput(options)] };
 };
 
 const planesPlan: Plan = (image, options) => {

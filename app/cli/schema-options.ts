@@ -1,12 +1,11 @@
 // Command-line options made from zod schemas, so that a setting is declared once.
 import { type Command, Option } from 'commander';
 import type * as z from 'zod';
+import { flagOf } from '../model/command-line.ts';
 import { UserError } from '../model/errors.ts';
 
 export type Options = Record<string, unknown>;
 export type Shape = Record<string, z.ZodType>;
-
-export const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 /** What is left of a schema without its optional, default and readonly wrappers. */
 function coreOf(schema: z.ZodType): z.ZodType {

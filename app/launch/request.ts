@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
-import { flagOf } from '../cli/schema-options.ts';
+import { flagOf } from '../model/command-line.ts';
 import { parse } from '../model/errors.ts';
 import { BACKEND_CHOICES } from '../model/queries.ts';
 import { TABS } from '../model/workspace.ts';

@@ -17,6 +17,9 @@ export function parse<Schema extends z.ZodType>(
   throw new UserError(`${describe(issue?.path.map(String) ?? [])}: ${issue?.message}.`);
 }
 
+/** Whether a message says that a file is not there, as opposed to unreadable. */
+export const isMissingFile = (message: string): boolean => message.includes('no such file');
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -62,7 +62,8 @@ const arrangementSchema = z.strictObject({
 });
 export type Arrangement = z.infer<typeof arrangementSchema>;
 
-const fileSchema = z.strictObject({ id, source: sourceSchema });
+/** `assume` is what the user says of a file that does not say it itself. */
+const fileSchema = z.strictObject({ id, source: sourceSchema, assume: stepSchemas.assume.optional() });
 export type OpenFile = z.infer<typeof fileSchema>;
 
 /** Which samples count when two images are compared. */

@@ -1,14 +1,13 @@
+import './files.css';
 import type { ReactNode } from 'react';
-import type { Recipe } from '../../app/model/recipe.ts';
-import type { Pane } from '../../app/model/workspace.ts';
+import { useOpening } from './start.ts';
 
-/** The left panel. */
-export const FileList = (): ReactNode => <h2 className="panel-title">Files</h2>;
-/** At the top of the inspector. */
-export const SourcePanel = (): ReactNode => null;
-/** In the middle of the status bar. */
-export const FrameControls = (): ReactNode => null;
-/** Above the whole window. */
-export const FileOverlays = (): ReactNode => null;
-/** Buttons under a pane's error, or under its request for a file. */
-export const PaneRemedies = (_: { pane: Pane; recipe?: Recipe; error?: string }): ReactNode => null;
+export { FileList } from './FileList.tsx';
+export { FrameControls } from './FrameControls.tsx';
+export { PaneRemedies } from './PaneRemedies.tsx';
+export { SourcePanel } from './SourcePanel.tsx';
+
+export function FileOverlays(): ReactNode {
+  const dropping = useOpening((opening) => opening.dropping);
+  return dropping && <div className="drop-target">Drop images, raw dumps, folders or a workspace</div>;
+}

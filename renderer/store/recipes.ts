@@ -13,7 +13,7 @@ export function operandRecipe(document: Document, operand: Operand, within: stri
     return pane && !within.includes(pane.id) ? recipeOf(document, pane, within) : undefined;
   }
   const file = fileOf(document, 'id' in operand ? operand.id : document[operand.kind]);
-  return file && { source: file.source, steps: [] };
+  return file && { source: file.source, steps: file.assume ? [file.assume] : [] };
 }
 
 export function recipeOf(document: Document, pane: Pane, within: string[] = []): Recipe | undefined {

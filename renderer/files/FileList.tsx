@@ -1,0 +1,83 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { Bookmark, Ellipsis, FolderOpen, X } from 'lucide-react';
+import { memo, type ReactNode, useEffect, useRef } from 'react';
+import { isUnknownLayout } from '../../app/model/raw/guess.ts';
+import type { OpenFile } from '../../app/model/workspace.ts';
+import { CommandIcon } from '../commands/CommandButton.tsx';
+import { CommandDropdown } from '../commands/CommandMenu.tsx';
+import { IconButton } from '../controls/Button.tsx';
+import { useDocument } from '../store/document.ts';
+import { fileName, removeFile, setCurrent, setReference } from '../store/files.ts';
+import { imageLabel } from '../view/labels.ts';
+import { Thumbnail, usePreview } from './Thumbnail.tsx';
+import { Welcome } from './Welcome.tsx';
+
+const ROW_HEIGHT = 46;
+
+const FileRow = memo(function FileRow({ file: { id, source }, top }: { file: OpenFile; top: number }): ReactNode {
+  const current = useDocument((document) => document.current === id);
+  const reference = useDocument((document) => document.reference === id);
+  // Always the first frame, so that playing does not draw it again.
+  const preview = usePreview({ ...source, frame: undefined }, 48, 36);
+  const image = preview.value?.layer.stage.image;
+  const fault = preview.error && (isUnknownLayout(preview.error) ? 'Needs a layout' : 'Cannot be read');
+  const name = fileName(source.path);
+  const toggleReference = (): void => setReference(reference ? undefined : id);
+  return (
+    <li className="file" style={{ top }} aria-current={current} onContextMenu={toggleReference}>
+      <button type="button" tabIndex={-1} title={preview.error ?? source.path} onClick={() => setCurrent(id)}>
+        <Thumbnail preview={preview} />
+        <span className="grow">
+          <b>{name}</b>
+          <span className={fault ? 'warning' : 'faint'}>{fault ?? (image && imageLabel(image))}</span>
+        </span>
+      </button>
+      <span className="file-actions">
+        <IconButton icon={X} label={`Close ${name}`} tabIndex={-1} onClick={() => removeFile(id)} />
+        <IconButton
+          icon={Bookmark}
+          label={`${name} as the reference`}
+          aria-pressed={reference}
+          tabIndex={-1}
+          onClick={toggleReference}
+        />
+      </span>
+    </li>
+  );
+});
+
+export function FileList(): ReactNode {
+  const files = useDocument((document) => document.files);
+  const currentIndex = useDocument((document) => document.files.findIndex(({ id }) => id === document.current));
+  const scroller = useRef<HTMLDivElement>(null);
+  const rows = useVirtualizer({
+    count: files.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+  });
+  useEffect(() => {
+    if (currentIndex >= 0) rows.scrollToIndex(currentIndex);
+  }, [rows, currentIndex]);
+  return (
+    <>
+      <h2 className="panel-title">
+        <span className="grow">
+          Files <span className="faint">{files.length > 1 && files.length}</span>
+        </span>
+        <CommandIcon id="open" icon={FolderOpen} />
+        <CommandDropdown section="open">
+          <IconButton icon={Ellipsis} label="More ways to open and save" />
+        </CommandDropdown>
+      </h2>
+      <div className="files" ref={scroller}>
+        <ul aria-label="Files" style={{ height: rows.getTotalSize() }}>
+          {rows.getVirtualItems().map(({ index, start }) => {
+            const file = files[index] as OpenFile;
+            return <FileRow key={file.id} file={file} top={start} />;
+          })}
+        </ul>
+      </div>
+      <Welcome />
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { isMissingFile } from '../../app/model/errors.ts';
+import { isUnknownLayout } from '../../app/model/raw/guess.ts';
+import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
+import type { OpenFile, Pane } from '../../app/model/workspace.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { Button } from '../controls/Button.tsx';
+import { useQuery } from '../engine/hooks.ts';
+import { useDocument } from '../store/document.ts';
+import { fileName } from '../store/files.ts';
+import { relink, setLayout } from './current.ts';
+
+function BestLayout({ file }: { file: OpenFile }): ReactNode {
+  const raw = useQuery('guessLayouts', { path: file.source.path }).value?.candidates[0]?.raw;
+  return raw && <Button onClick={() => setLayout(file, raw)}>Read as {raw}</Button>;
+}
+
+/** Buttons under a pane's error, or under its request for a file. */
+export function PaneRemedies({ recipe, error }: { pane: Pane; recipe?: Recipe; error?: string }): ReactNode {
+  const path = recipe && sourcesOf(recipe).find((source) => error?.includes(source.path))?.path;
+  const file = useDocument((document) => document.files.find(({ source }) => source.path === path));
+  if (error === undefined) return <CommandButton id="open">Open…</CommandButton>;
+  if (path && isMissingFile(error)) return <Button onClick={() => relink(path)}>Find {fileName(path)}…</Button>;
+  return file && isUnknownLayout(error) && <BestLayout file={file} />;
+}

@@ -1,0 +1,126 @@
+import type { ReactNode } from 'react';
+import { MATRICES, RANGES, SITINGS, type YcbcrCoding } from '../../app/model/colour.ts';
+import type { YcbcrColour } from '../../app/model/image.ts';
+import { isUnknownLayout, type LayoutCandidate } from '../../app/model/raw/guess.ts';
+import { parseLayout, type RawLayout } from '../../app/model/raw/layout.ts';
+import type { OpenFile } from '../../app/model/workspace.ts';
+import { Answer } from '../controls/Answer.tsx';
+import { Section } from '../controls/Section.tsx';
+import { Select } from '../controls/Select.tsx';
+import { useQuery, useTask } from '../engine/hooks.ts';
+import { stageOf } from '../engine/stages.ts';
+import { edit, useDocument } from '../store/document.ts';
+import { fileOf } from '../store/files.ts';
+import { label } from '../view/labels.ts';
+import { asStored, currentFileOf, setLayout } from './current.ts';
+import { LayoutFields } from './LayoutFields.tsx';
+import { Thumbnail, usePreview } from './Thumbnail.tsx';
+
+const SHOWN_CANDIDATES = 4;
+const BLANK: RawLayout = { format: 'gray', width: 256, height: 256 };
+const CODINGS = { matrix: MATRICES, range: RANGES, siting: SITINGS };
+
+/** Even one that does not fit the file, so that it can be mended. */
+function layoutIn(raw: string | undefined): RawLayout {
+  try {
+    return { ...BLANK, ...(raw && parseLayout(raw, '--raw')) };
+  } catch {
+    return BLANK;
+  }
+}
+
+function Candidate({
+  file,
+  candidate,
+  chosen,
+}: {
+  file: OpenFile;
+  candidate: LayoutCandidate;
+  chosen: boolean;
+}): ReactNode {
+  const { raw, score, frames, leftOver, from } = candidate;
+  const preview = usePreview({ path: file.source.path, raw }, 132, 80);
+  const facts = [
+    from === 'name' ? 'from its name' : `${Math.round(100 * score)}%`,
+    frames > 1 && `${frames} frames`,
+    leftOver > 0 && `${leftOver} bytes left over`,
+  ];
+  return (
+    <button
+      type="button"
+      className="candidate"
+      aria-label={raw}
+      aria-pressed={chosen}
+      onClick={() => setLayout(file, raw)}
+    >
+      <Thumbnail preview={preview} />
+      <code>{raw.replace(/[:,]/g, ' ')}</code>
+      <span className="hint">{facts.filter(Boolean).join(', ')}</span>
+    </button>
+  );
+}
+
+function Layout({ file, raw }: { file: OpenFile; raw: string | undefined }): ReactNode {
+  const guesses = useQuery('guessLayouts', { path: file.source.path });
+  return (
+    <>
+      <LayoutFields
+        layout={layoutIn(raw ?? guesses.value?.candidates[0]?.raw)}
+        onChange={(text) => setLayout(file, text)}
+      />
+      <Answer task={guesses}>
+        {({ candidates }) => (
+          <fieldset className="candidates" aria-label="Candidates">
+            {candidates.slice(0, SHOWN_CANDIDATES).map((candidate) => (
+              <Candidate key={candidate.raw} file={file} candidate={candidate} chosen={candidate.raw === raw} />
+            ))}
+          </fieldset>
+        )}
+      </Answer>
+    </>
+  );
+}
+
+function Assumptions({ file, colour }: { file: OpenFile; colour: YcbcrColour }): ReactNode {
+  const say = (key: keyof YcbcrCoding, value: string | undefined): void =>
+    edit((document) =>
+      Object.assign(fileOf(document, file.id) ?? {}, { assume: { op: 'assume', ...file.assume, [key]: value } }),
+    );
+  return colour.assumed.map((key) => (
+    <Select
+      key={key}
+      label={`Its ${key}`}
+      unset={`${label(colour[key])} (assumed)`}
+      value={file.assume?.[key]}
+      options={CODINGS[key]}
+      onChange={(value) => say(key, value)}
+    />
+  ));
+}
+
+function Source({ file }: { file: OpenFile }): ReactNode {
+  const { value, error } = useTask(asStored(file), stageOf);
+  const raw = file.source.raw ?? value?.image.file?.raw;
+  const colour = value?.image.colour;
+  const unstated = colour?.model === 'ycbcr' && colour.assumed.length > 0;
+  return (
+    <>
+      {(raw !== undefined || isUnknownLayout(error ?? '')) && (
+        <Section title="Layout">
+          <Layout file={file} raw={raw} />
+        </Section>
+      )}
+      {unstated && (
+        <Section title="What the file does not say">
+          <Assumptions file={file} colour={colour} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+/** How to read the current file, where it does not say so itself. */
+export function SourcePanel(): ReactNode {
+  const file = useDocument((document) => (document.tab === 'review' ? undefined : currentFileOf(document)));
+  return file && <Source key={file.id} file={file} />;
+}

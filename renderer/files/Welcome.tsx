@@ -1,0 +1,56 @@
+import type { ReactNode } from 'react';
+import { request } from '../bridge.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { useDocument } from '../store/document.ts';
+import { fileName } from '../store/files.ts';
+import { currentFileOf } from './current.ts';
+import { isSample, LESSONS, startLesson, useSamples } from './samples.ts';
+import { useOpening } from './start.ts';
+
+const SHOWN_RECENT = 3;
+
+/** Under the file list, for as long as no file of the user's own is showing. */
+export function Welcome(): ReactNode {
+  const source = useDocument((document) => currentFileOf(document)?.source);
+  const samples = useSamples();
+  const recent = useOpening((opening) => opening.recent);
+  if (source && !isSample(source)) return null;
+  const lesson = LESSONS.find(({ sample }) => samples[sample]?.path === source?.path);
+  return (
+    <section className="welcome" aria-label="Welcome">
+      <h3>Three classic traps</h3>
+      {LESSONS.map((each) => (
+        <button
+          type="button"
+          className="lesson"
+          key={each.sample}
+          aria-current={each === lesson}
+          onClick={() => startLesson(each)}
+        >
+          <b>{each.title}</b>
+          <span>{each === lesson ? each.text : each.teaser}</span>
+        </button>
+      ))}
+      {!lesson && (
+        <>
+          <h3>Your own files</h3>
+          {recent.slice(0, SHOWN_RECENT).map((path) => (
+            <button
+              type="button"
+              className="link"
+              key={path}
+              title={path}
+              onClick={() => request('openRecent', { path })}
+            >
+              {fileName(path)}
+            </button>
+          ))}
+          <CommandButton id="open" primary>
+            Open…
+          </CommandButton>
+          <p className="hint">Or drop or paste images, raw dumps and folders.</p>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,62 @@
+// Our own samples, and the three traps that they teach.
+import { create } from 'zustand';
+import type { SampleName, Start } from '../../app/model/messages.ts';
+import type { Source } from '../../app/model/recipe.ts';
+import type { Tab } from '../../app/model/workspace.ts';
+import { addFiles } from '../store/files.ts';
+import { applyPreset } from '../store/panes.ts';
+import { changeStep } from '../store/steps.ts';
+import { fitAll } from '../store/viewing.ts';
+
+export interface Lesson {
+  sample: SampleName;
+  title: string;
+  teaser: string;
+  /** What is on show, and what to try. */
+  text: string;
+  tab: Tab;
+  preset?: string;
+  prepare?(): void;
+}
+
+export const LESSONS: Lesson[] = [
+  {
+    sample: 'wrongPitch',
+    title: 'A wrong pitch',
+    teaser: 'The picture shears',
+    text: 'This NV12 dump is 480 pixels wide, but the GPU padded its rows to 512 bytes. Set Pitch to 512 under Layout, or pick the first candidate there.',
+    tab: 'planes',
+  },
+  {
+    sample: 'halfTexel',
+    title: 'The half texel',
+    teaser: 'A zero shift blurs',
+    text: 'tex2D(x, y) samples between four texels, because their centres lie at x + 0.5. Point at an edge to compare the values: only the fetch that adds 0.5 matches the exact result.',
+    tab: 'resize',
+    preset: 'half-texel',
+  },
+  {
+    sample: 'faintMask',
+    title: 'An all-negative field',
+    teaser: 'Nothing is inside',
+    text: 'This mask holds 0 and 0.9, so a threshold of 1 leaves nothing inside, and NPP would give a negative field with no error. Reset Threshold to get the middle of the range.',
+    tab: 'distance',
+    prepare: () => changeStep('field', 0, { threshold: 1 }),
+  },
+];
+
+export const useSamples = create<Partial<Start['samples']>>()(() => ({}));
+
+export const isSample = ({ path }: Source): boolean =>
+  Object.values(useSamples.getState()).some((sample) => sample.path === path);
+
+export function showSamples(...names: SampleName[]): void {
+  addFiles(names.flatMap((name) => structuredClone(useSamples.getState()[name]) ?? []));
+  fitAll();
+}
+
+export function startLesson({ sample, tab, preset, prepare }: Lesson): void {
+  showSamples(sample);
+  applyPreset(tab, preset);
+  prepare?.();
+}
