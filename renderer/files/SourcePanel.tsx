@@ -10,7 +10,7 @@ import { Select } from '../controls/Select.tsx';
 import { useQuery, useTask } from '../engine/hooks.ts';
 import { stageOf } from '../engine/stages.ts';
 import { edit, useDocument } from '../store/document.ts';
-import { fileOf } from '../store/files.ts';
+import { fileName, fileOf } from '../store/files.ts';
 import { label } from '../view/labels.ts';
 import { asStored, currentFileOf, setLayout } from './current.ts';
 import { LayoutFields } from './LayoutFields.tsx';
@@ -87,7 +87,7 @@ function Assumptions({ file, colour }: { file: OpenFile; colour: YcbcrColour }):
       Object.assign(fileOf(document, file.id) ?? {}, { assume: { op: 'assume', ...file.assume, [key]: value } }),
     );
   return colour.assumed.map((key) => (
-    <Select
+    <Select<string>
       key={key}
       label={`Its ${key}`}
       unset={`${label(colour[key])} (assumed)`}
@@ -105,6 +105,11 @@ function Source({ file }: { file: OpenFile }): ReactNode {
   const unstated = colour?.model === 'ycbcr' && colour.assumed.length > 0;
   return (
     <>
+      {value?.image.notes.map((note) => (
+        <p key={note} className="hint warning file-note">
+          {note.replaceAll(file.source.path, fileName(file.source.path))}
+        </p>
+      ))}
       {(raw !== undefined || isUnknownLayout(error ?? '')) && (
         <Section title="Layout">
           <Layout file={file} raw={raw} />

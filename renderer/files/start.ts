@@ -49,7 +49,7 @@ function rememberChanges(): void {
     void request('rememberState', { workspace: currentWorkspace() });
   };
   onWorkspaceChange(() => {
-    timer ??= window.setTimeout(remember, REMEMBER_MS);
+    if (timer === undefined) timer = window.setTimeout(remember, REMEMBER_MS);
   });
   window.addEventListener('beforeunload', remember);
   remember();

@@ -48,6 +48,15 @@ onEachBackend('the command line', (backend) => {
       expect(await samplesIn(`new/${backend}/${name}.npy`)).toEqual(await readSamples(expected, name));
   });
 
+  test('convert passes --match on to the colour conversion that it makes', async () => {
+    verb('convert picture.png -o matched.npy --plane y --match npp');
+    const [matched, exact] = await Promise.all(
+      ['npp', undefined].map(async (match) => readSamples(await toYcbcr(picture, { match }), 'y')),
+    );
+    expect(await samplesIn('matched.npy')).toEqual(matched);
+    expect(matched).not.toEqual(exact);
+  });
+
   test("resize gives the library's bytes", async () => {
     const { json } = verb('resize picture.png -o resized.png --factor 1.5,0.7 --shift -0.25,1 --filter cubic --fill 7');
     const expected = await resize(picture, {
