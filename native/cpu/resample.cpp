@@ -26,14 +26,14 @@ constexpr int kChunk = Block::kSlack / sizeof(Real);
 template <class Real>
 constexpr int bandRows(int channels) { return (channels == 1 ? 128 : 64) / sizeof(Real); }
 
-// For each of `count` lists of taps, the weighted sum of runs of kRun samples, which lie `stride` apart.
+// For each of `count` lists of taps, `start` plus the weighted sum of runs of kRun samples, which lie `stride` apart.
 template <int kRun, class Real, class T>
-HWY_INLINE void weigh(const T* runs, size_t stride, const Tap<Real>* const* lists, int count, Real* sums) {
+HWY_INLINE void weigh(const T* runs, size_t stride, const Tap<Real>* const* lists, int count, Real start, Real* sums) {
   constexpr int kVectors = kRun / kLanes<Real>;
   const Tap<Real>* tap = lists[0];
   for (int i = 0; i < count; i++, sums += kRun) {
     Vec<Real> sum[kVectors];
-    for (auto& part : sum) part = splat(Real(-0.0));
+    for (auto& part : sum) part = splat(start);
     for (const Tap<Real>* end = lists[i + 1]; tap != end; tap++) {
       const T* run = runs + tap->index * stride;
       const auto weight = splat(tap->weight);
@@ -45,66 +45,88 @@ HWY_INLINE void weigh(const T* runs, size_t stride, const Tap<Real>* const* list
 
 template <class Real, class T>
 HWY_NOINLINE void filterDown(const T* rows, size_t stride, const Tap<Real>* const* lists, int count, Real* sums) {
-  weigh<kChunk<Real>>(rows, stride, lists, count, sums);
+  weigh<kChunk<Real>>(rows, stride, lists, count, Real(-0.0), sums);
 }
 
 template <class Real, int kChannels>
-HWY_NOINLINE void filterAcross(const Real* columns, const Tap<Real>* const* lists, int count, Real* sums) {
+HWY_NOINLINE void filterAcross(const Real* columns, const Tap<Real>* const* lists, int count, Real start, Real* sums) {
   constexpr int kRun = kChannels * bandRows<Real>(kChannels);
-  weigh<kRun>(columns, kRun, lists, count, sums);
+  weigh<kRun>(columns, kRun, lists, count, start, sums);
 }
 
-// From `height` rows of a chunk to a chunk of columns.
-template <class Real>
-HWY_NOINLINE void turn(const Real* rows, int height, Real* columns) {
+// From kHeight rows of a chunk to a chunk of columns.
+template <class Real, int kHeight>
+HWY_NOINLINE void turn(const Real* rows, Real* columns) {
   constexpr int kSide = kLanes<Real>;
-  for (int y = 0; y < height; y += kSide)
+  for (int y = 0; y < kHeight; y += kSide)
+#pragma GCC unroll 1
     for (int x = 0; x < kChunk<Real>; x += kSide) {
       Vec<Real> square[kSide];
       for (int i = 0; i < kSide; i++) square[i] = loadVector(rows + (y + i) * kChunk<Real> + x);
       transpose<Real>(square);
-      for (int i = 0; i < kSide; i++) storeVector(square[i], columns + (x + i) * height + y);
+      for (int i = 0; i < kSide; i++) storeVector(square[i], columns + (x + i) * kHeight + y);
     }
 }
 
-// Rounds as many columns as fit a lane and packs them into it, so that bytes take a quarter of the shuffles to turn.
+// Where the sums across start. Unsigned codes then round by truncation, and -0 leaves every float as it is.
+template <class T>
+constexpr float kStart = std::is_unsigned_v<T> ? 0.5f : -0.0f;
+
 template <class T, class Real>
-HWY_INLINE Vec<Real> packed(const Real* columns, int height, Vec<Real> low, Vec<Real> high) {
-  if constexpr (std::is_same_v<T, Real>) {
-    return loadVector(columns);
-  } else {
-    using Word = hwy::MakeSigned<Real>;
+HWY_INLINE auto rounded(Vec<Real> sum) {
+  if constexpr (std::is_unsigned_v<T>) return truncated(sum);
+  else return truncated(sum + hn::CopySignToAbs(splat(Real(0.5)), sum));
+}
+
+// Packs the codes of as many columns as fit a lane, so that bytes take a quarter of the shuffles to turn.
+template <class T, int kHeight, class Real>
+HWY_INLINE Vec<Real> packed(const Real* columns, T low, T high) {
+  constexpr int kCount = sizeof(Real) / sizeof(T);
+  using Word = hwy::MakeSigned<Real>;
+  if constexpr (kCount == 1) return loadVector(columns);
+#if PS_WIDE_X86
+  else if constexpr (sizeof(Real) == 4) {
+    const auto column = [&](int i) { return rounded<T, Real>(loadVector(columns + i * kHeight)); };
+    Vec<T> codes;
+    if constexpr (kCount == 2) codes = narrowed<T>(column(0), column(1));
+    else codes = narrowed<T>(column(0), column(1), column(2), column(3));
+    alignas(16) constexpr uint8_t kByRow[2][16] = {{0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15},
+                                                   {0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15}};
+    const auto bytes = hn::BitCast(Tag<uint8_t>(), hn::Clamp(codes, splat(low), splat(high)));
+    return hn::BitCast(Tag<Real>(), hn::TableLookupBytes(bytes, hn::LoadDup128(Tag<uint8_t>(), kByRow[sizeof(T) - 1])));
+  }
+#endif
+  else {
     auto word = hn::Zero(Tag<Word>());
-    for (int i = 0; i < int(sizeof(Real) / sizeof(T)); i++) {
+    for (int i = 0; i < kCount; i++) {
+      const auto sum = loadVector(columns + i * kHeight);
       Vec<Word> code;
       if constexpr (std::is_floating_point_v<T>) {
-        const auto narrow = hn::DemoteTo(hn::Rebind<T, Tag<Real>>(), loadVector(columns + i * height));
-        code = hn::BitCast(Tag<Word>(), hn::PromoteTo(Tag<uint64_t>(), hn::BitCast(hn::Rebind<uint32_t, Tag<Real>>(), narrow)));
+        const auto bits = hn::BitCast(hn::Rebind<uint32_t, Tag<Real>>(), hn::DemoteTo(hn::Rebind<T, Tag<Real>>(), sum));
+        code = hn::BitCast(Tag<Word>(), hn::PromoteTo(Tag<uint64_t>(), bits));
       } else {
-        const auto value = hn::Min(hn::Max(loadVector(columns + i * height), low), high), half = splat(Real(0.5));
-        if constexpr (std::is_unsigned_v<T>) code = truncated(value + half);
-        else code = truncated(value + hn::CopySignToAbs(half, value)) & splat(Word(std::make_unsigned_t<T>(-1)));
+        code = rounded<T, Real>(hn::Clamp(sum, splat(Real(low)), splat(Real(high)))) & splat(Word(std::make_unsigned_t<T>(-1)));
       }
-      word = word | (i ? hn::ShiftLeftSame(code, 8 * sizeof(T) * i) : code);
+      word = word | hn::ShiftLeftSame(code, 8 * sizeof(T) * i);
     }
     return hn::BitCast(Tag<Real>(), word);
   }
 }
 
-// From a chunk of columns to `height` rows of samples.
-template <class T, class Real>
-HWY_NOINLINE void turnBack(const Real* columns, int height, Limits limits, T* rows, size_t stride) {
-  constexpr int kSide = kLanes<Real>, kPerLane = sizeof(Real) / sizeof(T);
-  static_assert(kChunk<Real> % kPerLane == 0);
-  constexpr int kWords = std::min(kSide, kChunk<Real> / kPerLane);
-  const auto low = splat(Real(limits.low)), high = splat(Real(limits.high));
-  for (int y = 0; y < height; y += kSide)
+// From a chunk of columns to kHeight rows of samples.
+template <class T, class Real, int kHeight>
+HWY_NOINLINE void turnBack(const Real* columns, T low, T high, T* rows, size_t stride) {
+  constexpr int kSide = kLanes<Real>, kPerLane = sizeof(Real) / sizeof(T), kWords = std::min(kSide, kChunk<Real> / kPerLane);
+#pragma GCC unroll 1
+  for (int y = 0; y < kHeight; y += kSide)
+#pragma GCC unroll 1
     for (int x = 0; x < kChunk<Real>; x += kWords * kPerLane) {
       Vec<Real> square[kSide] = {};
 #pragma GCC unroll 16
-      for (int i = 0; i < kWords; i++) square[i] = packed<T>(columns + (x + i * kPerLane) * height + y, height, low, high);
+      for (int i = 0; i < kWords; i++) square[i] = packed<T, kHeight>(columns + (x + i * kPerLane) * kHeight + y, low, high);
       transpose<Real>(square);
-      for (int i = 0; i < kSide; i++) std::memcpy(rows + (y + i) * stride + x, &square[i], kWords * sizeof(Real));
+      T* row = rows + y * stride + x;
+      for (int i = 0; i < kSide; i++, row += stride) std::memcpy(row, &square[i], kWords * sizeof(Real));
     }
 }
 
@@ -143,7 +165,7 @@ class Band {
       int end = x + 1;
       if (first[most - 1] <= lastFirst) end = most;
       else while (first[end] <= lastFirst) end++;
-      kFilters[channels - 1](ring(), plan_.across.starts() + x, end - x, results_ + waiting * height);
+      kFilters[channels - 1](ring(), plan_.across.starts() + x, end - x, kStart<T>, results_ + waiting * height);
       waiting += (end - x) * channels;
       x = end;
       if (waiting < kStep) continue;
@@ -157,7 +179,7 @@ class Band {
   }
 
  private:
-  static constexpr int kStep = kChunk<Real>, kMostRows = bandRows<Real>(1);
+  static constexpr int kStep = kChunk<Real>, kMostRows = bandRows<Real>(1), kFewRows = bandRows<Real>(2);
 
   Real* ring() const { return scratch_.as<Real>(); }
 
@@ -185,16 +207,18 @@ class Band {
     } else {
       filterDown(source, stride, lists, rows_, filtered_);
     }
-    turn(filtered_, plan_.height, ring() + start % plan_.ringSize * plan_.height);
+    (plan_.height == kMostRows ? turn<Real, kMostRows> : turn<Real, kFewRows>)(filtered_, ring() + start % plan_.ringSize * plan_.height);
   }
 
   void writeChunk(int start, int count) {
     const size_t stride = job_.target.pitch / sizeof(T);
     T* target = job_.target.template row<T>(top_) + start;
     for (int y = 0; y < rows_; y++) prefetchAfter<1>(target + y * stride);
-    if (count == kStep && rows_ == plan_.height) return turnBack(results_, plan_.height, job_.limits, target, stride);
+    const auto finish = plan_.height == kMostRows ? turnBack<T, Real, kMostRows> : turnBack<T, Real, kFewRows>;
+    const T low = T(job_.limits.low), high = T(job_.limits.high);
+    if (count == kStep && rows_ == plan_.height) return finish(results_, low, high, target, stride);
     T whole[kMostRows * kStep];
-    turnBack(results_, plan_.height, job_.limits, whole, kStep);
+    finish(results_, low, high, whole, kStep);
     for (int y = 0; y < rows_; y++) std::copy_n(whole + y * kStep, count, target + y * stride);
   }
 

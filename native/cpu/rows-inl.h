@@ -54,6 +54,27 @@ HWY_INLINE std::byte* addressOf(const Channel& channel, Piece piece) {
   return channel.row<std::byte>(piece.y) + size_t(piece.x) * channel.channels * sizeOf(channel.type);
 }
 
+// Where three channels lie in the pixels of one plane, if they share one.
+struct PixelLayout {
+  std::byte* start;
+  size_t pitch;
+  int places[3];  // In samples, from the first of the three
+  bool interleaved = true;
+
+  explicit PixelLayout(const Channel (&three)[3]) : start(std::min({three[0].data, three[1].data, three[2].data})), pitch(three[0].pitch) {
+    unsigned seen = 0;
+    for (int c = 0; c < 3; c++) {
+      places[c] = int(std::min<size_t>(size_t(three[c].data - start) / sizeOf(three[c].type), 3));
+      seen |= 1 << places[c];
+      interleaved &= three[c].channels == three[0].channels && three[c].pitch == pitch;
+    }
+    interleaved &= seen == 7 && three[0].channels >= 3;
+  }
+  // 3 for none of them.
+  int channelAt(int place) const { return int(std::find(places, places + 3, place) - places); }
+  uint8_t* row(int y) const { return reinterpret_cast<uint8_t*>(start + y * pitch); }
+};
+
 // The samples side by side: where they are if the channel is alone in its plane, and else in `buffer`.
 const void* gather(const Channel& source, Piece piece, void* buffer);
 void scatter(const void* samples, const Channel& target, Piece piece);

@@ -30,6 +30,7 @@ void gatherEvery(const T* source, int count, T* samples) {
   } else {
     for (int i = 0; i < count; i += kLanes<T>) {
       Vec<T> channels[kChannels];
+      prefetchPast<kChannels * sizeof(Vec<T>)>(source + i * kChannels);
       loadInterleaved(source + i * kChannels, channels);
       storeVector(channels[0], samples + i);
     }
@@ -97,19 +98,16 @@ void writeSamples(const Real* values, Limits limits, const Channel& target, Piec
 
 template <class Real>
 void writeThree(Buffer<Real> (&values)[3], Limits limits, const Channel (&targets)[3], Piece piece) {
-  std::byte* const start = std::min({addressOf(targets[0], piece), addressOf(targets[1], piece), addressOf(targets[2], piece)});
-  Buffer<double> buffers[3];
-  const void* planes[3] = {};
-  for (int c = 0; c < 3; c++) {
-    const size_t place = size_t(addressOf(targets[c], piece) - start) / sizeOf(targets[c].type);
-    if (targets[c].channels == 3 && place < 3) planes[place] = buffers[c].samples;
-  }
-  if (!planes[0] || !planes[1] || !planes[2]) {
+  const PixelLayout layout(targets);
+  if (!layout.interleaved || targets[0].channels != 3) {
     for (int c = 0; c < 3; c++) writeSamples(values[c].samples, limits, targets[c], piece);
     return;
   }
-  for (int c = 0; c < 3; c++) quantiseTo(targets[c].type, values[c].samples, piece.count, limits, buffers[c].samples);
-  withBits(targets[0].type, [&](auto bits) { interleaveThree(planes, piece.count, reinterpret_cast<decltype(bits)*>(start)); });
+  Buffer<double> planes[3];
+  for (int c = 0; c < 3; c++) quantiseTo(targets[c].type, values[c].samples, piece.count, limits, planes[layout.places[c]].samples);
+  withBits(targets[0].type, [&](auto bits) {
+    interleaveThree({planes[0].samples, planes[1].samples, planes[2].samples}, piece.count, reinterpret_cast<decltype(bits)*>(layout.row(piece.y)) + 3 * piece.x);
+  });
 }
 
 template void readSamples(const Channel&, Piece, float*);

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "cpu/to_rgb.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/rows-inl.h"
+#include "cpu/colour-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
@@ -57,15 +57,58 @@ class ChromaRows {
   int held_[4] = {-1, -1, -1, -1};
 };
 
+// What a row of the picture is made from: the enlarged rows of Cb and Cr above and below it.
+template <class Real>
+struct Between {
+  ChromaNeighbours<Real> down;
+  const Real *cb[2], *cr[2];
+};
+
+#if PS_WIDE_X86
+// Converts the start of a row of 8-bit pixels without leaving the registers, and says how far it got.
+template <int kChannels>
+int decodeRow(const ToRgbJob& job, const PixelLayout& layout, const Between<float> rows, int y) {
+  const Tag<uint8_t> d;
+  const VectorRow red(job.matrix[0]), green(job.matrix[1]), blue(job.matrix[2]);
+  const auto low = splat(uint8_t(job.limits.low)), high = splat(uint8_t(job.limits.high));
+  const auto byPixel = lanesOf<uint8_t>([&](int i) { return 4 * layout.channelAt(i % 16 % kChannels) + i % 16 / kChannels; });
+  const auto closeUp = lanesOf<int32_t>([](int i) { return (i + i / 3) % kLanes<int32_t>; });
+  const auto isOther = lanesOf<uint8_t>([&](int i) { return layout.channelAt(i % 4); }) == splat<uint8_t>(3);
+  const auto fraction = splat(rows.down.fraction);
+  const uint8_t* luma = job.ycbcr[0].row<uint8_t>(y);
+  uint8_t* pixels = layout.row(y);
+  int x = 0;
+  for (const int last = job.rgb[0].width - 1 - hwy::DivCeil(kLanes<uint8_t>, kChannels); x <= last; x += kLanes<float>) {
+    const auto mix = [&](const float* const(&chroma)[2]) {
+      return fused(fraction, loadVector(chroma[1] + x) - loadVector(chroma[0] + x), loadVector(chroma[0] + x));
+    };
+    const Vec<float> ycbcr[3] = {loadAs<float>(luma + x), mix(rows.cb), mix(rows.cr)};
+    const auto third = blue.codes(ycbcr);
+    const auto codes = hn::TableLookupBytes(hn::Clamp(narrowed<uint8_t>(red.codes(ycbcr), green.codes(ycbcr), third, third), low, high), byPixel);
+    uint8_t* to = pixels + x * kChannels;
+    // Of three channels, the next store overwrites the excess. Of four, the other is put back as it was.
+    hn::StoreU(kChannels == 3 ? pickWords(codes, closeUp) : hn::IfThenElse(isOther, loadVector(to), codes), d, to);
+  }
+  return x;
+}
+#endif
+
 template <class Real>
 void convertRow(const ToRgbJob& job, ChromaRows<Real>& chroma, int y) {
   const ChromaNeighbours<Real> down(job.y, job.bilinear && !job.nppRecipe, y, job.ycbcr[1].height);
   const int second = down.fraction == 0 ? down.before : down.after;
-  const Real* const rows[2][2] = {{chroma.row(1, down.before), chroma.row(1, second)}, {chroma.row(2, down.before), chroma.row(2, second)}};
-  eachPiece(job.rgb[0].width, y, [&](Piece piece) {
+  const Between<Real> rows{down, {chroma.row(1, down.before), chroma.row(1, second)}, {chroma.row(2, down.before), chroma.row(2, second)}};
+  int done = 0;
+#if PS_WIDE_X86
+  if constexpr (std::is_same_v<Real, float>)
+    if (const PixelLayout layout(job.rgb); layout.interleaved && !job.nppRecipe && job.ycbcr[0].channels == 1)
+      done = (job.rgb[0].channels == 3 ? decodeRow<3> : decodeRow<4>)(job, layout, rows, y);
+#endif
+  eachPiece(job.rgb[0].width - done, y, [&](Piece piece) {
+    piece.x += done;
     Buffer<Real> luma, rgb[3];
     readSamples<Real>(job.ycbcr[0], piece, luma);
-    const Real *cb[2] = {rows[0][0] + piece.x, rows[0][1] + piece.x}, *cr[2] = {rows[1][0] + piece.x, rows[1][1] + piece.x};
+    const Real *cb[2] = {rows.cb[0] + piece.x, rows.cb[1] + piece.x}, *cr[2] = {rows.cr[0] + piece.x, rows.cr[1] + piece.x};
     if (std::is_same_v<Real, float> && job.nppRecipe) {
       const NppColour colour(job);
       for (int i = 0; i < piece.count; i++) {

@@ -39,6 +39,13 @@ HWY_INLINE void loadInterleaved(const T* from, Vec<T> (&channels)[kChannels]) {
   if constexpr (kChannels == 4) hn::LoadInterleaved4(Tag<T>(), from, channels[0], channels[1], channels[2], channels[3]);
 }
 
+// For loops that read kBytes a turn, and do too much between loads for the processor to run far enough ahead.
+template <size_t kBytes>
+HWY_INLINE void prefetchPast(const void* address) {
+  constexpr size_t kAhead = 2048;
+  for (size_t i = 0; i < kBytes; i += 64) __builtin_prefetch(static_cast<const char*>(address) + kAhead + i);
+}
+
 // Of unsigned integers.
 template <class V>
 HWY_INLINE V distanceBetween(V a, V b) { return hn::Or(hn::SaturatedSub(a, b), hn::SaturatedSub(b, a)); }
@@ -87,45 +94,83 @@ HWY_INLINE Vec<int64_t> truncated(Vec<double> value) {
   return hn::PromoteTo(Tag<int64_t>(), hn::DemoteTo(hn::Rebind<int32_t, Tag<double>>(), value));
 }
 
-// Swaps rows and columns of a square of lanes.
-template <class Lane>
-HWY_INLINE void transpose([[maybe_unused]] Vec<Lane> (&rows)[kLanes<Lane>]) {
 #if HWY_TARGET != HWY_SCALAR
-  constexpr int kSide = kLanes<Lane>, kHalf = kSide / 2;
+// The even and the odd 16-byte blocks of a followed by b.
+template <class V>
+HWY_INLINE void splitBlocks(V a, V b, V& even, V& odd) {
+#if HWY_TARGET == HWY_AVX3
+  using Raw = decltype(a.raw);
+  even = {Raw(_mm512_shuffle_f32x4(__m512(a.raw), __m512(b.raw), 0x88))};
+  odd = {Raw(_mm512_shuffle_f32x4(__m512(a.raw), __m512(b.raw), 0xdd))};
+#else
+  even = hn::ConcatLowerLower(hn::DFromV<V>(), b, a), odd = hn::ConcatUpperUpper(hn::DFromV<V>(), b, a);
+#endif
+}
+
+// Swaps rows and columns of a square of lanes: first within 16-byte blocks, where shuffles are cheapest, then the blocks.
+template <class Lane>
+HWY_INLINE void transpose(Vec<Lane> (&rows)[kLanes<Lane>]) {
+  constexpr int kSide = kLanes<Lane>, kBlock = 16 / sizeof(Lane);
   const Tag<Lane> d;
   Vec<Lane> next[kSide];
-#if HWY_TARGET == HWY_AVX2
-  // Here ConcatEven takes two instructions, so transpose the 16-byte blocks and then swap them.
-#pragma GCC unroll 2
-  for (int round = 1; round < kHalf; round *= 2) {
-#pragma GCC unroll 4
-    for (int i = 0; i < kSide; i += 2) {
-      const int from = i / kHalf * kHalf + i % kHalf / 2;
-      next[i] = hn::InterleaveLower(d, rows[from], rows[from + kHalf / 2]);
-      next[i + 1] = hn::InterleaveUpper(d, rows[from], rows[from + kHalf / 2]);
-    }
-#pragma GCC unroll 8
-    for (int i = 0; i < kSide; i++) rows[i] = next[i];
-  }
-#pragma GCC unroll 4
-  for (int i = 0; i < kHalf; i++) {
-    rows[i] = hn::ConcatLowerLower(d, next[i + kHalf], next[i]);
-    rows[i + kHalf] = hn::ConcatUpperUpper(d, next[i + kHalf], next[i]);
-  }
-#else
 #pragma GCC unroll 4
   for (int round = 1; round < kSide; round *= 2) {
 #pragma GCC unroll 8
-    for (int i = 0; i < kHalf; i++) {
-      next[i] = hn::ConcatEven(d, rows[2 * i + 1], rows[2 * i]);
-      next[i + kHalf] = hn::ConcatOdd(d, rows[2 * i + 1], rows[2 * i]);
+    for (int i = 0; i < kSide / 2; i++) {
+      if (round < kBlock) {
+        const int from = i / (kBlock / 2) * kBlock + i % (kBlock / 2);
+        next[2 * i] = hn::InterleaveLower(d, rows[from], rows[from + kBlock / 2]);
+        next[2 * i + 1] = hn::InterleaveUpper(d, rows[from], rows[from + kBlock / 2]);
+      } else {
+        const int from = i / kBlock * 2 * kBlock + i % kBlock;
+        splitBlocks(rows[from], rows[from + kBlock], next[i], next[i + kSide / 2]);
+      }
     }
 #pragma GCC unroll 16
     for (int i = 0; i < kSide; i++) rows[i] = next[i];
   }
-#endif
-#endif
 }
+#else
+template <class Lane>
+HWY_INLINE void transpose(Vec<Lane> (&)[1]) {}
+#endif
+
+#if PS_WIDE_X86
+// Narrows two vectors into one, saturating. Each 16-byte block holds its lanes of a, and then those of b.
+template <class T, class V>
+HWY_INLINE Vec<T> narrowed(V a, V b) {
+#if HWY_TARGET == HWY_AVX3
+#define PS_PACK(how) {_mm512_##how(a.raw, b.raw)}
+#else
+#define PS_PACK(how) {_mm256_##how(a.raw, b.raw)}
+#endif
+  if constexpr (std::is_same_v<T, uint8_t>) return PS_PACK(packus_epi16);
+  if constexpr (std::is_same_v<T, int8_t>) return PS_PACK(packs_epi16);
+  if constexpr (std::is_same_v<T, uint16_t>) return PS_PACK(packus_epi32);
+  if constexpr (std::is_same_v<T, int16_t>) return PS_PACK(packs_epi32);
+#undef PS_PACK
+}
+
+template <class T>
+HWY_INLINE Vec<T> narrowed(Vec<int32_t> a, Vec<int32_t> b, Vec<int32_t> c, Vec<int32_t> d) {
+  return narrowed<T>(narrowed<int16_t>(a, b), narrowed<int16_t>(c, d));
+}
+
+// Lane i is `at(i)`.
+template <class T, class At>
+HWY_INLINE Vec<T> lanesOf(At at) {
+  T lanes[kLanes<T>];
+  for (int i = 0; i < kLanes<T>; i++) lanes[i] = T(at(i));
+  return loadVector(lanes);
+}
+
+// Word i of the result is word indices[i] of the vector.
+template <class V>
+HWY_INLINE V pickWords(V vector, Vec<int32_t> indices) {
+  const Tag<int32_t> d;
+  return hn::BitCast(hn::DFromV<V>(), hn::TableLookupLanes(hn::BitCast(d, vector), hn::IndicesFromVec(d, indices)));
+}
+#endif
 
 }  // namespace ps::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
