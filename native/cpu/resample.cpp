@@ -1,6 +1,8 @@
 // A band of target rows is filtered down, turned so that each lane holds a row, filtered across, and turned back.
 // Both passes are then weighted sums of whole vectors, whatever the factor or channel count, and no sum depends on the
 // vector width. The band streams from left to right through buffers that fit the first-level cache.
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -34,10 +36,19 @@ HWY_INLINE void weigh(const T* runs, size_t stride, const Tap<Real>* const* list
   for (int i = 0; i < count; i++, sums += kRun) {
     Vec<Real> sum[kVectors];
     for (auto& part : sum) part = splat(start);
-    for (const Tap<Real>* end = lists[i + 1]; tap != end; tap++) {
-      const T* run = runs + tap->index * stride;
-      const auto weight = splat(tap->weight);
+    const auto add = [&](Tap<Real> one) {
+      const T* run = runs + one.index * stride;
+      asm("" : "+r"(run));  // Or the compiler works out each vector's address anew
+      const auto weight = splat(one.weight);
       for (int v = 0; v < kVectors; v++) sum[v] = fused(weight, loadAs<Real>(run + v * kLanes<Real>), sum[v]);
+    };
+    const Tap<Real>* end = lists[i + 1];
+    if constexpr (kVectors <= 4) {
+      for (; end - tap >= 4; tap += 4) add(tap[0]), add(tap[1]), add(tap[2]), add(tap[3]);
+      if (end - tap >= 2) add(tap[0]), add(tap[1]), tap += 2;
+      if (tap != end) add(*tap++);
+    } else {
+      while (tap != end) add(*tap++);
     }
     for (int v = 0; v < kVectors; v++) storeVector(sum[v], sums + v * kLanes<Real>);
   }
@@ -115,7 +126,7 @@ HWY_INLINE Vec<Real> packed(const Real* columns, T low, T high) {
 
 // From a chunk of columns to kHeight rows of samples.
 template <class T, class Real, int kHeight>
-HWY_NOINLINE void turnBack(const Real* columns, T low, T high, T* rows, size_t stride) {
+HWY_NOINLINE void turnBack(const Real* columns, T low, T high, T* rows, size_t stride, bool streams) {
   constexpr int kSide = kLanes<Real>, kPerLane = sizeof(Real) / sizeof(T), kWords = std::min(kSide, kChunk<Real> / kPerLane);
 #pragma GCC unroll 1
   for (int y = 0; y < kHeight; y += kSide)
@@ -126,7 +137,10 @@ HWY_NOINLINE void turnBack(const Real* columns, T low, T high, T* rows, size_t s
       for (int i = 0; i < kWords; i++) square[i] = packed<T, kHeight>(columns + (x + i * kPerLane) * kHeight + y, low, high);
       transpose<Real>(square);
       T* row = rows + y * stride + x;
-      for (int i = 0; i < kSide; i++, row += stride) std::memcpy(row, &square[i], kWords * sizeof(Real));
+      if (kWords == kSide && streams)
+        for (int i = 0; i < kSide; i++, row += stride) hn::Stream(square[i], Tag<Real>(), reinterpret_cast<Real*>(row));
+      else
+        for (int i = 0; i < kSide; i++, row += stride) std::memcpy(row, &square[i], kWords * sizeof(Real));
     }
 }
 
@@ -137,6 +151,8 @@ struct Plan {
   // The samples that the ring of columns holds: one pixel's taps and a chunk, in whole chunks and whole pixels.
   const int ringUnit = kChunk<Real> * (channels == 3 ? 3 : 1);
   const int ringSize = int(hwy::RoundUpTo(job.x.taps * channels + kChunk<Real>, ringUnit));
+  // Then the target is written past the caches, which spares reading it first.
+  const bool outgrowsCache = PS_WIDE_X86 && job.target.rowBytes() * job.target.height > (7 << 20);
   const TapLists<Real> across{job.x, job.target.width, ringSize / channels};
   const TapLists<Real> down{job.y, job.target.height, job.source.height};
 };
@@ -148,7 +164,7 @@ class Band {
       : plan_(plan), job_(plan.job), top_(top), rows_(std::min(plan.height, job_.target.height - top)),
         sourceTop_(job_.y.first[top]), sourceRows_(job_.y.first[top + rows_ - 1] + job_.y.taps - sourceTop_),
         sparse_(rows_ * job_.y.taps < sourceRows_),
-        widens_(!std::is_same_v<T, Real> && rows_ * job_.y.taps > 2 * sourceRows_),
+        widens_(rows_ * job_.y.taps > (std::is_same_v<T, Real> ? 3 : 2) * sourceRows_),
         scratch_(Side::host, (plan.ringSize * plan.height + (widens_ ? sourceRows_ * kStep : 0)) * sizeof(Real)) {
     std::fill(filtered_ + rows_ * kStep, filtered_ + plan.height * kStep, Real(0));
   }
@@ -213,12 +229,13 @@ class Band {
   void writeChunk(int start, int count) {
     const size_t stride = job_.target.pitch / sizeof(T);
     T* target = job_.target.template row<T>(top_) + start;
-    for (int y = 0; y < rows_; y++) prefetchAfter<1>(target + y * stride);
+    const bool streams = plan_.outgrowsCache && kStep * sizeof(T) >= 64 && (uintptr_t(target) | job_.target.pitch) % 64 == 0;
+    for (int y = 0; y < rows_ && !streams; y++) prefetchAfter<1>(target + y * stride);
     const auto finish = plan_.height == kMostRows ? turnBack<T, Real, kMostRows> : turnBack<T, Real, kFewRows>;
     const T low = T(job_.limits.low), high = T(job_.limits.high);
-    if (count == kStep && rows_ == plan_.height) return finish(results_, low, high, target, stride);
+    if (count == kStep && rows_ == plan_.height) return finish(results_, low, high, target, stride, streams);
     T whole[kMostRows * kStep];
-    finish(results_, low, high, whole, kStep);
+    finish(results_, low, high, whole, kStep, false);
     for (int y = 0; y < rows_; y++) std::copy_n(whole + y * kStep, count, target + y * stride);
   }
 
@@ -226,7 +243,7 @@ class Band {
   const ResampleJob& job_;
   const int top_, rows_, sourceTop_, sourceRows_;
   const bool sparse_;  // Some source rows are skipped
-  const bool widens_;  // Source rows are used often enough to convert them first
+  const bool widens_;  // Source rows are used often enough to convert them and lay them side by side first
   Block scratch_;
   alignas(64) Real filtered_[kMostRows * kStep], results_[kMostRows * (kStep + 3)];
 };
@@ -241,6 +258,7 @@ void resampleIn(const ResampleJob& job) {
   parallelRows(bands * strips, cost, [&](int begin, int end) {
     for (int i = begin; i < end; i++)
       Band<T, Real>(plan, i / strips * plan.height).run(width * (i % strips) / strips, width * (i % strips + 1) / strips);
+    hwy::FlushStream();
   });
 }
 
