@@ -8,17 +8,12 @@
 #define HWY_TARGET_INCLUDE "cpu/norms.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/rows-inl.h"
+#include "cpu/norms-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
-// Of one channel of one row.
-struct RowTotals {
-  double errorMax, errorSum, errorSquares, referenceMax, referenceSum, referenceSquares, differing, nonFinite;
-};
 
 // How an error ranks for the worst pixel.
 double rankOf(double actual, double reference) {
@@ -59,6 +54,7 @@ struct Lanes {
       Vec<double> sums[7];
       for (int i = 0; i < 7; i++) sums[i] = loadVector(columns[i] + lane);
       for (int i = lane; i < count; i += kCount) {
+        if (lane * sizeof(T) % 64 == 0) prefetchPast<1>(actual + i), prefetchPast<1>(reference + i);
         const auto expected = loadAs<double>(reference + i), error = hn::Abs(loadAs<double>(actual + i) - expected);
         const auto size = std::is_unsigned_v<T> ? expected : hn::Abs(expected);
         sums[0] = hn::Max(sums[0], error), sums[1] = sums[1] + error, sums[2] = sums[2] + error * error;
@@ -111,71 +107,22 @@ void sumRow(const NormsJob& job, int y, RowTotals* totals) {
     if (std::any_of(totals, totals + channels, [](const RowTotals& row) { return !std::isfinite(row.errorSum); })) sumCarefully<T>(job, y, totals);
 }
 
-#if HWY_TARGET != HWY_SCALAR
-// The greatest, the sum and the sum of squares of a row of bytes. 65535 squares just fit 32 bits.
-struct ByteSums {
-  Vec<uint8_t> most;
-  Vec<uint64_t> sum;
-  Vec<int32_t> squares, moreSquares;
+// Fills the totals of some consecutive rows.
+using Summer = void (*)(const NormsJob& job, int begin, int end, RowTotals* totals);
 
-  HWY_INLINE ByteSums() : most(splat<uint8_t>(0)), sum(splat<uint64_t>(0)), squares(splat(0)), moreSquares(splat(0)) {}
-
-  HWY_INLINE void add(Vec<uint8_t> bytes) {
-    const auto pairs = hn::BitCast(Tag<uint16_t>(), bytes);
-    most = hn::Max(most, bytes), sum = sum + hn::SumsOf8(bytes);
-    for (const auto half : {pairs & splat<uint16_t>(255), hn::ShiftRight<8>(pairs)}) {
-      const auto words = hn::BitCast(Tag<int16_t>(), half);
-      squares = hn::ReorderWidenMulAccumulate(Tag<int32_t>(), words, words, squares, moreSquares);
-    }
-  }
-
-  HWY_INLINE void finish(double& max, double& total, double& totalSquares) const {
-    const Tag<uint32_t> words;
-    auto greatest = hn::Max(most, hn::BitCast(Tag<uint8_t>(), hn::ShiftLeft<8>(hn::BitCast(words, most))));
-    greatest = hn::Max(greatest, hn::BitCast(Tag<uint8_t>(), hn::ShiftLeft<16>(hn::BitCast(words, greatest))));
-    max = hn::GetLane(hn::MaxOfLanes(words, hn::BitCast(words, greatest))) >> 24;
-    total = double(hn::GetLane(hn::SumOfLanes(Tag<uint64_t>(), sum)));
-    totalSquares = hn::GetLane(hn::SumOfLanes(words, hn::BitCast(words, squares + moreSquares)));
-  }
-};
-
-template <int kChannels>
-void sumByteRow(const NormsJob& job, int y, RowTotals* totals) {
-  const Tag<uint8_t> d;
-  const int width = job.actual.width;
-  const uint8_t *actual = job.actual.row<uint8_t>(y), *reference = job.reference.row<uint8_t>(y);
-  const uint8_t* mask = job.mask.present() ? job.mask.row<uint8_t>(y) : nullptr;
-  ByteSums errors[kChannels], sizes[kChannels];
-  size_t differing[kChannels] = {};
-  for (int x = 0; x < width; x += kLanes<uint8_t>) {
-    Vec<uint8_t> got[kChannels], expected[kChannels];
-    loadInterleaved(actual + x * kChannels, got), loadInterleaved(reference + x * kChannels, expected);
-    if (mask || x + kLanes<uint8_t> > width) {
-      auto counted = hn::FirstN(d, std::min(width - x, kLanes<uint8_t>));
-      if (mask) counted = hn::And(counted, loadVector(mask + x) != hn::Zero(d));
-      for (int c = 0; c < kChannels; c++) got[c] = hn::IfThenElseZero(counted, got[c]), expected[c] = hn::IfThenElseZero(counted, expected[c]);
-    }
-#pragma GCC unroll 4
-    for (int c = 0; c < kChannels; c++) {
-      errors[c].add(distanceBetween(got[c], expected[c])), sizes[c].add(expected[c]);
-      differing[c] += hn::CountTrue(d, got[c] != expected[c]);
-    }
-  }
-#pragma GCC unroll 4
-  for (int c = 0; c < kChannels; c++) {
-    errors[c].finish(totals[c].errorMax, totals[c].errorSum, totals[c].errorSquares);
-    sizes[c].finish(totals[c].referenceMax, totals[c].referenceSum, totals[c].referenceSquares);
-    totals[c].differing = double(differing[c]);
-  }
-}
+Summer summerFor(const Plane& plane) {
+  return withType(plane.type, [&](auto sample) -> Summer {
+    using T = decltype(sample);
+#if PS_WIDE_X86
+    if constexpr (std::is_integral_v<T>) {
+      constexpr Summer kSummers[] = {sumIntegers<T, 1>, sumIntegers<T, 2>, sumIntegers<T, 3>, sumIntegers<T, 4>};
+      return kSummers[plane.channels - 1];
+    } else
 #endif
-
-auto summerFor(const Plane& plane) {
-#if HWY_TARGET != HWY_SCALAR
-  constexpr decltype(&sumByteRow<1>) kForBytes[] = {sumByteRow<1>, sumByteRow<2>, sumByteRow<3>, sumByteRow<4>};
-  if (plane.type == SampleType::u8) return kForBytes[plane.channels - 1];
-#endif
-  return withType(plane.type, [](auto sample) { return &sumRow<decltype(sample)>; });
+      return [](const NormsJob& job, int begin, int end, RowTotals* totals) {
+        for (int y = begin; y < end; y++, totals += job.actual.channels) sumRow<T>(job, y, totals);
+      };
+  });
 }
 
 int firstColumnWithRank(const NormsJob& job, int c, int y, double rank) {
@@ -213,9 +160,8 @@ void normsAny(const NormsJob& job) {
   std::atomic<int64_t> counted = int64_t(width) * job.actual.height;
   parallelRows(job.actual.height, 2 * job.actual.rowBytes(), [&](int begin, int end) {
     int64_t masked = 0;
-    for (int y = begin; y < end; y++) {
-      sum(job, y, &rows[y * channels]);
-      if (!job.mask.present()) continue;
+    for (int y = begin, most = kMaxSide / width; y < end; y += most) sum(job, y, std::min(y + most, end), &rows[y * channels]);
+    for (int y = begin; y < end && job.mask.present(); y++) {
       uint16_t zeros = 0;
       for (int x = 0; x < width; x++) zeros += job.mask.row<uint8_t>(y)[x] == 0;
       masked += zeros;
