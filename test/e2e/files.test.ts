@@ -41,7 +41,7 @@ test('a pane leaves as data, as a picture, as a command with the same bytes, and
   const exported = async (command: string, name: string) => {
     await answerDialog(scratch(name));
     await ui.run(command);
-    await page.getByText(`Saved ${name}.`).waitFor();
+    await page.getByText(`Saved ${name}.`, { exact: true }).waitFor();
     return open(scratch(name));
   };
   expect(await exported('Export data…', 'data.npy')).toMatchObject({ width: 4, height: 2 });
@@ -64,7 +64,7 @@ test('a copied picture can be pasted back', async () => {
   const { page, ui } = await openWindow([await flat('copied.png', 90)]);
   await ui.activate('source');
   await ui.run('Copy picture');
-  await page.getByText('Copied the picture.').waitFor();
+  await page.getByText('Copied the picture.', { exact: true }).waitFor();
   await page.keyboard.press('Control+v');
   await expect.poll(() => rows(page)).toEqual(['copied.png', expect.stringMatching(/^pasted-/)]);
   expect((await ui.colours('source'))['90,90,90']).toBeGreaterThan(1000);
@@ -76,7 +76,7 @@ test('a saved workspace moves with its folder, and a file that moved alone can b
   await ui.type('Factor x', 2);
   await answerDialog(scratch('project/work.planescope'));
   await ui.run('Save workspace…');
-  await page.getByText('Saved work.planescope.').waitFor();
+  await page.getByText('Saved work.planescope.', { exact: true }).waitFor();
   expect(JSON.parse(readFileSync(scratch('project/work.planescope'), 'utf8'))).toMatchObject({
     version: 1,
     document: { files: [{ source: { path: 'a.png' } }] },
