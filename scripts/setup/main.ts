@@ -8,7 +8,7 @@ import { installSystemPackages, type Purpose } from './system.ts';
 const bundles: Product = {
   name: 'bundles',
   inputs: ['{app,main,renderer}/**', 'package*.json', 'tsconfig*.json', '*vite.config.ts'],
-  outputs: ['out/main/index.js', 'dist/cli.js', 'dist/types/index.d.ts'],
+  outputs: ['out/main/index.js', 'dist/cli.cjs', 'dist/types/index.d.ts'],
   make: () => run('npm', 'run', '--silent', 'build'),
 };
 

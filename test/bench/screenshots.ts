@@ -82,7 +82,7 @@ async function raceFolders({ baseline, changed }: Pair, folder: string): Promise
     }
     const title = `${failing} changed, ${PAIRS - failing} byte-equal`;
     const planescope = (): number =>
-      JSON.parse(node(packagePath('dist/cli.js'), 'check', actuals, baselines, '--json')).failed.length;
+      JSON.parse(node(packagePath('dist/cli.cjs'), 'check', actuals, baselines, '--json')).failed.length;
     const odiff = (): number =>
       Number(node(packagePath('test/bench/screenshots/odiff-folders.js'), actuals, baselines, '', String(threadCount)));
     const [ours, theirs] = await race(title, [planescope, odiff], 3);

@@ -6,7 +6,7 @@ import { createImage } from '../../app/index.ts';
 import { scratchFolder } from '../support/files.ts';
 
 export const [WIDTH, HEIGHT] = [64, 48];
-export const CLI = resolve('dist/cli.js');
+export const CLI = resolve('dist/cli.cjs');
 
 /** RGBA samples of a light page with a dark bar, after `edit` has changed any pixel in place. */
 export function pageSamples(edit = (_pixel, _x: number, _y: number) => {}) {

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { evaluate, save } from '../../app/index.ts';
 import { commandFor, exactExtension } from '../../app/model/command-line.ts';
 import { recipeSchema } from '../../app/model/recipe.ts';
+import { CLI } from '../support/cli.ts';
 import { corpus, hasCorpus, scratchFolder } from '../support/files.ts';
 import { imageOf, noise } from '../support/images.ts';
 
@@ -20,7 +20,7 @@ async function runCopied(given) {
   const [expected, actual] = ['expected', 'actual'].map((name) => scratch(`${name}.${exactExtension(image)}`));
   await save(image, expected);
   const command = commandFor(recipe, await evaluate({ source: recipe.source }), actual);
-  const script = `planescope() { "$0" '${resolve('dist/cli.js')}' "$@"; }; ${command}`;
+  const script = `planescope() { "$0" '${CLI}' "$@"; }; ${command}`;
   execFileSync('bash', ['-c', script, process.execPath], { cwd: scratch() });
   expect(readFileSync(actual)).toEqual(readFileSync(expected));
   expect(existsSync(scratch('hacked'))).toBe(false);
