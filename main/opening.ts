@@ -68,7 +68,8 @@ export async function admit({ paths, workspace, raw, referenceRaw, frame }: Open
     const layout = (index === 1 ? referenceRaw : undefined) ?? raw ?? layoutOf(path);
     return { path, ...(layout && { raw: layout }), ...(frame !== undefined && { frame }) };
   });
-  if (sources.length + folders.length > 0 || workspace) found.opened = { sources, folders, workspace };
+  if (sources.length + folders.length > 0 || workspace)
+    found.opened = { sources, folders, workspace, reading: { raw, referenceRaw, frame } };
   grant([...folders, ...pathsIn(found)]);
   if (usable.length > 0) addRecent(usable);
   return found;

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { app, type BrowserWindow, dialog } from 'electron';
+import { app, type BrowserWindow, dialog, type OpenDialogOptions } from 'electron';
 import { addCheck } from '../app/checks/suite/add-check.ts';
 import { Review } from '../app/checks/suite/review.ts';
 import { filesOf } from '../app/model/checks/results.ts';
@@ -7,11 +7,35 @@ import type { reviewSchemas } from '../app/model/checks/review.ts';
 import type { Handlers } from './gateway.ts';
 import { grant } from './grants.ts';
 
+const SUITE_FILTERS = [{ name: 'Planescope suite', extensions: ['json'] }];
+
 export function reviewHandlers(window: BrowserWindow): Handlers<keyof typeof reviewSchemas> {
   const review = new Review();
   let lastSuite: string | undefined;
   app.once('quit', () => review.close());
+
+  async function ask(options: OpenDialogOptions): Promise<{ path: string } | undefined> {
+    const [path] = (await dialog.showOpenDialog(window, options)).filePaths;
+    if (path === undefined) return undefined;
+    grant([path]);
+    return { path };
+  }
+
   return {
+    async chooseChecks({ kind }) {
+      if (kind === 'suite') {
+        const suite = await ask({ title: 'Open a suite', properties: ['openFile'], filters: SUITE_FILTERS });
+        return suite ? { suite } : null;
+      }
+      const actual = await ask({ title: 'First, the folder of actual images', properties: ['openDirectory'] });
+      if (!actual) return null;
+      const baseline = await ask({
+        title: 'Now the folder of baselines',
+        defaultPath: dirname(actual.path),
+        properties: ['openDirectory', 'createDirectory'],
+      });
+      return baseline ? { actual, baseline } : null;
+    },
     async listChecks({ target }) {
       const checks = await review.list(target);
       grant(checks.flatMap(filesOf));
@@ -26,7 +50,7 @@ export function reviewHandlers(window: BrowserWindow): Handlers<keyof typeof rev
       const { canceled, filePath } = await dialog.showSaveDialog(window, {
         title: 'Add the check to a suite',
         buttonLabel: 'Add',
-        filters: [{ name: 'Planescope suite', extensions: ['json'] }],
+        filters: SUITE_FILTERS,
         defaultPath: lastSuite ?? join(dirname(comparison.reference.source.path), 'suite.json'),
       });
       if (canceled) return null;

@@ -24,7 +24,8 @@ export function startHandlers(
   grant([...pathsIn(lastState.value), ...recent.value]);
 
   const watcher = new Watcher((path) =>
-    workbench.reload(path).then((changed) => changed && emit('fileChanged', { path }), showFailure),
+    // Even if it cannot be read now: its picture stays, but a verdict on it must not.
+    workbench.reload(path).then(() => emit('fileChanged', { path }), showFailure),
   );
 
   page.on('render-process-gone', (_event, { reason }) => {

@@ -46,6 +46,8 @@ export interface Opened {
   sources: Source[];
   /** The folders among what the user chose. Their files are in `sources`. */
   folders: string[];
+  /** How the command line asked for the folders' files to be read. */
+  reading?: { raw?: string | undefined; referenceRaw?: string | undefined; frame?: number | undefined };
   workspace?: Tab | undefined;
 }
 

@@ -1,5 +1,8 @@
 // What a window shows, as plain data. This is the saved format: add only optional fields, or raise the version.
 import * as z from 'zod';
+import { targetSchema } from './checks/review.ts';
+import { compareOptionsSchema, toleranceSchema } from './checks/tolerance.ts';
+import { CAUSES } from './corrections.ts';
 import { displaySchema } from './display.ts';
 import { parse, UserError } from './errors.ts';
 import { rectSchema } from './geometry.ts';
@@ -29,6 +32,8 @@ const paneStepSchema = z.strictObject({
   /** Steps of one arrangement that have the same link share the settings that they have in common. */
   link: id.optional(),
   bypassed: z.boolean().optional(),
+  /** The mistake that the step undoes. Verdicts leave such steps out. */
+  corrects: z.enum(CAUSES).optional(),
 });
 export type PaneStep = z.infer<typeof paneStepSchema>;
 
@@ -66,7 +71,7 @@ export type Arrangement = z.infer<typeof arrangementSchema>;
 const fileSchema = z.strictObject({ id, source: sourceSchema, assume: stepSchemas.assume.optional() });
 export type OpenFile = z.infer<typeof fileSchema>;
 
-/** Which samples count when two images are compared. */
+/** Which samples count when two images are compared, and how far they may differ. */
 const scopeSchema = z.strictObject({
   roi: rectSchema.optional(),
   ignored: z.array(rectSchema).default([]),
@@ -74,8 +79,31 @@ const scopeSchema = z.strictObject({
   mask: id.optional(),
   channel: z.string().optional(),
   ignoreAlpha: z.boolean().default(false),
+  tolerance: toleranceSchema.optional(),
+  ssim: z.boolean().optional(),
+  /** Of sequences, judge only the frame that is showing. */
+  oneFrame: z.boolean().optional(),
 });
 export type Scope = z.infer<typeof scopeSchema>;
+
+/** A check as its suite has it. A side whose file does not exist is absent. */
+export const reviewedCheckSchema = z.strictObject({
+  name: z.string(),
+  actual: recipeSchema.optional(),
+  reference: recipeSchema.optional(),
+  mask: recipeSchema.optional(),
+  options: compareOptionsSchema,
+});
+export type ReviewedCheck = z.infer<typeof reviewedCheckSchema>;
+
+const reviewSchema = z.strictObject({
+  target: targetSchema,
+  /** Its sides are the Review workspace's current file and reference. The scope starts as the check's own. */
+  shown: z
+    .strictObject({ check: reviewedCheckSchema, scope: scopeSchema, frame: z.int().min(0).optional() })
+    .optional(),
+});
+export type ShownCheck = NonNullable<z.infer<typeof reviewSchema>['shown']>;
 
 /** The part that undo covers. */
 const documentSchema = z.strictObject({
@@ -85,6 +113,7 @@ const documentSchema = z.strictObject({
   reference: id.optional(),
   arrangements: z.record(z.enum(TABS), arrangementSchema),
   scope: scopeSchema,
+  review: reviewSchema.optional(),
 });
 export type Document = z.infer<typeof documentSchema>;
 

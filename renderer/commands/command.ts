@@ -11,10 +11,12 @@ export interface Command extends Omit<MenuCommand, 'enabled' | 'checked'> {
   run(): unknown;
 }
 
-export const isEnabled = (command: Command): boolean => command.enabled?.() ?? true;
+export type Behaviour = Pick<Command, 'enabled' | 'run'>;
+
+export const isEnabled = (command: Behaviour): boolean => command.enabled?.() ?? true;
 
 /** A failure becomes a notice. */
-export async function runCommand(command: Command): Promise<void> {
+export async function runCommand(command: Behaviour): Promise<void> {
   try {
     if (isEnabled(command)) await command.run();
   } catch (error) {

@@ -4,7 +4,7 @@ import type { Scope } from '../../app/model/workspace.ts';
 import { query } from '../bridge.ts';
 import { type Stage, stageOf } from '../engine/stages.ts';
 import { COMPARE_MODES, compareModeOf, normsQueryOf, setCompareMode, setScope } from '../store/comparing.ts';
-import { useDocument } from '../store/document.ts';
+import { scopeOf, useDocument } from '../store/document.ts';
 import { type Comparison, comparisonOf } from '../store/recipes.ts';
 import { notify, useSession } from '../store/session.ts';
 import { label } from '../view/labels.ts';
@@ -36,7 +36,7 @@ async function scopeRegion(change: (rect: Rect, scope: Scope) => Partial<Scope>)
   const [actual, { region }] = [comparison()?.actual, useSession.getState()];
   const rect = actual && region && rectIn((await stageOf(actual)).placement, region);
   if (!rect) return;
-  setScope(change(rect, useDocument.getState().scope));
+  setScope(change(rect, scopeOf(useDocument.getState())));
   useSession.setState({ region: undefined });
 }
 

@@ -1,6 +1,7 @@
-import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { type PointerEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
+import { clamp } from '../../app/model/geometry.ts';
 import { themeValue } from '../panes/canvases.ts';
 import { useDeviceSize } from '../panes/use-device-size.ts';
 import { formatNumber } from '../view/format.ts';
@@ -20,6 +21,10 @@ interface Props {
   histogram?: boolean;
   height?: number;
   onPick?(x: number): void;
+  /** The whole values of x to underline as faults. Keep the same array, as for `series`. */
+  marked?: number[];
+  /** The x to draw a line at. */
+  at?: number;
 }
 
 const CHANNEL_COLOURS: Partial<Record<string, string>> = {
@@ -44,7 +49,22 @@ function axis(options: uPlot.Axis): uPlot.Axis {
   };
 }
 
-export function Plot({ label, series, histogram = false, height = 96, onPick }: Props): ReactNode {
+function drawMarks(plot: uPlot, marked: number[] = [], at?: number): void {
+  const { ctx, bbox } = plot;
+  const place = (x: number): number => clamp(plot.valToPos(x, 'x', true), bbox.left, bbox.left + bbox.width);
+  const line = Math.round(devicePixelRatio);
+  ctx.save();
+  ctx.fillStyle = themeValue('--bad');
+  for (const x of marked) {
+    const left = Math.floor(place(x - 0.5));
+    ctx.fillRect(left, bbox.top + bbox.height, Math.max(Math.ceil(place(x + 0.5)) - left, line), 2 * line);
+  }
+  ctx.fillStyle = themeValue('--accent');
+  if (at !== undefined) ctx.fillRect(Math.round(place(at)), bbox.top, line, bbox.height);
+  ctx.restore();
+}
+
+export function Plot({ label, series, histogram = false, height = 96, onPick, marked, at }: Props): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
   const width = useDeviceSize(element)?.width;
@@ -64,6 +84,7 @@ export function Plot({ label, series, histogram = false, height = 96, onPick }: 
       scales: { x: { time: false }, y: histogram ? { range: (_, __, most) => [0, most || 1] } : {} },
       axes: [axis({ size: 18, space: 44 }), axis({ show: !histogram, size: 36, space: 22 })],
       series: [{}, ...drawn],
+      hooks: { draw: [(drawing) => drawMarks(drawing, marked, at)] },
     };
     const finite = series.map(
       ({ x, y }): uPlot.AlignedData => [x, y.map((value) => (Number.isFinite(value) ? value : null))],
@@ -71,10 +92,11 @@ export function Plot({ label, series, histogram = false, height = 96, onPick }: 
     const made = new uPlot(options, uPlot.join(finite), element.current as HTMLElement);
     plot.current = made;
     return () => made.destroy();
-  }, [series, histogram, width, height, onPick]);
+  }, [series, histogram, width, height, onPick, marked, at]);
 
-  function pick(): void {
-    const x = plot.current?.data[0][plot.current.cursor.idx ?? -1];
+  function pick({ clientX }: PointerEvent): void {
+    const { current } = plot;
+    const x = current?.data[0][current.posToIdx(clientX - current.over.getBoundingClientRect().left)];
     if (x !== undefined) onPick?.(x);
   }
   return <div ref={element} className="plot" role="img" aria-label={label} style={{ height }} onPointerDown={pick} />;

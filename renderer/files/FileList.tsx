@@ -9,10 +9,8 @@ import { IconButton } from '../controls/Button.tsx';
 import { useDocument } from '../store/document.ts';
 import { fileName, removeFile, setCurrent, setReference } from '../store/files.ts';
 import { imageLabel } from '../view/labels.ts';
-import { Thumbnail, usePreview } from './Thumbnail.tsx';
+import { ROW_HEIGHT, Thumbnail, usePreview } from './Thumbnail.tsx';
 import { Welcome } from './Welcome.tsx';
-
-const ROW_HEIGHT = 46;
 
 const FileRow = memo(function FileRow({ file: { id, source }, top }: { file: OpenFile; top: number }): ReactNode {
   const current = useDocument((document) => document.current === id);

@@ -39,7 +39,7 @@ function usePlayer(path: string | undefined, frame: number, frames: number, rate
 }
 
 export function FrameControls(): ReactNode {
-  const file = useDocument(currentFileOf);
+  const file = useDocument((document) => (document.tab === 'review' ? undefined : currentFileOf(document)));
   const info = useStoredImage(file)?.file;
   const playing = usePlayback((playback) => playback.playing);
   const frames = info?.path === file?.source.path ? (info?.frames ?? 1) : 1;

@@ -1,6 +1,6 @@
 import type { Recipe } from '../../app/model/recipe.ts';
 import { request } from '../bridge.ts';
-import { type Command, section } from '../commands/command.ts';
+import { type Behaviour, type Command, section } from '../commands/command.ts';
 import { edit, useDocument } from '../store/document.ts';
 import { removeFile, setCurrent, setReference } from '../store/files.ts';
 import { currentFile } from './current.ts';
@@ -16,8 +16,6 @@ import {
 } from './exporting.ts';
 import { stepFrames, togglePlaying, usePlayback } from './frames.ts';
 import { LESSONS, showSamples, startLesson } from './samples.ts';
-
-type Behaviour = Pick<Command, 'enabled' | 'run'>;
 
 const browsing = (): boolean => useDocument.getState().tab !== 'review';
 const isSequence = (): boolean => browsing() && usePlayback.getState().frames > 1;

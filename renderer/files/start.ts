@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { Opened } from '../../app/model/messages.ts';
 import { on, openDropped, request } from '../bridge.ts';
+import { openForReview, startReview } from '../review/opening.ts';
 import { history, showTab, useDocument, withoutUndo } from '../store/document.ts';
 import { addFiles, removeFile } from '../store/files.ts';
 import { currentWorkspace, loadWorkspace, onWorkspaceChange } from '../store/saved.ts';
@@ -13,7 +14,9 @@ const REMEMBER_MS = 200;
 
 export const useOpening = create<{ recent: string[]; dropping: boolean }>()(() => ({ recent: [], dropping: false }));
 
-function open({ sources, workspace }: Opened): void {
+function open(opened: Opened): void {
+  if (openForReview(opened)) return;
+  const { sources, workspace } = opened;
   if (sources.length > 0) {
     const samples = useDocument.getState().files.filter(({ source }) => isSample(source));
     addFiles(sources);
@@ -57,6 +60,7 @@ function rememberChanges(): void {
 
 /** Fills the document before the first paint. */
 export async function startFiles(): Promise<void> {
+  startReview();
   on('opened', open);
   on('workspaceOpened', ({ workspace }) => loadWorkspace(workspace));
   on('recent', ({ paths }) => useOpening.setState({ recent: paths }));

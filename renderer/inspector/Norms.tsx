@@ -15,7 +15,7 @@ import { Switch } from '../controls/Switch.tsx';
 import { useQuery, useStage } from '../engine/hooks.ts';
 import type { Stage } from '../engine/stages.ts';
 import { normsQueryOf, setScope } from '../store/comparing.ts';
-import { useDocument } from '../store/document.ts';
+import { scopeOf, shownCheckOf, useDocument } from '../store/document.ts';
 import { fileName, fileOf } from '../store/files.ts';
 import { comparisonOf } from '../store/recipes.ts';
 import { formatCount, formatFigure } from '../view/format.ts';
@@ -75,7 +75,7 @@ function Ignored({ rect, onRemove }: { rect: Rect; onRemove(): void }): ReactNod
 
 function ScopeControls({ actual }: { actual: Stage | undefined }): ReactNode {
   const document = useDocument();
-  const { scope, files } = document;
+  const [scope, { files }] = [scopeOf(document), document];
   const bind = binder(scope, setScope);
   const channels = actual ? channelNames(actual.image) : [];
   return (
@@ -85,7 +85,7 @@ function ScopeControls({ actual }: { actual: Stage | undefined }): ReactNode {
         label="Mask file"
         options={files.map(({ id }) => id)}
         name={(id) => fileName(fileOf(document, id)?.source.path ?? id)}
-        unset="None"
+        unset={shownCheckOf(document)?.check.mask ? "The check's own" : 'None'}
         {...bind('mask')}
       />
       <RectRow name="Only within" within={actual} {...bind('roi')} onClear={() => setScope({ roi: undefined })} />
@@ -107,8 +107,8 @@ export function Norms(): ReactNode {
   const task = useQuery('norms', params, { settled: true });
   const actual = useStage(comparisonOf(document)?.actual);
   if (!params) return null;
-  const { roi, mask, channel, ignored, ignoreAlpha } = document.scope;
-  const narrowed = Boolean(roi || mask || channel || ignored.length || ignoreAlpha);
+  const { roi, channel, ignored, ignoreAlpha } = scopeOf(document);
+  const narrowed = Boolean(roi || params.mask || channel || ignored.length || ignoreAlpha);
   return (
     <Section title="Norms" aside={<CommandIcon id="go-to-worst" icon={Crosshair} />}>
       <code className="formula">relative = ‖actual − ref‖ / ‖ref‖</code>

@@ -6,7 +6,7 @@ import { withoutLastStep } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { useStage } from '../engine/hooks.ts';
 import type { Stage } from '../engine/stages.ts';
-import { useDocument } from '../store/document.ts';
+import { scopeOf, useDocument } from '../store/document.ts';
 import { comparisonOf } from '../store/recipes.ts';
 import { useSession } from '../store/session.ts';
 import { useReadings } from '../store/shown.ts';
@@ -72,7 +72,7 @@ function Taps({
 
 function ScopeMarks({ projection }: { projection: Projection }): ReactNode {
   const document = useDocument();
-  const { roi, ignored } = document.scope;
+  const { roi, ignored } = scopeOf(document);
   const compared = useStage(roi || ignored.length > 0 ? comparisonOf(document)?.actual : undefined);
   if (!compared) return null;
   const here = (rect: Rect): Rect | undefined => rectIn(projection.placement, cornersOf(compared.placement, rect));

@@ -6,7 +6,7 @@ import { Button } from '../controls/Button.tsx';
 import { Progress } from '../controls/Progress.tsx';
 import { CANCELLED, type Task } from '../engine/hooks.ts';
 import { PaneRemedies } from '../files/slots.tsx';
-import { useDocument } from '../store/document.ts';
+import { shownCheckOf, useDocument } from '../store/document.ts';
 
 interface Props {
   pane: Pane;
@@ -17,6 +17,15 @@ interface Props {
 
 function Missing({ pane }: { pane: Pane }): ReactNode {
   const hasFile = useDocument((document) => document.current !== undefined);
+  const check = useDocument((document) => shownCheckOf(document)?.check);
+  if (check) {
+    return (
+      <div className="pane-message">
+        <ImageOff />
+        <p>{check.actual ? 'There is no baseline yet.' : 'There is no actual file.'}</p>
+      </div>
+    );
+  }
   return (
     <div className="pane-message">
       <ImageOff />

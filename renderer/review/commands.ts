@@ -1,3 +1,118 @@
-import type { Command } from '../commands/command.ts';
+import { type Behaviour, type Command, section } from '../commands/command.ts';
+import { shownCheckOf, useDocument } from '../store/document.ts';
+import { comparisonOf } from '../store/recipes.ts';
+import { useSession } from '../store/session.ts';
+import { approve, canApprove, undoApproval } from './approval.ts';
+import { countOf, type Entry, useChecks } from './checks.ts';
+import { correctionOf } from './correction.ts';
+import { showFrame, shownFrame, stepRegions, toggleCorrected, useFindings } from './findings.ts';
+import { chooseTarget, closeReview, foldersOf, openInCompare, swapFolders } from './opening.ts';
+import { currentRunner } from './runner.ts';
+import { neighbour, nextToReview, select, shownEntry } from './selection.ts';
 
-export const REVIEW_COMMANDS: Command[] = [];
+const reviewing = (): boolean => useDocument.getState().tab === 'review';
+const hasTarget = (): boolean => reviewing() && useDocument.getState().review !== undefined;
+const isCorrected = (): boolean => correctionOf(useDocument.getState()) !== undefined;
+
+function isRunning(): boolean {
+  const { entries, stopped } = useChecks.getState();
+  return !stopped && countOf(entries, undefined) > 0;
+}
+
+const goToCheck = (pick: () => Entry | undefined): Behaviour => ({
+  enabled: () => reviewing() && pick() !== undefined,
+  run: () => select(pick()),
+});
+
+const goToRegion = (by: 1 | -1): Behaviour => ({
+  enabled: () => Boolean(useFindings.getState().verdict?.regions.length),
+  run: () => stepRegions(by),
+});
+
+function goToFrame(by: 1 | -1): Behaviour {
+  const exists = (frame: number): boolean => Boolean(shownEntry()?.result?.verdict?.sequence?.frames[frame]);
+  return { enabled: () => reviewing() && exists(shownFrame() + by), run: () => showFrame(shownFrame() + by) };
+}
+
+export const REVIEW_COMMANDS: Command[] = [
+  ...section('File', 'review', [
+    { id: 'review-folders', label: 'Review two folders…', run: () => chooseTarget('folders') },
+    { id: 'review-suite', label: 'Review a suite…', run: () => chooseTarget('suite') },
+    {
+      id: 'swap-folders',
+      label: 'Swap the actual and baseline folders',
+      enabled: () => reviewing() && foldersOf(useDocument.getState()) !== undefined,
+      run: swapFolders,
+    },
+    {
+      id: 'run-checks',
+      label: 'Run the checks',
+      keys: 'F5',
+      enabled: () => hasTarget() && !isRunning(),
+      run: () => currentRunner()?.restart(),
+    },
+    { id: 'stop-checks', label: 'Cancel the run', enabled: isRunning, run: () => currentRunner()?.stop() },
+    {
+      id: 'check-to-compare',
+      label: "Open the check's files in Compare",
+      enabled: () => shownCheckOf(useDocument.getState()) !== undefined,
+      run: openInCompare,
+    },
+    { id: 'close-review', label: 'Close the review', enabled: hasTarget, run: closeReview },
+  ]),
+  ...section('Edit', 'checks', [
+    {
+      id: 'approve',
+      label: 'Approve: make the actual file the baseline',
+      keys: 'KeyA',
+      enabled: () => reviewing() && canApprove('failed', 'new'),
+      run: () => approve(false),
+    },
+    {
+      id: 'prune',
+      label: "Delete the missing check's baseline",
+      keys: 'Delete',
+      enabled: () => reviewing() && canApprove('missing'),
+      run: () => approve(true),
+    },
+    {
+      id: 'undo-approval',
+      label: 'Undo the last approval',
+      keys: 'KeyU',
+      enabled: () => reviewing() && useChecks.getState().approvals.length > 0 && !useChecks.getState().writing,
+      run: undoApproval,
+    },
+    {
+      id: 'save-check',
+      label: 'Save the comparison as a check…',
+      keys: 'KeyS',
+      enabled: () => comparisonOf(useDocument.getState()) !== undefined,
+      run: () => useSession.setState({ dialog: 'save-check' }),
+    },
+  ]),
+  ...section('View', 'compare', [
+    {
+      id: 'corrected',
+      label: 'Show the corrected pair',
+      keys: 'KeyO',
+      enabled: () => isCorrected() || Boolean(useFindings.getState().explanations?.length),
+      checked: isCorrected,
+      run: toggleCorrected,
+    },
+  ]),
+  ...section('Go', 'checks', [
+    {
+      id: 'previous-check',
+      label: 'Previous check',
+      keys: 'ArrowUp',
+      otherKeys: ['KeyK'],
+      ...goToCheck(() => neighbour(-1)),
+    },
+    { id: 'next-check', label: 'Next check', keys: 'ArrowDown', otherKeys: ['KeyJ'], ...goToCheck(() => neighbour(1)) },
+    { id: 'next-failure', label: 'Next check that did not pass', keys: 'Space', ...goToCheck(nextToReview) },
+    { id: 'previous-check-frame', label: "The check's previous frame", keys: 'ArrowLeft', ...goToFrame(-1) },
+    { id: 'next-check-frame', label: "The check's next frame", keys: 'ArrowRight', ...goToFrame(1) },
+    { id: 'previous-region', label: 'Previous changed region', keys: 'Comma', ...goToRegion(-1) },
+    { id: 'next-region', label: 'Next changed region', keys: 'Period', ...goToRegion(1) },
+  ]),
+];

@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+// What the rest of the window mounts.
+import './review.css';
 
-/** The left panel of the Review workspace. */
-export const ReviewList = (): ReactNode => null;
-/** Near the top of the inspector, in Compare and Review. */
-export const Verdict = (): ReactNode => null;
+export { ReviewList } from './ReviewList.tsx';
+export { ReviewStart } from './ReviewStart.tsx';
+export { SaveCheck } from './SaveCheck.tsx';
+export { Verdict } from './Verdict.tsx';

@@ -5,7 +5,7 @@ import { FileList, FileOverlays } from '../files/slots.tsx';
 import { Inspector } from '../inspector/Inspector.tsx';
 import { Arrangement } from '../panes/Arrangement.tsx';
 import { ProbeFeed } from '../panes/ProbeFeed.tsx';
-import { ReviewList } from '../review/slots.tsx';
+import { ReviewList, ReviewStart } from '../review/slots.tsx';
 import { useDocument } from '../store/document.ts';
 import { useViewing } from '../store/viewing.ts';
 import { Overlays } from './Overlays.tsx';
@@ -14,6 +14,7 @@ import { TopBar } from './TopBar.tsx';
 
 export function App(): ReactNode {
   const reviewing = useDocument((document) => document.tab === 'review');
+  const vacant = useDocument((document) => document.tab === 'review' && !document.review?.shown);
   const showFiles = useViewing((viewing) => viewing.showFiles);
   const showInspector = useViewing((viewing) => viewing.showInspector);
   return (
@@ -31,9 +32,9 @@ export function App(): ReactNode {
           </>
         )}
         <Panel id="panes" minSize={360}>
-          <Arrangement />
+          {vacant ? <ReviewStart /> : <Arrangement />}
         </Panel>
-        {showInspector && (
+        {showInspector && !vacant && (
           <>
             <Separator className="divider" aria-label="Resize the inspector" />
             <Panel

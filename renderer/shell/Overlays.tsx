@@ -1,11 +1,12 @@
 import { Toast } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { SaveCheck } from '../review/slots.tsx';
 import { useSession } from '../store/session.ts';
 import { GoTo } from './GoTo.tsx';
 import { Palette } from './Palette.tsx';
 import { Shortcuts } from './Shortcuts.tsx';
 
-const DIALOGS = { palette: Palette, shortcuts: Shortcuts, 'go-to': GoTo };
+const DIALOGS = { palette: Palette, shortcuts: Shortcuts, 'go-to': GoTo, 'save-check': SaveCheck };
 const READING_MS = { least: 2000, perCharacter: 60 };
 
 export function Overlays(): ReactNode {

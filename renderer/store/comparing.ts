@@ -1,7 +1,7 @@
 // How two images are set against each other, and which of their samples count.
 import type { CallInput } from '../../app/model/messages.ts';
 import type { Document, Operand, Pane, Scope } from '../../app/model/workspace.ts';
-import { activePaneOf, arrangementOf, edit, paneOf } from './document.ts';
+import { activePaneOf, arrangementOf, edit, paneOf, scopeOf } from './document.ts';
 import { editPane } from './panes.ts';
 import { ofPane, REFERENCE } from './presets.ts';
 import { comparisonOf, maskRecipe } from './recipes.ts';
@@ -34,11 +34,16 @@ export function setCompareMode(mode: CompareMode): void {
 export const setOverlayAmount = (paneId: string, amount: number): void =>
   editPane(paneId, (pane) => Object.assign(pane.overlay ?? {}, { amount }));
 
-export const setScope = (change: Partial<Scope>): void => edit((document) => Object.assign(document.scope, change));
+export const setScope = (change: Partial<Scope>): void => edit((document) => Object.assign(scopeOf(document), change));
 
 export function normsQueryOf(document: Document): CallInput<'norms'> | undefined {
   const comparison = comparisonOf(document);
-  const { roi, ignored, channel, ignoreAlpha } = document.scope;
+  const { roi, ignored, channel, ignoreAlpha } = scopeOf(document);
+  // Masks and rectangles are of the pair as it was, and no longer fit once a correction has cut it down.
+  const steps = arrangementOf(document).panes.flatMap((pane) => pane.steps);
+  if (steps.some(({ step, corrects }) => corrects && ['crop', 'plane', 'repitch'].includes(step.op))) {
+    return comparison && { ...comparison, options: {} };
+  }
   const options = { roi, channel, ignoreAlpha, ...(ignored.length > 0 && { ignore: ignored }) };
   return comparison && { ...comparison, mask: maskRecipe(document), options };
 }

@@ -2,7 +2,15 @@
 import { type Draft, produce } from 'immer';
 import { temporal } from 'zundo';
 import { create } from 'zustand';
-import { type Arrangement, type Document, type Pane, TABS, type Tab } from '../../app/model/workspace.ts';
+import {
+  type Arrangement,
+  type Document,
+  type Pane,
+  type Scope,
+  type ShownCheck,
+  TABS,
+  type Tab,
+} from '../../app/model/workspace.ts';
 import { arrange } from './presets.ts';
 import { useSession } from './session.ts';
 
@@ -22,6 +30,9 @@ export const paneOf = (document: Document, id: string): Pane | undefined =>
 export const activePaneOf = (document: Document): Pane =>
   paneOf(document, arrangementOf(document).active) ?? (arrangementOf(document).panes[0] as Pane);
 export const activePane = (): Pane => activePaneOf(useDocument.getState());
+export const shownCheckOf = (document: Document): ShownCheck | undefined =>
+  document.tab === 'review' ? document.review?.shown : undefined;
+export const scopeOf = (document: Document): Scope => (shownCheckOf(document) ?? document).scope;
 
 type Change = (document: Draft<Document>) => void;
 

@@ -1,9 +1,22 @@
 // Turns panes, which point at files and at each other, into the self-contained recipes that the engine takes.
+import { produce } from 'immer';
 import { type Recipe, type Step, withSteps } from '../../app/model/recipe.ts';
 import type { Document, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
-import { activePaneOf, arrangementOf, paneOf } from './document.ts';
+import { activePaneOf, arrangementOf, paneOf, scopeOf, shownCheckOf } from './document.ts';
 import { fileOf } from './files.ts';
 import { twinOf } from './presets.ts';
+
+/** A source that names no frame stands for them all, and so can show any. */
+export const atFrame = (recipe: Recipe, frame: number | undefined): Recipe =>
+  frame === undefined || recipe.source.frame !== undefined
+    ? recipe
+    : { ...recipe, source: { ...recipe.source, frame } };
+
+function checkSide(document: Document, side: keyof Comparison): Recipe | undefined {
+  const shown = shownCheckOf(document);
+  const recipe = shown?.check[side];
+  return recipe && atFrame(recipe, shown.frame);
+}
 
 /** Undefined where a file has yet to be chosen. `within` holds the panes on the way here, and stops a cycle. */
 export function operandRecipe(document: Document, operand: Operand, within: string[] = []): Recipe | undefined {
@@ -11,6 +24,9 @@ export function operandRecipe(document: Document, operand: Operand, within: stri
   if (operand.kind === 'pane') {
     const pane = paneOf(document, operand.id);
     return pane && !within.includes(pane.id) ? recipeOf(document, pane, within) : undefined;
+  }
+  if (document.tab === 'review' && operand.kind !== 'file') {
+    return checkSide(document, operand.kind === 'current' ? 'actual' : 'reference');
   }
   const file = fileOf(document, 'id' in operand ? operand.id : document[operand.kind]);
   return file && { source: file.source, steps: file.assume ? [file.assume] : [] };
@@ -53,7 +69,7 @@ export interface Comparison {
   reference: Recipe;
 }
 
-const isDifference = ({ step, bypassed }: PaneStep): boolean => step.op === 'difference' && !bypassed;
+export const isDifference = ({ step, bypassed }: PaneStep): boolean => step.op === 'difference' && !bypassed;
 
 /** The two sides of a pane's last difference, or else the pane and its overlay. */
 export function comparisonIn(document: Document, pane: Pane): Comparison | undefined {
@@ -74,8 +90,18 @@ export function comparisonOf(document: Document): Comparison | undefined {
   return pane && comparisonIn(document, pane);
 }
 
-export const maskRecipe = (document: Document): Recipe | undefined =>
-  document.scope.mask ? operandRecipe(document, { kind: 'file', id: document.scope.mask }) : undefined;
+export function maskRecipe(document: Document): Recipe | undefined {
+  const { mask } = scopeOf(document);
+  return mask ? operandRecipe(document, { kind: 'file', id: mask }) : shownCheckOf(document)?.check.mask;
+}
+
+function withSidesSwapped(document: Document): Document {
+  return produce(document, (draft) => {
+    const check = shownCheckOf(draft)?.check;
+    if (check) [check.actual, check.reference] = [check.reference, check.actual];
+    else [draft.current, draft.reference] = [draft.reference, draft.current];
+  });
+}
 
 /** What a pane shows while the flip key is held: its overlay, its twin, or its own steps on the other file. */
 export function flippedRecipe(document: Document, pane: Pane): Recipe | undefined {
@@ -83,5 +109,5 @@ export function flippedRecipe(document: Document, pane: Pane): Recipe | undefine
   const twin = paneOf(document, twinOf(pane.id) ?? '');
   if (twin) return recipeOf(document, twin);
   if (pane.steps.some(isDifference)) return undefined;
-  return recipeOf({ ...document, current: document.reference, reference: document.current }, pane);
+  return recipeOf(withSidesSwapped(document), pane);
 }

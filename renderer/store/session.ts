@@ -18,7 +18,7 @@ export interface Session {
   line?: PictureSegment | undefined;
   /** Panes show what they are compared with. */
   flipped: boolean;
-  dialog?: 'palette' | 'shortcuts' | 'go-to' | undefined;
+  dialog?: 'palette' | 'shortcuts' | 'go-to' | 'save-check' | undefined;
   notice?: { message: string } | undefined;
 }
 

@@ -52,6 +52,7 @@ function resultLabel(step: EditableStep): string {
 
 export function titleOf(pane: Pane): string {
   const last = pane.steps.findLast(({ bypassed }) => !bypassed)?.step;
+  if (pane.title && pane.steps.some(({ corrects }) => corrects)) return `${pane.title}, corrected`;
   return pane.title ?? (last ? resultLabel(last) : pane.input.kind === 'reference' ? 'Reference' : 'Source');
 }
 

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Check, type CheckResult, filesOf } from '../../model/checks/results.ts';
-import type { ListedCheck, Target } from '../../model/checks/review.ts';
+import { CHANGED_SINCE_APPROVAL, type ListedCheck, type Target } from '../../model/checks/review.ts';
 import { UserError } from '../../model/errors.ts';
 import { copyAtomically, deleteBaseline, guardFor, replaceBaseline } from './baselines.ts';
 import { exists, stampOf } from './listing.ts';
@@ -68,7 +68,7 @@ export class Review {
       const { path } = last.check.reference.source;
       if (last.stamp !== (await stampOf(path))) {
         this.undos.pop();
-        throw new UserError(`${path} has changed since it was approved, so it stays as it is.`);
+        throw new UserError(`${path} ${CHANGED_SINCE_APPROVAL}, so it stays as it is.`);
       }
       await (last.backup ? copyAtomically(last.backup, path) : deleteBaseline(path));
       this.undos.pop();

@@ -22,6 +22,8 @@ export const targetSchema = z.union([
 export type Target = z.infer<typeof targetSchema>;
 
 export const reviewSchemas = {
+  /** Asks for a suite file, or for the two folders in turn. */
+  chooseChecks: z.strictObject({ kind: z.enum(['suite', 'folders']) }),
   /** Reads the suite or the folders afresh. The other calls go by the latest list. */
   listChecks: z.strictObject({ target: targetSchema }),
   runCheck: z.strictObject({ name }),
@@ -33,12 +35,17 @@ export const reviewSchemas = {
   saveCheck: z.strictObject({ name, comparison: comparisonSchema }),
 };
 
+/** In the message of an undo that is refused for good. */
+export const CHANGED_SINCE_APPROVAL = 'has changed since it was approved';
+
 export interface ListedCheck extends Check {
   /** Changes whenever one of the check's files does. */
   stamp: string;
 }
 
 export interface ReviewResults {
+  /** `null` if the user cancelled. */
+  chooseChecks: Target | null;
   listChecks: ListedCheck[];
   runCheck: CheckResult;
   /** The check, run again. It is `null` once pruned. */

@@ -1,0 +1,134 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowUpDown, Ellipsis, RotateCw, Undo2 } from 'lucide-react';
+import { memo, type ReactNode, useEffect, useRef } from 'react';
+import type { CheckResult } from '../../app/model/checks/results.ts';
+import type { Target } from '../../app/model/checks/review.ts';
+import { SEVERITY } from '../../app/model/checks/verdict.ts';
+import { CommandIcon } from '../commands/CommandButton.tsx';
+import { CommandDropdown } from '../commands/CommandMenu.tsx';
+import { IconButton } from '../controls/Button.tsx';
+import { ROW_HEIGHT, Thumbnail, usePreview } from '../files/Thumbnail.tsx';
+import { useDocument } from '../store/document.ts';
+import { fileName } from '../store/files.ts';
+import { formatCount, formatShare } from '../view/format.ts';
+import { type Entry, useChecks } from './checks.ts';
+import { RunProgress, Tally } from './RunProgress.tsx';
+import { StatusIcon } from './Status.tsx';
+import { select, shownNameOf } from './selection.ts';
+
+function gistOf({ status, verdict }: CheckResult, approved: boolean): string {
+  if (status === 'new' || status === 'missing') return status === 'new' ? 'New' : 'Missing';
+  if (!verdict) return 'Cannot be checked';
+  if (status === 'passed') return approved ? 'Approved' : verdict.severity > 0 ? 'Within tolerance' : 'Equal';
+  if (verdict.severity === SEVERITY.mismatch)
+    return verdict.reasons[0]?.replace(/^The (.)([^:]*):.*/, (_, first, rest) => first.toUpperCase() + rest) ?? '';
+  const { pixels, sequence } = verdict;
+  if (sequence) return `${sequence.frames.filter(({ pass }) => !pass).length} of ${sequence.frames.length} frames`;
+  const few = pixels.changed < pixels.compared / 1000;
+  return `${few ? `${formatCount(pixels.changed)} px` : formatShare(pixels.changed, pixels.compared)} changed`;
+}
+
+function Picture({ result }: { result: CheckResult }): ReactNode {
+  const { source } = result.status === 'missing' ? result.reference : result.actual;
+  return <Thumbnail preview={usePreview(source, 48, 36)} />;
+}
+
+const CheckRow = memo(function CheckRow({ entry, top }: { entry: Entry; top: number }): ReactNode {
+  const { check, result, previous = result } = entry;
+  const current = useDocument((document) => shownNameOf(document) === check.name);
+  const approved = useChecks(({ approvals }) =>
+    approvals.some(({ baseline }) => baseline === check.reference.source.path),
+  );
+  return (
+    <li className="file check" style={{ top }} aria-current={current} data-status={result?.status}>
+      <button
+        type="button"
+        tabIndex={-1}
+        title={[check.name, ...(result?.reasons ?? [])].join('\n')}
+        // Without the focus, Space stays the key for the next failure.
+        onPointerDown={(event) => event.preventDefault()}
+        onClick={() => select(entry)}
+      >
+        {previous ? <Picture result={previous} /> : <span className="thumbnail" />}
+        <span className="grow">
+          <b className="path">
+            <bdi>{check.name}</bdi>
+          </b>
+          <span className="gist">
+            <StatusIcon status={result?.status} />
+            {result ? gistOf(result, approved) : 'Not checked yet'}
+          </span>
+        </span>
+      </button>
+    </li>
+  );
+});
+
+function Place({ role, path }: { role: string; path: string }): ReactNode {
+  return (
+    <div title={path}>
+      <dt>{role}</dt>
+      <dd>{fileName(path)}</dd>
+    </div>
+  );
+}
+
+/** Approving writes to one of two folders, so which is which is always in view. */
+function Places({ target }: { target: Target }): ReactNode {
+  const places = 'suite' in target ? { Suite: target.suite } : { Actual: target.actual, Baseline: target.baseline };
+  return (
+    <div className="review-places">
+      <dl className="facts grow">
+        {Object.entries(places).map(([role, { path }]) => (
+          <Place key={role} {...{ role, path }} />
+        ))}
+      </dl>
+      {'actual' in target && <CommandIcon id="swap-folders" icon={ArrowUpDown} />}
+    </div>
+  );
+}
+
+export function ReviewList(): ReactNode {
+  const target = useDocument((document) => document.review?.target);
+  const shown = useDocument(shownNameOf);
+  const entries = useChecks((checks) => checks.entries);
+  const shownIndex = entries.findIndex(({ check }) => check.name === shown);
+  const scroller = useRef<HTMLDivElement>(null);
+  const rows = useVirtualizer({
+    count: entries.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+  });
+  useEffect(() => {
+    if (shownIndex >= 0) rows.scrollToIndex(shownIndex);
+  }, [rows, shownIndex]);
+  return (
+    <>
+      <h2 className="panel-title">
+        <span className="grow">
+          Checks <span className="faint">{entries.length > 0 && formatCount(entries.length)}</span>
+        </span>
+        <CommandIcon id="undo-approval" icon={Undo2} />
+        <CommandIcon id="run-checks" icon={RotateCw} />
+        <CommandDropdown section="review">
+          <IconButton icon={Ellipsis} label="More ways to review" />
+        </CommandDropdown>
+      </h2>
+      {target && (
+        <div className="review-head">
+          <Places target={target} />
+          <Tally />
+          {shown !== undefined && <RunProgress />}
+        </div>
+      )}
+      <div className="files" ref={scroller}>
+        <ul aria-label="Checks" style={{ height: rows.getTotalSize() }}>
+          {rows.getVirtualItems().map(({ index, start }) => {
+            const entry = entries[index] as Entry;
+            return <CheckRow key={entry.check.name} entry={entry} top={start} />;
+          })}
+        </ul>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { type ReactNode, useMemo, useState } from 'react';
+import type { Comparison } from '../../app/model/checks/tolerance.ts';
+import type { SequenceFigures } from '../../app/model/checks/verdict.ts';
+import { Button } from '../controls/Button.tsx';
+import { Plot } from '../controls/Plot.tsx';
+import { Row } from '../controls/Row.tsx';
+import { Segmented } from '../controls/Segmented.tsx';
+import { useStage } from '../engine/hooks.ts';
+import { setScope } from '../store/comparing.ts';
+import { scopeOf, useDocument } from '../store/document.ts';
+import { formatCount, formatFigure } from '../view/format.ts';
+import { showFrame, shownFrame } from './findings.ts';
+import { StatusIcon } from './Status.tsx';
+
+const MEASURES = { changed: 'Changed pixels', maxAbs: 'Largest', psnr: 'PSNR' } as const;
+type Measure = keyof typeof MEASURES;
+
+export function FrameChoice({ comparison }: { comparison: Comparison }): ReactNode {
+  const oneFrame = useDocument((document) => scopeOf(document).oneFrame);
+  const stages = [useStage(comparison.actual), useStage(comparison.reference)];
+  // A check may name a frame itself, and then there is nothing to choose.
+  const isFixed = !oneFrame && comparison.actual.source.frame !== undefined;
+  if (isFixed || stages.every((stage) => (stage?.image.file?.frames ?? 1) === 1)) return null;
+  return (
+    <Row label="Judge">
+      <Segmented
+        label="Judge"
+        options={['All frames', 'This frame']}
+        name={String}
+        value={oneFrame ? 'This frame' : 'All frames'}
+        onChange={(choice) => setScope({ oneFrame: choice === 'This frame' })}
+      />
+    </Row>
+  );
+}
+
+export function Sequence({ sequence, outdated }: { sequence: SequenceFigures; outdated: boolean }): ReactNode {
+  const { frames, firstFailed, worst } = sequence;
+  const [measure, setMeasure] = useState<Measure>('maxAbs');
+  const frame = useDocument(shownFrame);
+  const series = useMemo(
+    () => [{ name: measure, x: frames.map((_, index) => index), y: frames.map((each) => each[measure] ?? NaN) }],
+    [frames, measure],
+  );
+  const failed = useMemo(() => frames.flatMap(({ pass }, index) => (pass ? [] : index)), [frames]);
+  const here = outdated ? undefined : frames[frame];
+  return (
+    <div className="sequence" inert={outdated}>
+      <Segmented<Measure>
+        label="Plotted figure"
+        options={Object.keys(MEASURES) as Measure[]}
+        name={(key) => MEASURES[key]}
+        value={measure}
+        onChange={setMeasure}
+      />
+      <Plot label={`${MEASURES[measure]} by frame`} series={series} onPick={showFrame} marked={failed} at={frame} />
+      <output className="frame-figures" aria-label="This frame">
+        <StatusIcon status={here && (here.pass ? 'passed' : 'failed')} />
+        Frame {frame}
+        {here && `: ${formatCount(here.changed)} px changed, by up to ${formatFigure(here.maxAbs, 4)}`}
+      </output>
+      <div className="buttons">
+        {firstFailed !== null && <Button onClick={() => showFrame(firstFailed)}>First failure: {firstFailed}</Button>}
+        {frames.some(({ changed }) => changed > 0) && <Button onClick={() => showFrame(worst)}>Worst: {worst}</Button>}
+      </div>
+    </div>
+  );
+}

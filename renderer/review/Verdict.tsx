@@ -1,0 +1,104 @@
+import { ListPlus } from 'lucide-react';
+import { type ReactNode, useLayoutEffect } from 'react';
+import type { Comparison } from '../../app/model/checks/tolerance.ts';
+import { counted, type Verdict as Judgement } from '../../app/model/checks/verdict.ts';
+import { channelLabel } from '../../app/model/image.ts';
+import { CommandIcon } from '../commands/CommandButton.tsx';
+import { Answer } from '../controls/Answer.tsx';
+import { Section } from '../controls/Section.tsx';
+import { type Task, useQuery } from '../engine/hooks.ts';
+import { shownCheckOf, useDocument } from '../store/document.ts';
+import { formatFigure, formatShare } from '../view/format.ts';
+import { CheckCard } from './CheckCard.tsx';
+import { judgedComparisonOf } from './comparison.ts';
+import { Explanations } from './Explanations.tsx';
+import { useFindings } from './findings.ts';
+import { Regions } from './Regions.tsx';
+import { FrameChoice, Sequence } from './Sequence.tsx';
+import { StatusIcon } from './Status.tsx';
+import { ToleranceSection } from './Tolerance.tsx';
+
+function gistOf({ pass, pixels, severity, sequence }: Judgement, { mask, options }: Comparison): string {
+  if (!pass) {
+    const share = `${formatShare(pixels.changed, pixels.compared)} of pixels changed`;
+    return pixels.changed > 0 && !sequence ? share : '';
+  }
+  if (severity > 0) return 'Differs within the tolerance';
+  const narrowed = mask ?? options.roi ?? options.ignore ?? options.channel ?? options.ignoreAlpha;
+  return narrowed === undefined ? 'Every sample is equal' : 'Equal in the part that counts';
+}
+
+/** An answer to an earlier question is never named here, not even dimmed. */
+function Headline({ task, comparison }: { task: Task<Judgement>; comparison: Comparison }): ReactNode {
+  const verdict = task.busy ? undefined : task.value;
+  const status = verdict && (verdict.pass ? 'passed' : 'failed');
+  return (
+    <output className="headline" aria-label="Verdict" data-status={status}>
+      <StatusIcon status={status} />
+      <b>{verdict ? (verdict.pass ? 'Pass' : 'Fail') : task.busy ? 'Comparing…' : 'No verdict'}</b>{' '}
+      <span>{verdict && gistOf(verdict, comparison)}</span>
+    </output>
+  );
+}
+
+function Grounds({ verdict: { reasons, notes, pixels, channels } }: { verdict: Judgement }): ReactNode {
+  const excused = pixels.antialiased + pixels.imperceptible > 0;
+  const ssim = channels.flatMap(({ name, ssim }) =>
+    ssim === undefined ? [] : `${channelLabel(name)} ${formatFigure(ssim)}`,
+  );
+  return (
+    <>
+      {reasons.length > 0 && (
+        <ul className="reasons" aria-label="Reasons">
+          {reasons.map((reason) => (
+            <li key={reason}>{reason}</li>
+          ))}
+        </ul>
+      )}
+      {ssim.length > 0 && <p className="hint">SSIM: {ssim.join(', ')}</p>}
+      {excused && (
+        <p className="hint">
+          Not counted: {counted(pixels.antialiased, 'anti-aliased pixel')}, and {pixels.imperceptible} under the
+          perceptual threshold.
+        </p>
+      )}
+      {notes.length > 0 && <p className="hint warning">{notes.join(' ')}</p>}
+    </>
+  );
+}
+
+function Judged({ comparison }: { comparison: Comparison }): ReactNode {
+  const task = useQuery('compare', comparison, { settled: true });
+  const verdict = task.busy ? undefined : task.value;
+  useLayoutEffect(() => {
+    useFindings.setState({ verdict });
+    return () => useFindings.setState({ verdict: undefined, region: undefined });
+  }, [verdict]);
+  return (
+    <>
+      <Section title="Verdict" aside={<CommandIcon id="save-check" icon={ListPlus} />}>
+        <Headline task={task} comparison={comparison} />
+        <Answer task={task}>{(value) => <Grounds verdict={value} />}</Answer>
+        <Explanations comparison={comparison} verdict={task.value} />
+        <FrameChoice comparison={comparison} />
+        {task.value?.sequence && <Sequence sequence={task.value.sequence} outdated={task.busy} />}
+        {task.value && <Regions verdict={task.value} outdated={task.busy} />}
+      </Section>
+      <ToleranceSection comparison={comparison} />
+    </>
+  );
+}
+
+/** Near the top of the inspector, in Compare and Review. */
+export function Verdict(): ReactNode {
+  const document = useDocument();
+  const [comparison, shown] = [judgedComparisonOf(document), shownCheckOf(document)];
+  const files = comparison && [comparison.actual, comparison.reference].map(({ source }) => source.path);
+  return (
+    <>
+      {shown && <CheckCard shown={shown} comparison={comparison} />}
+      {/* Keyed, so that nothing found in other files is left on show. */}
+      {comparison && <Judged key={JSON.stringify(files)} comparison={comparison} />}
+    </>
+  );
+}

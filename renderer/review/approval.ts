@@ -1,0 +1,61 @@
+// Replacing and deleting baselines, and taking that back.
+import { filesOf, type Status } from '../../app/model/checks/results.ts';
+import { CHANGED_SINCE_APPROVAL } from '../../app/model/checks/review.ts';
+import { sourcesOf } from '../../app/model/recipe.ts';
+import { request } from '../bridge.ts';
+import { notify, refresh } from '../store/session.ts';
+import { useShown } from '../store/shown.ts';
+import { type Entry, entryNamed, useChecks } from './checks.ts';
+import { currentRunner } from './runner.ts';
+import { nextToReview, select, shownEntry } from './selection.ts';
+
+/** So that a key pressed twice cannot approve the next check before it has been seen. */
+function isDrawn({ check }: Entry): boolean {
+  const drawn = Object.values(useShown.getState()).flatMap((shown) => (shown ? sourcesOf(shown.recipe) : []));
+  return drawn.some(({ path }) => filesOf({ ...check, mask: undefined }).includes(path));
+}
+
+export function canApprove(...statuses: Status[]): boolean {
+  const entry = shownEntry();
+  if (!entry?.result || useChecks.getState().writing || !statuses.includes(entry.result.status)) return false;
+  return entry.result.status === 'missing' || isDrawn(entry);
+}
+
+/** Whether or not the change succeeds, the list and the panes then show the files as they are. */
+async function changeBaseline(name: string, change: () => Promise<void>): Promise<void> {
+  useChecks.setState({ writing: true });
+  try {
+    await change();
+  } finally {
+    await currentRunner()?.poll();
+    await currentRunner()?.runNow(name);
+    refresh();
+    useChecks.setState({ writing: false });
+  }
+}
+
+/** With `prune`, the baseline of a missing check is deleted. */
+export function approve(prune: boolean): Promise<void> {
+  const { name, reference } = (shownEntry() as Entry).check;
+  return changeBaseline(name, async () => {
+    await request('approveCheck', { name, prune });
+    useChecks.setState(({ approvals }) => ({ approvals: [...approvals, { name, baseline: reference.source.path }] }));
+    notify(`${prune ? 'Deleted the baseline of' : 'Approved'} ${name}. U takes it back.`);
+    if (shownEntry()?.check.name === name) select(nextToReview());
+  });
+}
+
+export async function undoApproval(): Promise<void> {
+  const { approvals } = useChecks.getState();
+  const { name, baseline } = approvals.at(-1) as (typeof approvals)[number];
+  await changeBaseline(name, async () => {
+    const forget = (): void => useChecks.setState({ approvals: approvals.slice(0, -1) });
+    await request('undoApproval', {}).then(forget, (error: Error) => {
+      // The host gives up on a baseline that has changed since, but tries again after any other failure.
+      if (error.message.includes(CHANGED_SINCE_APPROVAL)) forget();
+      throw error;
+    });
+    notify(`${baseline} is as it was before the approval.`);
+  });
+  select(entryNamed(useChecks.getState(), name));
+}

@@ -1,0 +1,103 @@
+// Starting, changing and leaving a review.
+import type { Target } from '../../app/model/checks/review.ts';
+import type { Opened } from '../../app/model/messages.ts';
+import type { Recipe } from '../../app/model/recipe.ts';
+import type { Document, PaneStep, ShownCheck } from '../../app/model/workspace.ts';
+import { request } from '../bridge.ts';
+import { edit, shownCheckOf, showTab, useDocument } from '../store/document.ts';
+import { listFile } from '../store/files.ts';
+import { arrange } from '../store/presets.ts';
+import { notify } from '../store/session.ts';
+import { optionsOf, scopeFrom } from './comparison.ts';
+import { dropStaleCorrections } from './correction.ts';
+import { followTarget } from './runner.ts';
+
+export type Folders = Exclude<Target, { suite: unknown }>;
+
+export function foldersOf({ review }: Document): Folders | undefined {
+  return review && 'actual' in review.target ? review.target : undefined;
+}
+
+const openTarget = (target: Target): void =>
+  edit((document) => Object.assign(document, { tab: 'review', review: { target } }));
+
+export async function chooseTarget(kind: 'suite' | 'folders'): Promise<void> {
+  const target = await request('chooseChecks', { kind });
+  if (target) openTarget(target);
+}
+
+function targetOf({ sources, folders, workspace, reading }: Opened): Target | undefined {
+  const [actual, baseline, ...more] = folders;
+  if (actual && baseline && more.length === 0 && (workspace ?? 'review') === 'review') {
+    return { actual: { path: actual }, baseline: { path: baseline }, ...reading };
+  }
+  const path = sources.length === 1 && folders.length === 0 ? sources[0]?.path : undefined;
+  return path && /\.json$/i.test(path) ? { suite: { path } } : undefined;
+}
+
+/** Takes a suite or two folders for review. Other files are left to the caller, in a workspace that can show them. */
+export function openForReview(opened: Opened): boolean {
+  const target = targetOf(opened);
+  if (target) openTarget(target);
+  else if (opened.workspace === 'review' && opened.sources.length + opened.folders.length > 0) {
+    notify('A review needs a suite, or two folders: the actual images, then the baselines.');
+  } else if (useDocument.getState().tab === 'review') showTab('compare');
+  return target !== undefined;
+}
+
+export function swapFolders(): void {
+  const { actual, baseline, raw, referenceRaw, ...rest } = foldersOf(useDocument.getState()) as Folders;
+  openTarget({ ...rest, actual: baseline, baseline: actual, raw: referenceRaw ?? raw, referenceRaw: raw });
+}
+
+export const closeReview = (): void => edit((document) => delete document.review);
+
+/** Two folders have no file to keep a tolerance in, so the workspace keeps it. */
+export function applyToFolders(): void {
+  edit((document) => {
+    const [folders, shown] = [foldersOf(document), shownCheckOf(document)];
+    if (!folders || !shown) return;
+    const mask = document.files.find(({ id }) => id === shown.scope.mask)?.source.path;
+    Object.assign(folders, { options: optionsOf(shown.scope) }, mask && { mask: { path: mask } });
+  });
+}
+
+/** Drops the steps, panes, scope and tolerance that the user has tried on the check. */
+export function resetToCheck(): void {
+  edit((document) => {
+    const shown = shownCheckOf(document) as ShownCheck;
+    shown.scope = scopeFrom(shown.check.options);
+    Object.assign(document.arrangements, { review: arrange('review') });
+  });
+}
+
+/** Makes the check's files the current one and the reference, so that every workspace can look at them. */
+export function openInCompare(): void {
+  const { check, scope, frame } = shownCheckOf(useDocument.getState()) as ShownCheck;
+  const list = (document: Document, recipe: Recipe | undefined): string | undefined =>
+    recipe && listFile(document, { frame, ...recipe.source });
+  const stepsOf = (recipe: Recipe | undefined): PaneStep[] =>
+    (recipe?.steps ?? []).map((step) => ({
+      step:
+        step.op === 'difference'
+          ? { op: step.op, signed: step.signed, against: { kind: 'recipe', recipe: step.reference } }
+          : step,
+    }));
+  edit((document) => {
+    const compare = arrange('compare');
+    for (const pane of compare.panes) {
+      if (pane.id === 'actual' || pane.id === 'reference') pane.steps = stepsOf(check[pane.id]);
+    }
+    document.current = list(document, check.actual ?? check.reference);
+    document.reference = list(document, check.actual && check.reference);
+    const oneFrame = scope.oneFrame || check.actual?.source.frame !== undefined;
+    document.scope = { ...scope, oneFrame, mask: scope.mask ?? list(document, check.mask) };
+    Object.assign(document, { tab: 'compare', arrangements: { ...document.arrangements, compare } });
+  });
+}
+
+/** Call it before the document is filled. */
+export function startReview(): void {
+  followTarget();
+  dropStaleCorrections();
+}
