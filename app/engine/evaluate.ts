@@ -4,7 +4,7 @@ import type { StepName, StepOf } from '../model/steps.ts';
 import type { Image } from './addon.ts';
 import type { Compute } from './compute.ts';
 import { toRgb, toYcbcr } from './steps/colour.ts';
-import { flip, mix, premultiply, repitch, shiftChroma, transfer } from './steps/correct.ts';
+import { flip, mix, premultiply, repitch, shear, shiftChroma, transfer } from './steps/correct.ts';
 import { difference } from './steps/difference.ts';
 import { distance, voronoi } from './steps/distance.ts';
 import { takePlane } from './steps/plane.ts';
@@ -32,6 +32,7 @@ const OPERATIONS: { [Name in StepName]: Operation<Name> } = {
   transfer,
   premultiply,
   repitch,
+  shear,
   shiftChroma,
 };
 

@@ -141,6 +141,10 @@ export const stepSchemas = {
       .max(4 * MAX_SIDE)
       .describe('the samples to skip after each row'),
   }),
+  shear: z.strictObject({
+    op: z.literal('shear'),
+    slope: z.int().min(-MAX_SIDE).max(MAX_SIDE).describe('pixels that each row moves right of the one above, wrapping'),
+  }),
   shiftChroma: z.strictObject({
     op: z.literal('shiftChroma'),
     shift: shift.describe('move colour, but not luma, right and down, in pixels'),

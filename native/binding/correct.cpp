@@ -12,10 +12,20 @@ void requireAlike(const Plane& source, const Plane& target) {
   require(sameSize(source, target) && source.type == target.type, "source and target must share a size and type");
 }
 
-void readFlip(const Fields& fields, FlipJob& job) {
+template <class Job>
+void readPlanes(const Fields& fields, Job& job) {
   fields["source"].plane(job.source, Access::read);
   fields["target"].plane(job.target, Access::write, job.source.type, job.source.channels);
   requireAlike(job.source, job.target);
+}
+
+void readShear(const Fields& fields, ShearJob& job) {
+  readPlanes(fields, job);
+  job.slope = int(fields["slope"].integer(-kMaxSide, kMaxSide));
+}
+
+void readFlip(const Fields& fields, FlipJob& job) {
+  readPlanes(fields, job);
   job.horizontal = fields["horizontal"].flag();
   job.vertical = fields["vertical"].flag();
 }
@@ -58,6 +68,7 @@ Napi::Value runOnHost(const Napi::CallbackInfo& info) {
 }
 
 const Export flipExport("flip", runOnHost<FlipJob, readFlip, flip>);
+const Export shearExport("shear", runOnHost<ShearJob, readShear, shear>);
 const Export curveExport("curve", runOnHost<CurveJob, readCurve, curve>);
 const Export premultiplyExport("premultiply", runOnHost<PremultiplyJob, readPremultiply, premultiply>);
 

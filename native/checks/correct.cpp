@@ -1,5 +1,6 @@
 #include "checks/correct.h"
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
 #include <vector>
@@ -50,6 +51,15 @@ void flip(const FlipJob& job) {
       if (job.horizontal) reversers[job.source.channels - 1](source, job.target.row<T>(y), job.source.width);
       else std::memcpy(job.target.row<T>(y), source, job.source.rowBytes());
     });
+  });
+}
+
+void shear(const ShearJob& job) {
+  const int64_t width = job.source.width, rowBytes = job.source.rowBytes();
+  eachRow(job.target, [&](int y) {
+    const int64_t first = (-int64_t(y) * job.slope % width + width) % width;
+    const std::byte* row = job.source.row<std::byte>(y);
+    std::rotate_copy(row, row + first * (rowBytes / width), row + rowBytes, job.target.row<std::byte>(y));
   });
 }
 

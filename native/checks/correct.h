@@ -10,6 +10,12 @@ struct FlipJob {
   bool horizontal, vertical;
 };
 
+// Row y moves right by y * slope pixels, and wraps around. The planes are alike, as for a flip.
+struct ShearJob {
+  Plane source, target;
+  int slope;
+};
+
 // With x = (sample - black) / swing: slope * x under the knee, and (scale * x + lift) ^ power * gain + offset from it on.
 // Values under black mirror those above it.
 struct CurveJob {
@@ -27,6 +33,7 @@ struct PremultiplyJob {
 };
 
 void flip(const FlipJob& job);
+void shear(const ShearJob& job);
 void curve(const CurveJob& job);
 void premultiply(const PremultiplyJob& job);
 

@@ -8,6 +8,7 @@ import { CHANGES, change } from '../explain/changes.ts';
 import { MISTAKES, plant } from '../explain/mistakes.ts';
 import { layer, oneOf, type Picture, type Random, sampleAt, whole } from '../explain/pictures.ts';
 import { seeded } from '../support/images.ts';
+import { timeExplanations } from './explanation-speed.ts';
 
 /** Thresholds may be changed while looking at `tuning`, and never while looking at `held-out`. */
 const SETS = {
@@ -89,7 +90,8 @@ function tally() {
     },
     share: (column: string) => (cells.all?.[column] ? cells.all[column][0] / cells.all[column][1] : Number.NaN),
     print(title: string) {
-      const { all = {}, ...rows } = cells;
+      const { all, ...rows } = cells;
+      if (!all) return;
       const text = (row) => Object.fromEntries(Object.entries(row).map(([column, cell]) => [column, cell.join('/')]));
       console.log(title);
       console.table(Object.fromEntries(Object.entries({ ...rows, all }).map(([name, row]) => [name, text(row)])));
@@ -143,5 +145,6 @@ export async function benchExplanations(
   right.print(`Right cause first (${set})`);
   shifts.print('Shifts fitted to 0.05 px');
   wrong.print('Content changes given a cause');
+  if (only.test('speed')) await timeExplanations(pictures[0].rgb);
   return !(right.share('photos') < 0.95 || wrong.share('photos') > 0.02 || wrong.share('screenshots') > 0.02);
 }

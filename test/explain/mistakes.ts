@@ -205,6 +205,21 @@ export const MISTAKES: Record<string, (random: Random, rgb: Picture) => Planted>
     const { form, name, coded } = start(random, rgb, COLOUR);
     const left = random() < 0.5;
     const full = encode(rgb);
+    if (random() < 0.4) {
+      const [dx, dy] = oneOf(random, [
+        [0.25, 0],
+        [-0.5, 0],
+        [0.25, 0.25],
+        [0.5, 0.5],
+        [0, -0.25],
+        [1, 0],
+      ]);
+      const [luma, ...chroma] = subsample(full);
+      const [reference, actual] = [chroma, chroma.map((from) => moved(from, dx, dy))].map((planes) =>
+        coded ? [luma, ...planes] : decode(upsample([luma, ...planes])),
+      );
+      return { form, reference, actual, variant: `${name} chroma moved ${dx},${dy}`, noiseless: true };
+    }
     const pictureOf = (cosited: boolean) =>
       coded ? subsample(full, cosited) : decode(upsample(subsample(full), cosited));
     return {
@@ -218,6 +233,11 @@ export const MISTAKES: Record<string, (random: Random, rgb: Picture) => Planted>
 
   pitch(random, rgb) {
     const { form, name, reference } = start(random, rgb);
+    if (random() < 0.2) {
+      const slope = sign(random) * whole(random, 1, 12);
+      const actual = redraw(reference, (from, x, y) => sampleAt(from, EDGES.wrap(x - y * slope, from.width), y));
+      return { form, reference, actual, variant: `${name} rolled ${slope}` };
+    }
     const padded = random() < 0.6;
     const junk = random() < 0.5;
     const count = form.model === 'rgb' ? 3 : 1;

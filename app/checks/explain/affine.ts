@@ -93,7 +93,7 @@ export function bestAffine(evidence: Evidence, mistakes: readonly AffineMistake[
   if (!best) return [];
   const [, { mistake, side }] = best;
   const { finding, hint, parameters } = mistake;
-  return [{ finding, hint, parameters, side, steps: [mixStep(names, mistake[side])] }];
+  return [{ finding, hint, parameters, side, steps: [mixStep(names, mistake[side]), ...evidence.saturate] }];
 }
 
 export const matrixLabel = (name: string): string => name.replace('bt', 'BT.');

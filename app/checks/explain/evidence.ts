@@ -2,14 +2,18 @@
 import type { Compute } from '../../engine/compute.ts';
 import { type ImagePair, pairUp } from '../../engine/pairing.ts';
 import { readPlane } from '../../engine/planes.ts';
-import { ALPHA, type ImageInfo, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
+import { ALPHA, depthOf, type ImageInfo, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
 import { type Interval, isFloat } from '../../model/samples.ts';
+import { type ImageStep, step } from '../../model/steps.ts';
 import { type Mismatch, mismatchOf } from './mismatch.ts';
 import { type Moments, momentsOf, type Values } from './moments.ts';
 import { type Grid, gather, pick, spread } from './sampling.ts';
 import { SIDES, type Side } from './suspect.ts';
 
 const SAMPLE_SIDE = 96;
+const PEAK_SAMPLES = 500;
+/** Its square still adds up. */
+const LARGEST = 1e100;
 const NOISE_SHARE = 0.04;
 const NOISE_CODES = 6;
 
@@ -33,7 +37,7 @@ export interface Evidence {
   channels: SampledChannel[];
   /** The channels but alpha. */
   colours: SampledChannel[];
-  /** The greatest magnitude in the sample. */
+  /** About the greatest magnitude in the sample. */
   peak: number;
   /** Errors up to this size pass for noise. */
   noise: number;
@@ -41,6 +45,8 @@ export interface Evidence {
   code: number;
   /** What samples saturate at. */
   limits: Interval;
+  /** Steps that saturate floats in the same way, as integers do by themselves. */
+  saturate: ImageStep[];
 }
 
 async function channelsOf(sample: ImagePair): Promise<SampledChannel[]> {
@@ -56,22 +62,38 @@ async function channelsOf(sample: ImagePair): Promise<SampledChannel[]> {
   );
 }
 
+/** The greatest magnitude, unless a few highlights or marker values lie far beyond the rest. */
 function peakOf(channels: Values[]): number {
-  let peak = 0;
+  const magnitudes: number[] = [];
   for (const values of channels.flatMap((channel) => SIDES.map((side) => channel[side]))) {
-    for (let i = 0; i < values.length; i++) {
+    for (let i = 0; i < values.length; i += Math.ceil(values.length / PEAK_SAMPLES)) {
       const magnitude = Math.abs(values[i] as number);
-      if (magnitude > peak && magnitude < Infinity) peak = magnitude;
+      if (magnitude > 0 && magnitude < LARGEST) magnitudes.push(magnitude);
     }
   }
-  return peak || 1;
+  const sorted = Float64Array.from(magnitudes).sort();
+  return Math.min(sorted.at(-1) ?? 1, 4 * (sorted[Math.floor(0.9 * sorted.length)] ?? 1));
 }
 
-/** Nothing if the images are equal. */
+/** Floats from a shader are often clipped to 0 and 1, and then nothing lies beyond and much lies just there. */
+function saturationOf(info: ImageInfo, colours: Values[]): Pick<Evidence, 'limits' | 'saturate'> {
+  const type = sampleTypeOf(info);
+  if (!isFloat(type)) return { limits: nominalRangeOf(info), saturate: [] };
+  const anyIs = (test: (value: number) => boolean): boolean =>
+    colours.some((channel) => SIDES.some((side) => channel[side].some(test)));
+  const clipped = !depthOf(info) && !anyIs((value) => !(value >= 0 && value <= 1)) && anyIs((value) => value % 1 === 0);
+  if (!clipped) return { limits: [-Infinity, Infinity], saturate: [] };
+  return {
+    limits: [0, 1],
+    saturate: (['u16', type] as const).map((to) => step('convert', { type: to, rescale: true })),
+  };
+}
+
+/** Nothing if the images are equal, or their error overflows. */
 export async function gatherEvidence(compute: Compute, images: ImagePair): Promise<Evidence | undefined> {
   const pair = await pairUp(compute, images.actual, images.reference);
   const mismatch = await mismatchOf(compute, pair);
-  if (!mismatch.worst) return undefined;
+  if (!mismatch.worst || !Number.isFinite(mismatch.squares)) return undefined;
   const info = pair.reference;
   const grid: Grid = [
     spread(info.width, SAMPLE_SIDE, mismatch.worst.x),
@@ -83,8 +105,8 @@ export async function gatherEvidence(compute: Compute, images: ImagePair): Promi
   const peak = peakOf(colours);
   const code = isFloat(sampleTypeOf(info)) ? 0 : 1;
   const noise = Math.max(NOISE_SHARE * peak, NOISE_CODES * code);
-  const limits: Interval = code ? nominalRangeOf(info) : [-Infinity, Infinity];
-  return { compute, images, pair, info, mismatch, grid, sample, channels, colours, peak, noise, code, limits };
+  const saturation = saturationOf(info, colours);
+  return { compute, images, pair, info, mismatch, grid, sample, channels, colours, peak, noise, code, ...saturation };
 }
 
 const meanOver = ({ channels }: Evidence, figure: (moments: Moments) => number): number =>

@@ -7,20 +7,29 @@ import { figuresPlane, readPlane } from '../../engine/planes.ts';
 import type { Correction } from '../../model/corrections.ts';
 import type { Point } from '../../model/geometry.ts';
 import { NORMS_COLUMNS } from '../../model/norms.ts';
+import { type ImageStep, step } from '../../model/steps.ts';
 
-/** Sums over every sample of every channel. Pairs with NaN or Inf are only counted. */
-export interface Mismatch {
-  squares: number;
-  magnitudes: number;
-  nonFinite: number;
-  samples: number;
+/** Each sum, and the column of the norms kernel that it adds up. Pairs with NaN or Inf are only counted. */
+const COLUMNS = {
+  squares: 'errorSquares',
+  magnitudes: 'errorSum',
+  nonFinite: 'nonFinite',
+  differing: 'differing',
+  samples: 'counted',
+} as const;
+const SUMS = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];
+
+/** Sums over every sample of every channel. */
+export interface Mismatch extends Record<keyof typeof COLUMNS, number> {
   /** The pixel with the greatest error, if any differs. */
   worst?: Point;
 }
 
+const noMismatch = (): Mismatch => ({ squares: 0, magnitudes: 0, nonFinite: 0, differing: 0, samples: 0 });
+
 /** Takes a pair from `pairUp`. */
 export async function mismatchOf(compute: Compute, { actual, reference }: ImagePair): Promise<Mismatch> {
-  const sums: Mismatch = { squares: 0, magnitudes: 0, nonFinite: 0, samples: 0 };
+  const sums = noMismatch();
   let greatest = -1;
   for (const [index, plane] of reference.planes.entries()) {
     const totals = figuresPlane(compute, NORMS_COLUMNS.length, plane.channels.length);
@@ -29,10 +38,7 @@ export async function mismatchOf(compute: Compute, { actual, reference }: ImageP
     for (const row of plane.channels.keys()) {
       const total = (name: (typeof NORMS_COLUMNS)[number]): number =>
         values[row * NORMS_COLUMNS.length + NORMS_COLUMNS.indexOf(name)] as number;
-      sums.squares += total('errorSquares');
-      sums.magnitudes += total('errorSum');
-      sums.nonFinite += total('nonFinite');
-      sums.samples += total('counted');
+      for (const key of SUMS) sums[key] += total(COLUMNS[key]);
       if (total('differing') === 0 || total('errorMax') <= greatest) continue;
       greatest = total('errorMax');
       const [across, down] = plane.subsampling;
@@ -51,10 +57,24 @@ export async function corrected(compute: Compute, images: ImagePair, steps: Corr
   return { actual, reference };
 }
 
-/** What a correction leaves. The corrected images are freed at once. */
-export function mismatchAfter(compute: Compute, images: ImagePair, steps: Correction): Promise<Mismatch> {
-  return new Compute(compute.status).use(async (inner) => {
-    const { actual, reference } = await corrected(inner, images, steps);
-    return mismatchOf(inner, await pairUp(inner, actual, reference));
-  });
+/** Steps for which a band of rows needs nothing from the rest, but for a row of interpolated chroma. */
+const LOCAL_STEPS = new Set<ImageStep['op']>(['mix', 'convert', 'transfer', 'premultiply', 'rgb']);
+const BAND_PIXELS = 2 ** 21;
+
+/** What a correction leaves. It is applied in bands where it can be, and freed at once, to bound memory. */
+export async function mismatchAfter(outer: Compute, images: ImagePair, steps: Correction): Promise<Mismatch> {
+  const { width, height } = images.reference;
+  const local = [...steps.actual, ...steps.reference].every(({ op }) => LOCAL_STEPS.has(op));
+  const rows = local ? 4 * Math.ceil(BAND_PIXELS / width / 4) : height;
+  const sums = noMismatch();
+  for (let y = 0; y < height; y += rows) {
+    const band = rows < height ? [step('crop', { rect: { x: 0, y, width, height: Math.min(rows, height - y) } })] : [];
+    const inBand = { actual: [...band, ...steps.actual], reference: [...band, ...steps.reference] };
+    const part = await new Compute(outer.status).use(async (compute) => {
+      const { actual, reference } = await corrected(compute, images, inBand);
+      return mismatchOf(compute, await pairUp(compute, actual, reference));
+    });
+    for (const key of SUMS) sums[key] += part[key];
+  }
+  return sums;
 }

@@ -11,6 +11,9 @@ const NEARLY_ALL = 0.9;
 /** The share of the picture's variance that may remain, or else these are two pictures. */
 const LIKENESS = 0.1;
 
+/** The share of the absolute error that may remain where little differs, unless that is noise. */
+const INEXACT = 0.05;
+
 export interface Trial {
   suspect: Suspect;
   proposal: Proposal;
@@ -30,7 +33,10 @@ function judge(evidence: Evidence, suspect: Suspect, proposal: Proposal, before:
   // Weighing each error by itself tells noise, which is small everywhere, from an object left in the wrong place.
   const onlyNoise = left <= noise * (after.magnitudes + after.nonFinite * peak);
   const alike = left / after.samples <= LIKENESS * varianceOf(evidence, otherSide(proposal.side));
-  const convincing = onlyNoise ? removed >= suspect.least : alike && removed >= NEARLY_ALL;
+  // Where little differs, few colours may be involved, and a new one can be roughly a swap or a gain by chance.
+  const sparse = suspect.pointwise && before.differing < before.samples / 2;
+  const exact = !sparse || after.magnitudes <= INEXACT * before.magnitudes;
+  const convincing = onlyNoise ? removed >= suspect.least : alike && exact && removed >= NEARLY_ALL;
   return { suspect, proposal, removed, before: had / before.samples, convincing };
 }
 

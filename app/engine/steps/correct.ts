@@ -2,7 +2,17 @@
 import { legalCodes, lumaWeights } from '../../model/colour.ts';
 import { UserError } from '../../model/errors.ts';
 import { perAxis, sameSize, wholeOf } from '../../model/geometry.ts';
-import { ALPHA, channelOf, depthOf, hasChannel, nominalRangeOf, RGB, rowBytes, summarise } from '../../model/image.ts';
+import {
+  ALPHA,
+  channelOf,
+  depthOf,
+  hasChannel,
+  nominalRangeOf,
+  RGB,
+  rowBytes,
+  subsamplingOf,
+  summarise,
+} from '../../model/image.ts';
 import { bytesPerSample, type Interval } from '../../model/samples.ts';
 import { step as makeStep, type OptionsOf, type StepOf } from '../../model/steps.ts';
 import { type Curve, curveOf } from '../../model/transfer.ts';
@@ -20,6 +30,7 @@ interface Mapping {
 /** native/checks/correct.h says what each computes. */
 const loops = addon as unknown as {
   flip(job: { source: Plane; target: Plane; horizontal: boolean; vertical: boolean }): Promise<void>;
+  shear(job: { source: Plane; target: Plane; slope: number }): Promise<void>;
   curve(job: Mapping & Curve & { black: number; swing: number }): Promise<void>;
   premultiply(job: Mapping & { alpha: Channel; opaque: number }): Promise<void>;
 };
@@ -72,6 +83,18 @@ export async function flip(compute: Compute, image: Image, { axis }: StepOf<'fli
   return { ...image, planes, written: undefined };
 }
 
+export async function shear(compute: Compute, image: Image, { slope }: StepOf<'shear'>): Promise<Image> {
+  if (subsamplingOf(image).some((factor) => factor > 1)) {
+    throw new UserError(`A shear needs planes of one size, not ${summarise(image)}.`);
+  }
+  const planes = await mapPlanes(image, async (source) => {
+    const target = compute.plane(source);
+    await loops.shear({ source, target, slope });
+    return target;
+  });
+  return { ...image, planes, written: undefined };
+}
+
 export function mix(compute: Compute, image: Image, step: StepOf<'mix'>): Promise<Image> {
   const rows = new Map(step.channels.map((row) => [nameOf(channelOf(image, row.name)), row]));
   async function sizedLike(target: Channel, name: string): Promise<Channel> {
@@ -111,6 +134,10 @@ export async function premultiply(compute: Compute, image: Image): Promise<Image
   return changeChannels(compute, image, changes, (mapping) => loops.premultiply({ ...mapping, ...by }));
 }
 
+/** The rows that a plane's packed samples fill at a greater pitch. */
+export const rowsAtPitch = (plane: Plane, pitch: number): number =>
+  Math.floor((rowBytes(plane) * (plane.height - 1)) / pitch) + 1;
+
 /** Rows that the samples no longer fill are dropped. */
 export async function repitch(compute: Compute, image: Image, { padding }: StepOf<'repitch'>): Promise<Image> {
   const [plane, ...others] = image.planes;
@@ -121,7 +148,7 @@ export async function repitch(compute: Compute, image: Image, { padding }: StepO
   const packed = compute.plane(plane, row);
   await combinePlanes(compute, [plane], packed);
   const pitch = row + padding * bytesPerSample(plane.type);
-  const height = Math.floor((row * (plane.height - 1)) / pitch) + 1;
+  const height = rowsAtPitch(plane, pitch);
   return { ...image, height, planes: [{ ...packed, pitch, height }], written: undefined };
 }
 

@@ -9,9 +9,8 @@ const HINT = 'A change of brightness, contrast or normalisation does this.';
 
 const short = (value: number): number => Number(value.toPrecision(4));
 
-/** Saturated samples say nothing about the line. Floats may have been clipped to 0 and 1. */
-function unclipped({ code, limits }: Evidence, channels: readonly Values[]): Moments {
-  const [low, high] = code ? limits : [0, 1];
+/** Saturated samples say nothing about the line. */
+function unclipped({ limits: [low, high] }: Evidence, channels: readonly Values[]): Moments {
   const moments = momentsOf(channels, (actual) => actual !== low && actual !== high);
   return moments.count > 0 ? moments : momentsOf(channels);
 }
@@ -28,10 +27,13 @@ function lineThrough(moments: Moments, noise: number): Line | undefined {
   return { gain, offset: short(mean.actual - gain * mean.reference) };
 }
 
+const isFiniteLine = (line?: Line): boolean => line !== undefined && Number.isFinite(line.gain + line.offset);
+
 function describe({ gain, offset }: Line): string {
-  const added = `${Math.abs(offset)} ${offset < 0 ? 'lower' : 'higher'}`;
-  if (gain === 1) return added;
-  return offset === 0 ? `multiplied by ${gain}` : `multiplied by ${gain} and then ${added}`;
+  const brief = (value: number): number => Number(value.toPrecision(3));
+  if (gain === 1) return `${brief(Math.abs(offset))} ${offset < 0 ? 'lower' : 'higher'}`;
+  const scaled = `multiplied by ${Math.abs(gain - 1) < 0.01 ? gain : brief(gain)}`;
+  return offset === 0 ? scaled : `${scaled} and offset by ${offset < 0 ? '' : '+'}${brief(offset)}`;
 }
 
 /** Nearly every sample that is not saturated follows a gain; a recoloured button leaves most of a page alone. */
@@ -52,33 +54,33 @@ export const gainOffset: Suspect = {
   pointwise: true,
   least: 0.6,
   propose(evidence) {
-    const { colours, images, noise, code } = evidence;
+    const { colours, images, noise, code, saturate } = evidence;
     if (colours.length === 0 || !isWidespread(evidence)) return [];
     const all = unclipped(evidence, colours);
-    const common = lineThrough(all, noise);
+    // One flat colour can be turned into any other, so only a common offset says something about it.
+    const varied = colours.some(({ moments }) => moments.variance.reference > code);
+    const common = varied ? lineThrough(all, noise) : undefined;
     const lines = [offsetOnly(all)];
     if (common && all.mean.reference !== 0)
       lines.push({ gain: short(all.mean.actual / all.mean.reference), offset: 0 });
     if (common) lines.push(common);
-    const proposals = lines.map(
+    const proposals = lines.filter(isFiniteLine).map(
       (line): Proposal => ({
         side: 'reference',
-        steps: [lineStep(images.reference, () => line)],
+        steps: [lineStep(images.reference, () => line), ...saturate],
         finding: `Values are ${describe(line)}`,
         hint: HINT,
         parameters: { ...line },
       }),
     );
 
-    // One flat colour can be turned into any other, so that would explain nothing.
-    const varied = colours.some(({ moments }) => moments.variance.reference > code);
     const own = new Map(colours.map((channel) => [channel.name, lineThrough(unclipped(evidence, [channel]), noise)]));
-    if (colours.length === 1 || !varied || [...own.values()].includes(undefined)) return proposals;
+    if (colours.length === 1 || !varied || ![...own.values()].every(isFiniteLine)) return proposals;
     const fitted = [...own] as [string, Line][];
     const changed = fitted.filter(([, { gain, offset }]) => gain !== 1 || offset !== 0);
     const perChannel: Proposal = {
       side: 'reference',
-      steps: [lineStep(images.reference, (name) => own.get(name) as Line)],
+      steps: [lineStep(images.reference, (name) => own.get(name) as Line), ...saturate],
       finding: changed.map(([name, line]) => `${channelLabel(name)} is ${describe(line)}`).join(', '),
       hint: HINT,
       parameters: Object.fromEntries(

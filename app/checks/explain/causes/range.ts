@@ -3,7 +3,7 @@ import { depthOf, nominalRangeOf, sampleTypeOf } from '../../../model/image.ts';
 import { isSigned } from '../../../model/samples.ts';
 import { type AffineMistake, bestAffine, colourNames, matrixLabel, roundTrip } from '../affine.ts';
 import type { Evidence } from '../evidence.ts';
-import { inverse, lineStep } from '../line.ts';
+import { inverse, type Line, lineStep } from '../line.ts';
 import { eitherWay, type Proposal, type Suspect, type Wording } from '../suspect.ts';
 
 const WORDINGS: Record<RangeName, Wording> = {
@@ -19,22 +19,33 @@ const WORDINGS: Record<RangeName, Wording> = {
   },
 };
 
-/** Every channel alike, as when RGB or a single plane is rescaled. */
-function ofLevels({ info, colours, images }: Evidence): Proposal[] {
-  if (info.colour.model === 'ycbcr') return [];
+/** From full range to limited. Beyond 8 bits, programs either shift the 8-bit levels up or scale them. */
+function squeezes({ info, colours }: Evidence): Line[] {
+  const white = nominalRangeOf(info)[1];
+  const depth = depthOf(info);
   const kinds = colours.length === 1 ? (['luma', 'chroma'] as const) : (['luma'] as const);
   return kinds.flatMap((kind) => {
-    const [black, white] = legalCodes(kind, depthOf(info));
-    const gain = (white - black) / nominalRangeOf(info)[1];
-    const squeeze = { gain, offset: kind === 'luma' ? black : ((black + white) / 2) * (1 - gain) };
-    return [squeeze, inverse(squeeze)].flatMap((line) =>
+    const scaled = legalCodes(kind, undefined).map((level) => level * white);
+    return [scaled, ...(depth && depth > 8 ? [legalCodes(kind, depth)] : [])].map(([low = 0, high = 0]) => {
+      const gain = (high - low) / white;
+      return { gain, offset: kind === 'luma' ? low : ((low + high) / 2) * (1 - gain) };
+    });
+  });
+}
+
+/** Every channel alike, as when RGB or a single plane is rescaled. */
+function ofLevels(evidence: Evidence): Proposal[] {
+  const { info, images, saturate } = evidence;
+  if (info.colour.model === 'ycbcr') return [];
+  return squeezes(evidence).flatMap((squeeze) =>
+    [squeeze, inverse(squeeze)].flatMap((line) =>
       eitherWay(
         WORDINGS[line === squeeze ? 'limited' : 'full'],
-        [lineStep(images.reference, () => line)],
-        [lineStep(images.actual, () => inverse(line))],
+        [lineStep(images.reference, () => line), ...saturate],
+        [lineStep(images.actual, () => inverse(line)), ...saturate],
       ),
-    );
-  });
+    ),
+  );
 }
 
 /** Luma and chroma have different swings, and the matrix is often wrong as well. */

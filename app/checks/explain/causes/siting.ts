@@ -11,6 +11,8 @@ import { leastBy, rounded, type Side, type Suspect, signed } from '../suspect.ts
 
 /** Siting errors are often under one code, so rounding is much of what remains. */
 const LEAST = 0.2;
+/** Where luma differs by more than rounding, as after compression, the shift must be most of the chroma error. */
+const LEAST_WITH_LUMA = 0.6;
 const LEAST_SHIFT = 0.2;
 
 /** A channel of Y'CbCr, as weights of the channels that the image has. */
@@ -57,7 +59,9 @@ export const siting: Suspect = {
     const split = images.actual.colour.model === info.colour.model && splitOf(evidence);
     if (!split) return [];
     const chroma = split.chroma.map((weights) => ({ weights, ...sampled(evidence, weights) }));
-    if (momentsOf([sampled(evidence, split.luma)]).meanSquaredError > momentsOf(chroma).meanSquaredError) return [];
+    const lumaError = momentsOf([sampled(evidence, split.luma)]).meanSquaredError;
+    if (lumaError > momentsOf(chroma).meanSquaredError) return [];
+    const least = lumaError > Math.max(evidence.code, evidence.peak / 255) ** 2 / 4 ? LEAST_WITH_LUMA : LEAST;
     const parts = await Promise.all(
       chroma.map(({ weights, reference }) => {
         const signalOf = (image: Image) => weights.map(([name, weight]) => [channelOf(image, name), weight] as const);
@@ -70,7 +74,7 @@ export const siting: Suspect = {
     if (before === 0) return [];
     const { side, filter, error, shift: inSamples } = fitShift(patches);
     const shift: Pair = perAxis((axis) => rounded(inSamples[axis] * subsamplingOf(info)[axis], 2));
-    if (error > (1 - LEAST) * before || Math.hypot(...shift) < LEAST_SHIFT) return [];
+    if (error > (1 - least) * before || Math.hypot(...shift) < LEAST_SHIFT) return [];
     const move = perAxis((axis) => (side === 'actual' ? 0 - shift[axis] : shift[axis]));
     return [
       {

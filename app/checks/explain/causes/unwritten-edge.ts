@@ -1,12 +1,12 @@
 import type { Plane } from '../../../engine/addon.ts';
 import { cropPlane, readPlane } from '../../../engine/planes.ts';
-import { type Axis, extentOf, perAxis, rectOf, type Span, wholeOf } from '../../../model/geometry.ts';
-import type { Samples } from '../../../model/samples.ts';
+import { extentOf, perAxis, rectOf, type Span, wholeOf } from '../../../model/geometry.ts';
 import type { Evidence } from '../evidence.ts';
 import { counted, otherSide, type Proposal, type Side, type Suspect } from '../suspect.ts';
 
 const LINES_PER_READ = 32;
-const CHECKED_PER_LINE = 256;
+const CHECKED_PER_LINE = 128;
+const LEAST_DIFFERING = 0.7;
 
 const EDGES = [
   { name: 'left', axis: 0, far: false },
@@ -16,48 +16,49 @@ const EDGES = [
 ] as const;
 type Edge = (typeof EDGES)[number];
 
-interface Texture {
-  constant: boolean;
-  /** The mean change from one checked sample to its neighbour. */
-  roughness: number;
-  /** The first pixel's samples. */
-  value: number[];
+/** Evenly spaced samples of a row or column, and the samples just before them. */
+interface Line {
+  channels: number;
+  values: number[];
+  neighbours: number[];
 }
 
 /** Lines of a plane, counted inwards from an edge. */
-async function readLines(plane: Plane, { axis, far }: Edge, [start, end]: Span): Promise<Texture[]> {
+async function readLines(plane: Plane, { axis, far }: Edge, [start, end]: Span): Promise<Line[]> {
   const extent = extentOf(plane, axis);
   const span: Span = far ? [extent - end, extent - start] : [start, end];
   const rect = rectOf(perAxis((each) => (each === axis ? span : [0, extentOf(plane, each)])));
   const samples = await readPlane(cropPlane(plane, rect));
-  const stride = plane.channels.length;
-  const [across, along] = axis ? [rect.width * stride, stride] : [stride, rect.width * stride];
-  const length = extentOf(plane, (1 - axis) as Axis);
-  const lines = Array.from({ length: end - start }, (_, line) =>
-    textureOf(samples, line * across, along, length, stride),
-  );
+  const channels = plane.channels.length;
+  const [across, along] = axis ? [rect.width * channels, channels] : [channels, rect.width * channels];
+  const length = axis ? rect.width : rect.height;
+  const lines = Array.from({ length: end - start }, (_, index) => {
+    const line: Line = { channels, values: [], neighbours: [] };
+    for (let i = 1; i < length; i += Math.ceil(length / CHECKED_PER_LINE)) {
+      for (let channel = 0; channel < channels; channel++) {
+        const place = index * across + i * along + channel;
+        line.values.push(samples[place] as number);
+        line.neighbours.push(samples[place - along] as number);
+      }
+    }
+    return line;
+  });
   return far ? lines.reverse() : lines;
 }
 
-function textureOf(samples: Samples, first: number, along: number, length: number, channels: number): Texture {
-  const value = Array.from(samples.subarray(first, first + channels));
-  let [constant, changes, count] = [true, 0, 0];
-  for (let i = 1; i < length; i += Math.ceil(length / CHECKED_PER_LINE)) {
-    for (let channel = 0; channel < channels; channel++, count++) {
-      const place = first + i * along + channel;
-      constant &&= Object.is(samples[place], value[channel]);
-      changes += Math.abs((samples[place] as number) - (samples[place - along] as number));
-    }
-  }
-  return { constant, roughness: changes / count, value };
-}
+const isConstant = ({ values, channels }: Line): boolean =>
+  values.every((value, i) => Object.is(value, values[i % channels]));
 
-/** A fill or junk, where the other image has a picture. A bar that merely changed colour is neither. */
-function isUnwritten(line: Texture, other: Texture, { peak, info }: Evidence): boolean {
-  if (!line.constant) return line.roughness > peak / 6 && line.roughness > 4 * other.roughness;
-  if (!other.constant) return true;
-  const colour = line.value.slice(0, info.colour.model === 'rgb' ? 3 : 1);
-  return String(line.value) !== String(other.value) && colour.every((sample) => !sample);
+const roughnessOf = ({ values, neighbours }: Line): number =>
+  values.reduce((sum, value, i) => sum + Math.abs(value - (neighbours[i] as number)), 0) / values.length;
+
+/** A fill or junk all along, where the other image has a picture. A bar that merely changed colour is neither. */
+function isUnwritten(line: Line, other: Line, side: Side, { peak, info }: Evidence): boolean {
+  const differing = line.values.filter((value, i) => !Object.is(value, other.values[i])).length;
+  if (differing < LEAST_DIFFERING * line.values.length) return false;
+  if (!isConstant(line)) return roughnessOf(line) > Math.max(peak / 6, 3 * roughnessOf(other));
+  const isZero = line.values.slice(0, info.colour.model === 'rgb' ? Math.min(line.channels, 3) : 1).every((v) => !v);
+  return isZero || (side === 'actual' && !isConstant(other));
 }
 
 /** In samples of that plane. */
@@ -69,8 +70,8 @@ async function thicknessOf(evidence: Evidence, side: Side, index: number, edge: 
     const span: Span = [start, Math.min(start ? start + LINES_PER_READ : 1, most)];
     const [lines, others] = await Promise.all([readLines(plane, edge, span), readLines(other, edge, span)]);
     for (const [offset, line] of lines.entries()) {
-      if (isUnwritten(line, others[offset] as Texture, evidence)) thickness = start + offset + 1;
-      else if (!line.constant || thickness === 0) return thickness;
+      if (isUnwritten(line, others[offset] as Line, side, evidence)) thickness = start + offset + 1;
+      else if (!isConstant(line) || thickness === 0) return thickness;
     }
     start = span[1];
   }
