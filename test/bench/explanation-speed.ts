@@ -7,6 +7,7 @@ import { createImage, readSamples, release, resize } from '../../app/index.ts';
 import { step } from '../../app/model/steps.ts';
 import { FORMS, type Picture, store } from '../explain/pictures.ts';
 import { seeded } from '../support/images.ts';
+import { printTable } from './report.ts';
 
 const size = { width: 3840, height: 2160 };
 const RUNS = 12;
@@ -33,10 +34,10 @@ export async function timeExplanations(photo: Picture): Promise<void> {
     rounding: edited((value) => value - Math.round(random())),
     'gain-offset': made(step('convert', { type: 'u8', gain: 0.9, offset: -4 })),
   };
-  const rows = {};
+  const rows = [];
   for (const [name, make] of Object.entries(cases)) {
     const actual = await make();
-    const row = { found: '', ms: Infinity, 'longest hold, ms': Infinity };
+    const row = { found: '', ms: Infinity, hold: Infinity };
     for (let run = 0; run < RUNS; run++) {
       const delays = monitorEventLoopDelay({ resolution: 1 });
       delays.enable();
@@ -44,12 +45,11 @@ export async function timeExplanations(photo: Picture): Promise<void> {
       const [first] = await withCompute('cpu', (compute) => explain(compute, actual, reference));
       row.ms = Math.min(row.ms, Math.round(performance.now() - start));
       delays.disable();
-      row['longest hold, ms'] = Math.min(row['longest hold, ms'], Math.ceil(delays.max / 1e6));
+      row.hold = Math.min(row.hold, Math.ceil(delays.max / 1e6));
       row.found = first?.cause ?? 'nothing';
     }
-    rows[name] = row;
+    rows.push([name, row.found, row.ms, row.hold]);
     release(actual);
   }
-  console.log(`Explaining 3840x2160 8-bit RGB, least of ${RUNS} runs`);
-  console.table(rows);
+  printTable(`3840x2160 8-bit RGB, least of ${RUNS} runs`, ['Difference', 'Found', 'ms', 'Longest hold, ms'], rows);
 }

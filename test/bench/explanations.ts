@@ -9,6 +9,7 @@ import { MISTAKES, plant } from '../explain/mistakes.ts';
 import { layer, oneOf, type Picture, type Random, sampleAt, whole } from '../explain/pictures.ts';
 import { seeded } from '../support/images.ts';
 import { timeExplanations } from './explanation-speed.ts';
+import { fail, printTable } from './report.ts';
 
 /** Thresholds may be changed while looking at `tuning`, and never while looking at `held-out`. */
 const SETS = {
@@ -34,6 +35,10 @@ const SETS = {
     screenshots: ['pixelmatch/3a.png', 'pixelmatch/4a.png', 'pixelmatch/7a.png'],
   },
 };
+const set = process.env.PLANESCOPE_PHOTOS ?? 'held-out';
+/** Misses are listed only where they may be learnt from. */
+const verbose = set === 'tuning';
+const ROUNDS = 12;
 const NOISE = 1;
 const LARGEST_CROP = 480;
 
@@ -92,18 +97,17 @@ function tally() {
     print(title: string) {
       const { all, ...rows } = cells;
       if (!all) return;
-      const text = (row) => Object.fromEntries(Object.entries(row).map(([column, cell]) => [column, cell.join('/')]));
-      console.log(title);
-      console.table(Object.fromEntries(Object.entries({ ...rows, all }).map(([name, row]) => [name, text(row)])));
+      const columns = Object.keys(all);
+      const lines = Object.entries({ ...rows, all }).map(([name, row]) => [name, ...columns.map((column) => row[column]?.join('/'))]);
+      printTable(title, ['', ...columns], lines);
     },
   };
 }
 
-/** Prints its tables. False if a target is missed: 95% right on photos, and at most 2% false. */
+/** Prints its tables. Fails if a target is missed: 95% right on photos, and at most 2% false. */
 export async function benchExplanations(
   only = /./,
-  { set = 'held-out' as keyof typeof SETS, rounds = 10, verbose = false } = {},
-): Promise<boolean> {
+  ): Promise<void> {
   const pictures = Object.entries(SETS[set]).flatMap(([kind, names]) =>
     names.map((name) => ({ kind, name, rgb: read(name) })),
   );
@@ -112,7 +116,7 @@ export async function benchExplanations(
   for (const [index, { kind, name, rgb }] of pictures.entries()) {
     const randomFor = (row: number, round: number) => seeded(1 + (index * 100 + row) * 1000 + round);
     for (const [row, cause] of Object.keys(MISTAKES).entries()) {
-      for (let round = 0; round < rounds && only.test(cause); round++) {
+      for (let round = 0; round < ROUNDS && only.test(cause); round++) {
         const random = randomFor(row, round);
         const planted = plant(cause, random, cropOf(random, rgb), round % 3 === 2 ? NOISE : 0);
         const found = await firstExplanation(planted);
@@ -129,7 +133,7 @@ export async function benchExplanations(
       }
     }
     for (const [row, [label, make]] of Object.entries(changes).entries()) {
-      for (let round = 0; round < rounds && only.test(label); round++) {
+      for (let round = 0; round < ROUNDS && only.test(label); round++) {
         const random = randomFor(50 + row, round);
         const other = oneOf(
           random,
@@ -146,5 +150,5 @@ export async function benchExplanations(
   shifts.print('Shifts fitted to 0.05 px');
   wrong.print('Content changes given a cause');
   if (only.test('speed')) await timeExplanations(pictures[0].rgb);
-  return !(right.share('photos') < 0.95 || wrong.share('photos') > 0.02 || wrong.share('screenshots') > 0.02);
+  if (right.share('photos') < 0.95 || wrong.share('photos') > 0.02 || wrong.share('screenshots') > 0.02) fail('explanations: a target is missed');
 }

@@ -11,6 +11,7 @@ import { type Grid, gather, pick, spread } from './sampling.ts';
 import { SIDES, type Side } from './suspect.ts';
 
 const SAMPLE_SIDE = 96;
+const SPARSE = 0.02;
 const PEAK_SAMPLES = 500;
 /** Its square still adds up. */
 const LARGEST = 1e100;
@@ -95,10 +96,9 @@ export async function gatherEvidence(compute: Compute, images: ImagePair): Promi
   const mismatch = await mismatchOf(compute, pair);
   if (!mismatch.worst || !Number.isFinite(mismatch.squares)) return undefined;
   const info = pair.reference;
-  const grid: Grid = [
-    spread(info.width, SAMPLE_SIDE, mismatch.worst.x),
-    spread(info.height, SAMPLE_SIDE, mismatch.worst.y),
-  ];
+  // Few differences could slip through the grid. Among many, the worst may be a change of content that would mislead.
+  const focus = mismatch.differing < SPARSE * mismatch.samples ? mismatch.worst : undefined;
+  const grid: Grid = [spread(info.width, SAMPLE_SIDE, focus?.x), spread(info.height, SAMPLE_SIDE, focus?.y)];
   const sample = { actual: await gather(compute, pair.actual, grid), reference: await gather(compute, info, grid) };
   const channels = await channelsOf(sample);
   const colours = channels.filter(({ name }) => name !== ALPHA);

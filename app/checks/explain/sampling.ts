@@ -15,12 +15,12 @@ const CLOSE_RUN = 8;
  * About `count` places along an axis, jittered so that no pattern hides between them, with a close run around `focus`
  * for sparse pictures. They are symmetric, so a flipped sample is the sample of the flipped image.
  */
-export function spread(extent: number, count: number, focus: number): number[] {
+export function spread(extent: number, count: number, focus?: number): number[] {
   if (extent <= count) return Array.from({ length: extent }, (_, index) => index);
   const half = Array.from({ length: count / 2 }, (_, i) =>
     Math.floor(((i + (((i + 1) * GOLDEN) % 1)) * extent) / count),
   );
-  const run = Array.from({ length: CLOSE_RUN }, (_, i) => clamp(focus + i - CLOSE_RUN / 2, 0, extent - 1));
+  const run = focus === undefined ? [] : Array.from({ length: CLOSE_RUN }, (_, i) => clamp(focus + i - CLOSE_RUN / 2, 0, extent - 1));
   return [...new Set([...half, ...run].flatMap((place) => [place, extent - 1 - place]))].sort((a, b) => a - b);
 }
 
