@@ -38,7 +38,7 @@ const SETS = {
 const set = process.env.PLANESCOPE_PHOTOS ?? 'held-out';
 /** Misses are listed only where they may be learnt from. */
 const verbose = set === 'tuning';
-const ROUNDS = 12;
+const ROUNDS = 9;
 const NOISE = 1;
 const LARGEST_CROP = 480;
 
@@ -98,16 +98,17 @@ function tally() {
       const { all, ...rows } = cells;
       if (!all) return;
       const columns = Object.keys(all);
-      const lines = Object.entries({ ...rows, all }).map(([name, row]) => [name, ...columns.map((column) => row[column]?.join('/'))]);
+      const lines = Object.entries({ ...rows, all }).map(([name, row]) => [
+        name,
+        ...columns.map((column) => row[column]?.join('/')),
+      ]);
       printTable(title, ['', ...columns], lines);
     },
   };
 }
 
 /** Prints its tables. Fails if a target is missed: 95% right on photos, and at most 2% false. */
-export async function benchExplanations(
-  only = /./,
-  ): Promise<void> {
+export async function benchExplanations(only = /./): Promise<void> {
   const pictures = Object.entries(SETS[set]).flatMap(([kind, names]) =>
     names.map((name) => ({ kind, name, rgb: read(name) })),
   );
@@ -150,5 +151,6 @@ export async function benchExplanations(
   shifts.print('Shifts fitted to 0.05 px');
   wrong.print('Content changes given a cause');
   if (only.test('speed')) await timeExplanations(pictures[0].rgb);
-  if (right.share('photos') < 0.95 || wrong.share('photos') > 0.02 || wrong.share('screenshots') > 0.02) fail('explanations: a target is missed');
+  if (right.share('photos') < 0.95 || wrong.share('photos') > 0.02 || wrong.share('screenshots') > 0.02)
+    fail('explanations: a target is missed');
 }

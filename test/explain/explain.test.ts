@@ -96,6 +96,15 @@ describe('what is said', () => {
     expect(await causesOf(await toRgb(bytes(flipped), { order: 'bgr' }), bytes(rounded))).toEqual(['flip']);
   });
 
+  test('a small change of content hides no mistake', async () => {
+    const squeezed = redraw(rounded, (from, x, y) =>
+      x < 6 && y > 50 && y < 57 ? 0 : 16 + (sampleAt(from, x, y) * 219) / 255,
+    );
+    const [first] = await explained(bytes(squeezed), bytes(rounded));
+    expect(first.cause).toBe('range');
+    expect(first.removed).toBeLessThan(0.9);
+  });
+
   test('two mistakes of range and matrix are named together', async () => {
     const coded = store(inModel(picture, FORMS.yuv8), FORMS.yuv8);
     const misread = { ...coded, colour: { ...coded.colour, matrix: 'bt709', range: 'full' } };

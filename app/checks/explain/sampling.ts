@@ -20,7 +20,10 @@ export function spread(extent: number, count: number, focus?: number): number[] 
   const half = Array.from({ length: count / 2 }, (_, i) =>
     Math.floor(((i + (((i + 1) * GOLDEN) % 1)) * extent) / count),
   );
-  const run = focus === undefined ? [] : Array.from({ length: CLOSE_RUN }, (_, i) => clamp(focus + i - CLOSE_RUN / 2, 0, extent - 1));
+  const run =
+    focus === undefined
+      ? []
+      : Array.from({ length: CLOSE_RUN }, (_, i) => clamp(focus + i - CLOSE_RUN / 2, 0, extent - 1));
   return [...new Set([...half, ...run].flatMap((place) => [place, extent - 1 - place]))].sort((a, b) => a - b);
 }
 

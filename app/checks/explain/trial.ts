@@ -11,8 +11,8 @@ const NEARLY_ALL = 0.9;
 /** The share of the picture's variance that may remain, or else these are two pictures. */
 const LIKENESS = 0.1;
 
-/** The share of the absolute error that may remain where little differs, unless that is noise. */
-const INEXACT = 0.05;
+/** The share of the absolute error that may remain, where under half of the samples differ and where more do. */
+const MOST_LEFT = { sparse: 0.05, dense: 0.12 };
 
 export interface Trial {
   suspect: Suspect;
@@ -26,6 +26,16 @@ export interface Trial {
 /** A NaN against a number counts as the greatest error there can be. */
 const totalOf = ({ squares, nonFinite }: Mismatch, peak: number): number => squares + nonFinite * peak ** 2;
 
+/** Whether so much is gone that it does not matter what else changed. */
+function isOverwhelming(suspect: Suspect, removed: number, before: Mismatch, after: Mismatch): boolean {
+  if (!suspect.pointwise) return removed >= NEARLY_ALL;
+  // Unlike the squared error, the absolute error hardly feels a small change of content beside the mistake.
+  const left = after.magnitudes / before.magnitudes;
+  // Where little differs, few colours may be involved, and a new one can be roughly a swap or a gain by chance.
+  if (before.differing < before.samples / 2) return removed >= NEARLY_ALL && left <= MOST_LEFT.sparse;
+  return removed >= NEARLY_ALL || (removed >= 0.5 && left <= MOST_LEFT.dense);
+}
+
 function judge(evidence: Evidence, suspect: Suspect, proposal: Proposal, before: Mismatch, after: Mismatch): Trial {
   const { peak, noise } = evidence;
   const [had, left] = [totalOf(before, peak), totalOf(after, peak)];
@@ -33,10 +43,7 @@ function judge(evidence: Evidence, suspect: Suspect, proposal: Proposal, before:
   // Weighing each error by itself tells noise, which is small everywhere, from an object left in the wrong place.
   const onlyNoise = left <= noise * (after.magnitudes + after.nonFinite * peak);
   const alike = left / after.samples <= LIKENESS * varianceOf(evidence, otherSide(proposal.side));
-  // Where little differs, few colours may be involved, and a new one can be roughly a swap or a gain by chance.
-  const sparse = suspect.pointwise && before.differing < before.samples / 2;
-  const exact = !sparse || after.magnitudes <= INEXACT * before.magnitudes;
-  const convincing = onlyNoise ? removed >= suspect.least : alike && exact && removed >= NEARLY_ALL;
+  const convincing = onlyNoise ? removed >= suspect.least : alike && isOverwhelming(suspect, removed, before, after);
   return { suspect, proposal, removed, before: had / before.samples, convincing };
 }
 

@@ -81,6 +81,14 @@ export function TransferEditor({ step, change }: EditorProps<'transfer'>): React
   );
 }
 
+export function ShearEditor({ step, change }: EditorProps<'shear'>): ReactNode {
+  return (
+    <Row label="Slope" hint="The pixels that each row moves right of the one above">
+      <NumberField label="Slope" integer limits={[-MAX_SIDE, MAX_SIDE]} {...binder(step, change)('slope')} />
+    </Row>
+  );
+}
+
 export function RepitchEditor({ step, change }: EditorProps<'repitch'>): ReactNode {
   return (
     <Row label="Padding" hint="The samples to skip after each row">

@@ -11,7 +11,14 @@ import { activeShown } from '../../store/shown.ts';
 import { addStep, type EditableStep } from '../../store/steps.ts';
 import { rectIn } from '../../view/placement.ts';
 import { AssumeEditor, RgbEditor, YcbcrEditor } from './colour.tsx';
-import { FlipEditor, MixEditor, RepitchEditor, ShiftChromaEditor, TransferEditor } from './corrections.tsx';
+import {
+  FlipEditor,
+  MixEditor,
+  RepitchEditor,
+  ShearEditor,
+  ShiftChromaEditor,
+  TransferEditor,
+} from './corrections.tsx';
 import { DistanceEditor, SidesEditor } from './distance.tsx';
 import type { EditorProps } from './editor.ts';
 import { ResizeEditor, TextureEditor } from './resize.tsx';
@@ -56,6 +63,7 @@ export const STEP_KINDS: { [Name in Op]: Kind<Name> } = {
   transfer: { Editor: TransferEditor, start: () => step('transfer', {}) },
   premultiply: { start: () => step('premultiply', {}) },
   repitch: { Editor: RepitchEditor, start: () => step('repitch', { padding: 0 }) },
+  shear: { Editor: ShearEditor, start: () => step('shear', { slope: 0 }) },
   shiftChroma: { Editor: ShiftChromaEditor, start: () => step('shiftChroma', {}) },
 };
 
