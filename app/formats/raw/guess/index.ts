@@ -1,15 +1,119 @@
-import type { RawLayout } from '../../../model/raw/layout.ts';
+// Ranks raw layouts by the content of a file's first frame.
+import { setImmediate } from 'node:timers/promises';
+import { sameSize } from '../../../model/geometry.ts';
+import { bytesPerWord, type Field } from '../../../model/raw/fields.ts';
+import { formatRaw, leastPitch, pixelFormat, planLayout, type RawLayout } from '../../../model/raw/layout.ts';
 import type { NameHints } from '../../../model/raw/names.ts';
+import { fieldsOf, type PixelFormat, type Region } from '../../../model/raw/pixel-formats.ts';
 import type { InputFile } from '../../input.ts';
+import { type Candidate, candidatesOf, MOST_ROWS } from './candidates.ts';
+import { seamsIn } from './padding.ts';
+import { findPitches, type Pitch } from './pitch.ts';
+import { contentCost, seamCost } from './plausibility.ts';
+import { formatsFor } from './words.ts';
 
-export async function rankLayouts(
-  _file: InputFile,
-  _hints: NameHints,
-  _only: boolean,
-): Promise<{ layout: RawLayout; score: number }[]> {
-  return [];
+const [PITCH_BYTES, MOST_BYTES] = [16 << 20, 256 << 20];
+const [LOOKED_AT, RANKED] = [120, 12];
+const WRONG_WORDS = 6;
+
+const cheapest = (candidates: Candidate[], count: number): Candidate[] =>
+  candidates.toSorted((a, b) => a.cost - b.cost).slice(0, count);
+
+/** The evidence in one file. */
+class Judge {
+  private readonly seams = new Map<string, Float32Array>();
+  private readonly formats = new Map<string, PixelFormat>();
+
+  constructor(
+    readonly data: Buffer,
+    readonly fileBytes: number,
+  ) {}
+
+  format(name: string): PixelFormat {
+    if (!this.formats.has(name)) this.formats.set(name, pixelFormat(name));
+    return this.formats.get(name) as PixelFormat;
+  }
+
+  seamCost(layout: RawLayout): number {
+    const plan = planLayout(layout, '', this.format(layout.format));
+    const pitch = plan.planes[0]?.pitch as number;
+    const key = `${pitch} ${plan.start}`;
+    if (!this.seams.has(key))
+      this.seams.set(key, seamsIn(this.data, pitch, plan.start, Math.min(3 * MOST_ROWS, 10 * pitch)));
+    return seamCost(this.seams.get(key) as Float32Array, plan, Math.round(this.fileBytes / plan.frameBytes));
+  }
+
+  content(layout: RawLayout): ReturnType<typeof contentCost> {
+    return contentCost(this.data, planLayout(layout, '', this.format(layout.format)));
+  }
 }
 
-export async function bestOf(_file: InputFile, _layouts: RawLayout[]): Promise<number> {
-  return 0;
+function candidatesAt(judge: Judge, { bytes: pitch, excess }: Pitch, hints: NameHints, only: boolean): Candidate[] {
+  const { data, fileBytes } = judge;
+  const allowed = formatsFor(data, pitch, 0);
+  const names = only ? hints.formats : new Set([...allowed.keys(), ...hints.formats]);
+  return [...names].flatMap((name) => {
+    const format = judge.format(name);
+    if (pitch % bytesPerWord((fieldsOf(format)[0] as Field).word)) return [];
+    const isNamed = hints.formats.includes(name);
+    const prior =
+      (allowed.get(name) ?? (isNamed && hints.formats.length === 1 ? 0 : WRONG_WORDS)) -
+      1.5 * Number(isNamed) +
+      25 * excess;
+    return [...candidatesOf({ data, fileBytes, format, pitch, size: hints.size })].map(({ layout, cost }) => ({
+      layout,
+      cost: prior + cost + judge.seamCost(layout) - (hints.size && sameSize(layout, hints.size) ? 4 : 0),
+    }));
+  });
+}
+
+/** With `only`, just the formats in `hints` are tried. Scores add up to 1. */
+export async function rankLayouts(
+  file: InputFile,
+  hints: NameHints,
+  only: boolean,
+): Promise<{ layout: RawLayout; score: number }[]> {
+  const start = await file.bytes(0, PITCH_BYTES);
+  const pitches = await findPitches(start, file.size);
+  const { size } = hints;
+  if (size && pitches.length === 0) {
+    pitches.push(
+      ...hints.formats
+        .slice(0, 1)
+        .map((name) => ({ bytes: leastPitch(pixelFormat(name).regions[0] as Region, size.width), excess: 0 })),
+    );
+  }
+  // Three planes of an upright picture have at most six rows for each byte of pitch.
+  const bytes = Math.min(6 * (pitches[0]?.bytes ?? 0) ** 2, MOST_BYTES, file.size);
+  const judge = new Judge(bytes > start.length ? await file.bytes(0, bytes) : start, file.size);
+  const candidates = new Map<string, Candidate>();
+  for (const pitch of pitches) {
+    for (const candidate of candidatesAt(judge, pitch, hints, only))
+      candidates.set(formatRaw(candidate.layout), candidate);
+    await setImmediate();
+  }
+  const judged = cheapest([...candidates.values()], LOOKED_AT).map(({ layout, cost }) => ({
+    layout,
+    cost: cost + judge.content(layout).cost,
+  }));
+  const best = cheapest(judged, RANKED);
+  const weightOf = ({ cost }: Candidate): number => Math.exp((best[0] as Candidate).cost - cost);
+  const total = best.reduce((sum, candidate) => sum + weightOf(candidate), 0);
+  return best.map((candidate) => ({ layout: candidate.layout, score: weightOf(candidate) / total }));
+}
+
+/** The index of the first layout, unless the file is clearly a picture in another. */
+export async function bestOf(file: InputFile, layouts: RawLayout[]): Promise<number> {
+  const plans = layouts.map((layout) => planLayout(layout));
+  const bytes = Math.max(...plans.map(({ start, frameBytes }) => start + 2 * frameBytes));
+  const judge = new Judge(await file.bytes(0, Math.min(Math.ceil(bytes), MOST_BYTES)), file.size);
+  const costs = layouts.map((layout, index) => {
+    const { cost, textured } = judge.content(layout);
+    const { planes, start } = plans[index] as (typeof plans)[0];
+    const words = formatsFor(judge.data, planes[0]?.pitch as number, start);
+    const suitsWords = words.has(layout.format) || /^[uif]\d/.test(layout.format);
+    return textured || index === 0 ? cost + judge.seamCost(layout) + (suitsWords ? 0 : WRONG_WORDS) : Infinity;
+  });
+  const least = Math.min(...costs);
+  return least < 1 && least < (costs[0] as number) - 2.5 ? costs.indexOf(least) : 0;
 }

@@ -1,0 +1,124 @@
+// The layouts of one pixel format and pitch that account for every byte of a file.
+import type { Size } from '../../../model/geometry.ts';
+import { MAX_PIXELS, MAX_SIDE } from '../../../model/limits.ts';
+import { leastPitch, type Padding, planLayout, type RawLayout } from '../../../model/raw/layout.ts';
+import type { PixelFormat, Region } from '../../../model/raw/pixel-formats.ts';
+import { columnsInUse, rowsInUse, type Use } from './padding.ts';
+import { channelsIn } from './picture.ts';
+
+export interface Candidate {
+  layout: RawLayout;
+  cost: number;
+}
+
+export interface Search {
+  data: Buffer;
+  fileBytes: number;
+  format: PixelFormat;
+  pitch: number;
+  /** What the file's name says. */
+  size: Size | undefined;
+}
+
+export const MOST_ROWS = 8192;
+const ALIGNMENTS = [8, 16, 32, 64, 128, 256, 512];
+const alignUp = (value: number, unit: number): number => Math.ceil(value / unit) * unit;
+
+/** Pictures run from tall 9:16 to wide 2.4:1. */
+const shapeCost = ({ width, height }: Size): number =>
+  1.5 * Math.max(Math.log2(width / height / 1.8), 0.6 * Math.log2(height / width), 0) +
+  2 * Math.max(Math.abs(Math.log2(width / height)) - 1.4, 0);
+
+/** Rows may be tight or padded, and each of several planes may be aligned on its own. */
+function pitchings({ format, pitch }: Search, width: number): { padding: Padding; cost: number }[] {
+  const [first, second] = format.regions as [Region, Region?];
+  const ways = [{ padding: { pitch } as Padding, cost: 0 }];
+  if (second && width % 2 && leastPitch(first, width) === pitch) return [{ padding: {}, cost: 0 }];
+  if (format.regions.length !== 3 || second?.pixels !== 2) return ways;
+  const own = ALIGNMENTS.filter((unit) => pitch % unit === 0).map((unit) => alignUp(pitch / 2, unit));
+  const others = [...new Set([...own, ...(pitch % 32 ? [] : [pitch])])].filter((chroma) => chroma !== pitch / 2);
+  return [
+    ...ways,
+    ...others.map((chroma) => ({ padding: { pitch, pitch1: chroma, pitch2: chroma }, cost: chroma === pitch ? 3 : 1 })),
+  ];
+}
+
+/** Heights that fill the file: with whole planes, with a header before one frame, or with the last plane unpadded. */
+function* extents({ format, fileBytes, pitch, size }: Search, whole: RawLayout): Generator<Candidate> {
+  const { planes } = planLayout(whole, '', format);
+  const pitches = [...new Map(planes.map((plane) => [plane.offset, plane.pitch])).values()];
+  const bytesOf = (rows: number, lastRows: number): number =>
+    format.regions.reduce(
+      (sum, { down }, index, all) =>
+        sum + (pitches[index] as number) * Math.ceil((index + 1 < all.length ? rows : lastRows) / down),
+      0,
+    );
+  const most = Math.min(MOST_ROWS, 3 * whole.width, MAX_PIXELS / whole.width);
+  for (let height = Math.max(Math.ceil(whole.width / 16), 4); height <= most; height++) {
+    const bytes = bytesOf(height, height);
+    if (bytes > fileBytes) return;
+    const offset = fileBytes - bytes;
+    if (fileBytes % bytes === 0) yield { layout: { ...whole, height }, cost: offset ? 0.7 : 0 };
+    else if (offset < pitch && fileBytes % pitch)
+      yield { layout: { ...whole, height, offset }, cost: offset % 4 ? 5 : 3 };
+    if (format.regions.length !== 2 || (height % 2 && height !== size?.height)) continue;
+    for (const rows of new Set(ALIGNMENTS.map((unit) => alignUp(height, unit)))) {
+      if (rows > height && bytesOf(rows, height) === fileBytes) yield { layout: { ...whole, height, rows }, cost: 0.5 };
+    }
+  }
+}
+
+interface Trim {
+  lines: number;
+  cost: number;
+}
+
+/** A side may end where its padding seems to start, at its very end, or where the file's name says. */
+function trims({ lines, framed }: Use, whole: number, named: number | undefined): Trim[] {
+  const ends = [...new Set([lines, whole, named ?? whole])].filter((end) => end <= whole);
+  return ends.map((end) => ({
+    lines: end,
+    cost: 0.3 * (end % 2) + (framed ? Number(end < whole) : 4 * Number(end > lines)),
+  }));
+}
+
+function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candidate): Generator<Candidate> {
+  const rows = layout.rows ?? layout.height;
+  const [main] = channelsIn(data, planLayout({ ...layout, height: rows }, '', format));
+  // Padded rows would hide the padding at the right, and the left third of a row is nearly always picture.
+  const down = rowsInUse(main, Math.ceil(layout.width / 3));
+  const across = columnsInUse({ ...main, plane: { ...main.plane, height: down.lines } });
+  const widths = layout.pitch ? trims(across, layout.width, size?.width) : [{ lines: layout.width, cost: 0.3 }];
+  const heights = layout.rows
+    ? [{ lines: layout.height, cost: down.lines === layout.height ? 0 : 4 }]
+    : trims(down, rows, size?.height);
+  for (const { lines: width, cost: widthCost } of widths) {
+    for (const { lines: height, cost: heightCost } of heights) {
+      const isPadded = leastPitch(format.regions[0] as Region, width) < pitch;
+      const unaligned = (isPadded && pitch % 16 ? (pitch % 4 ? 6 : 3.5) : 0) + (height < rows && rows % 8 ? 4.5 : 0);
+      const needsPitch = isPadded || layout.pitch1 !== undefined;
+      yield {
+        layout: {
+          ...layout,
+          width,
+          height,
+          pitch: needsPitch ? pitch : undefined,
+          rows: height < rows ? rows : undefined,
+        },
+        cost: cost + widthCost + heightCost + unaligned + shapeCost({ width, height }),
+      };
+    }
+  }
+}
+
+export function* candidatesOf(search: Search): Generator<Candidate> {
+  const { format, pitch } = search;
+  const first = format.regions[0] as Region;
+  const width = Math.floor(pitch / first.bytes) * first.pixels;
+  if (width < 4 || width > MAX_SIDE) return;
+  for (const { padding, cost } of pitchings(search, width)) {
+    for (const extent of extents(search, { format: format.name, width, height: 4, ...padding })) {
+      yield* trimmed(search, { ...extent, cost: extent.cost + cost });
+    }
+  }
+}

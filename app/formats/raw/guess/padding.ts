@@ -1,0 +1,58 @@
+// Padding is constant, a copy of the edge, or junk; a picture is none of these.
+import type { ChannelView } from './picture.ts';
+import { spread } from './pitch.ts';
+
+const POINTS = 40;
+/** Random bytes differ by 85 on average. */
+const JUNK = 48;
+
+/** A sample by its line, which is a row or a column, and its place along it. */
+type Lines = (line: number, along: number) => number;
+
+export interface Use {
+  /** The lines up to the last that looks like part of a picture. */
+  lines: number;
+  /** The first line is as blank as the last, so they are more likely a border or a backdrop. */
+  framed: boolean;
+}
+
+function useOf(sample: Lines, count: number, least: number, length: number): Use {
+  const places = Array.from({ length: POINTS }, (_, point) => Math.floor((length - 1) * spread(point)));
+  const fill = sample(count - 1, 0);
+  const isBlank = (line: number): boolean => places.every((along) => sample(line, along) === fill);
+  const isFlat = (line: number): boolean => places.every((along) => sample(line, along) === sample(line, 0));
+  const step = (line: number, lines: number, onward: number): number =>
+    places.reduce((sum, along) => sum + Math.abs(sample(line + lines, along + onward) - sample(line, along)), 0) /
+    POINTS;
+  const isPadding = (line: number): boolean => {
+    if (isFlat(line)) return isBlank(line);
+    const across = step(line, -1, 0);
+    return across === 0 || Math.max(across, step(line, 0, 1)) > JUNK;
+  };
+  // One line of junk may look like a picture by chance; two do not.
+  let lines = count;
+  while (lines > least && (isPadding(lines - 1) || isPadding(lines - 2))) lines--;
+  return { lines: lines > least && (lines < count - 2 || isPadding(count - 1)) ? lines : count, framed: isBlank(0) };
+}
+
+export const columnsInUse = ({ at, plane }: ChannelView): Use =>
+  useOf(at, plane.width, Math.max(plane.width / 8, 3), plane.height);
+
+export const rowsInUse = ({ at, plane }: ChannelView, width: number): Use =>
+  useOf((y, x) => at(x, y), plane.height, Math.max(plane.height / 2, 3), width);
+
+/** For each row of bytes, how much more it differs from the row above than its neighbours do, in doublings. */
+export function seamsIn(data: Buffer, pitch: number, offset: number, most: number): Float32Array {
+  const rows = Math.min(Math.floor((data.length - offset) / pitch), most);
+  const columns = Array.from({ length: 96 }, (_, point) => Math.floor(pitch * spread(point)));
+  const steps = Float32Array.from({ length: rows }, (_, row) => {
+    const [start, above] = [offset + row * pitch, offset + Math.max(row - 1, 0) * pitch];
+    // Nearly every column changes at a seam, but only some at an edge in the picture, so the mean is of logarithms.
+    let sum = 0;
+    for (const column of columns)
+      sum += Math.log2(1 + Math.abs((data[start + column] as number) - (data[above + column] as number)));
+    return sum / columns.length;
+  });
+  const near = (row: number, way: number): number => ((steps[row + way] ?? 0) + (steps[row + 2 * way] ?? 0)) / 2;
+  return steps.map((step, row) => (row < 3 || row + 3 > rows ? 0 : step - Math.max(near(row, -1), near(row, 1))));
+}

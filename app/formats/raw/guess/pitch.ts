@@ -1,0 +1,64 @@
+// A picture resembles itself one row on, so the pitch is the distance at which a file's bytes differ least.
+import { setImmediate } from 'node:timers/promises';
+
+const POINTS = 1200;
+const [LEAST_PITCH, MOST_PITCH] = [16, 1 << 16];
+/** Further than the largest pixel, so that one dip gives one pitch. */
+const DIP_RADIUS = 24;
+const DIPS = 3;
+
+export interface Pitch {
+  bytes: number;
+  /** How much more the rows differ than at the best pitch, as a fraction. */
+  excess: number;
+}
+
+/** Numbers from 0 up to 1 that spread evenly, and meet no period. */
+export const spread = (index: number, step = 0.618033988749895): number => (0.5 + index * step) % 1;
+
+/** Small differences count most, as edges say little. */
+const COST = Uint16Array.from({ length: 511 }, (_, index) => 16 * Math.log2(1 + Math.abs(index - 255) / 2));
+
+async function differencesByLag(data: Uint8Array, lags: number): Promise<Float64Array> {
+  const sums = new Float64Array(lags + 1);
+  // The first plane takes at least the first third of a frame, and mostly two.
+  const reach = Math.min(0.6 * data.length, data.length - lags - 1);
+  for (let point = 0; point < POINTS; point++) {
+    // Flat areas match at every lag, so each point is the busiest of a few.
+    const tries = [0, 1, 2].map((attempt) => Math.floor(reach * spread(3 * point + attempt)));
+    const contrast = (at: number): number => Math.abs((data[at] as number) - (data[at + 12] ?? 0)) % 64;
+    const at = tries.reduce((best, other) => (contrast(other) > contrast(best) ? other : best));
+    const base = 255 - (data[at] as number);
+    for (let lag = 1; lag <= lags; lag++) (sums[lag] as number) += COST[base + (data[at + lag] as number)] as number;
+    if (point % 256 === 255) await setImmediate();
+  }
+  return sums;
+}
+
+export async function findPitches(data: Uint8Array, fileBytes: number): Promise<Pitch[]> {
+  const lags = Math.floor(Math.min(MOST_PITCH + DIP_RADIUS, 8 * Math.sqrt(fileBytes), data.length / 4));
+  const sums = await differencesByLag(data, lags);
+  const sumAt = (lag: number): number => (lag < 1 ? Infinity : (sums[lag] ?? Infinity));
+  const around = (lag: number): number[] =>
+    Array.from({ length: 2 * DIP_RADIUS + 1 }, (_, index) => lag - DIP_RADIUS + index);
+  const byDepth = (a: number, b: number): number => sumAt(a) - sumAt(b);
+  const dips: number[] = [];
+  for (let lag = LEAST_PITCH; lag < lags; lag++) {
+    let radius = 1;
+    while (radius <= DIP_RADIUS && sumAt(lag - radius) > sumAt(lag) && sumAt(lag + radius) >= sumAt(lag)) radius++;
+    if (radius > DIP_RADIUS) dips.push(lag);
+  }
+  const deepest = dips.sort(byDepth).slice(0, DIPS);
+  // Slanted texture moves a dip by a pixel or so.
+  const beside = deepest
+    .slice(0, 1)
+    .flatMap(around)
+    .filter((lag) => lag >= LEAST_PITCH && lag < lags)
+    .sort(byDepth);
+  const pitches = new Set([
+    ...deepest,
+    ...beside.slice(0, 4),
+    ...beside.filter((lag) => (2 * fileBytes) % lag === 0).slice(0, 2),
+  ]);
+  return [...pitches].map((bytes) => ({ bytes, excess: sumAt(bytes) / (sumAt(deepest[0] as number) || 1) - 1 }));
+}
