@@ -41,8 +41,7 @@ function withPixelmatch(actual: string, baseline: string, diffPath?: string): nu
   return count;
 }
 
-async function racePairs(pairs: Pair[], folder: string): Promise<void> {
-  const server = new ODiffServer();
+async function racePairs(pairs: Pair[], folder: string, server: ODiffServer): Promise<void> {
   const rows = [];
   for (const { name, baseline, equal, changed } of pairs) {
     const cases = [
@@ -61,7 +60,6 @@ async function racePairs(pairs: Pair[], folder: string): Promise<void> {
       rows.push([title, ours, theirs, slow, times(Math.min(theirs, slow), ours)]);
     }
   }
-  server.stop();
   printTable(
     'PNG files to a verdict, in a running process',
     ['Pair', 'Planescope ms', 'odiff server ms', 'pixelmatch ms', 'Speed-up'],
@@ -98,15 +96,17 @@ async function raceFolders({ baseline, changed }: Pair, folder: string): Promise
 /** `only` picks among `1080p`, `4K screenshot`, `4K photo` and `folders`. */
 export async function benchScreenshots(only = /./): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'planescope-bench-'));
+  const server = new ODiffServer();
   try {
     const small = await screenshotPair(folder, '1080p screenshot', 1);
     const pairs = only.test(small.name) ? [small] : [];
     if (only.test('4K screenshot')) pairs.push(await screenshotPair(folder, '4K screenshot', 2));
     if (!existsSync(PHOTO)) skip('4K photo', `there is no ${PHOTO}`);
     else if (only.test('4K photo')) pairs.push(await photoPair(folder, '4K photo', PHOTO));
-    if (pairs.length > 0) await racePairs(pairs, folder);
+    if (pairs.length > 0) await racePairs(pairs, folder, server);
     if (only.test('folders')) await raceFolders(small, folder);
   } finally {
+    server.stop();
     rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -79,6 +79,7 @@ document.addEventListener('load', ({ target }) => {
   const figure = target.closest('figure');
   if (!figure) return;
   const { naturalWidth: width, naturalHeight: height } = target;
+  if (!figure.matches('.difference')) figure.firstChild.append(', ' + width + 'x' + height);
   figure.style.setProperty('--width', width);
   figure.style.setProperty('--height', height);
   figure.classList.toggle('enlarged', Math.max(width, height) < 400);

@@ -14,6 +14,9 @@ export interface Pair {
   changed: string;
 }
 
+/** A tEXt chunk, which changes no pixel. */
+const COMMENT = Buffer.from('0000000d74455874436f6d6d656e7400616761696e434e535e', 'hex');
+
 function pageOfText(): string {
   const random = seeded(7);
   const word = (): string =>
@@ -27,8 +30,8 @@ function pageOfText(): string {
 }
 
 function writePair(folder: string, name: string, baseline: Buffer, changed: Buffer): Pair {
-  // Decoders ignore what follows the last chunk.
-  const files = { baseline, equal: Buffer.concat([baseline, Buffer.of(0)]), changed };
+  const end = baseline.length - 12;
+  const files = { baseline, equal: Buffer.concat([baseline.subarray(0, end), COMMENT, baseline.subarray(end)]), changed };
   const paths = Object.entries(files).map(([role, bytes]) => {
     const path = join(folder, `${name} ${role}.png`);
     writeFileSync(path, bytes);
