@@ -5,6 +5,7 @@ import { evaluate } from '../engine/evaluate.ts';
 import type { ImagePair } from '../engine/pairing.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
 import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
+import type { FileInfo } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
 import type { Recipe } from '../model/recipe.ts';
 import { type Judged, judgeFrame } from './frame.ts';
@@ -49,8 +50,11 @@ export async function openSides(
   };
 }
 
-const frameCount = ({ image, recipe }: Side): number =>
-  recipe && recipe.source.frame === undefined ? (image.file?.frames ?? 1) : 1;
+/** The file, if the side stands for all of it. */
+const wholeFileOf = ({ image, recipe }: Side): FileInfo | undefined =>
+  recipe && recipe.source.frame === undefined ? image.file : undefined;
+
+const frameCount = (side: Side): number => wholeFileOf(side)?.frames ?? 1;
 
 async function readFrame(compute: Compute, sides: Sides, frame: number): Promise<ImagePair> {
   const read = ({ image, recipe }: Side): Image | Promise<Image> =>
@@ -104,6 +108,15 @@ async function judgeSequence(compute: Compute, sides: Sides, options: CompareOpt
   return { ...judged, verdict: { ...judged.verdict, pass: reasons.length === 0, reasons, severity, sequence } };
 }
 
+async function withUnread(judged: Judged, { actual, reference }: Sides): Promise<Judged> {
+  const [ours, theirs] = [wholeFileOf(actual), wholeFileOf(reference)];
+  if (!ours?.unreadBytes && !theirs?.unreadBytes) return judged;
+  const unread = await (await import('./unread.ts')).unreadReasons(ours, theirs);
+  if (unread.length === 0) return judged;
+  const reasons = [...unread, ...judged.verdict.reasons];
+  return { ...judged, verdict: { ...judged.verdict, pass: false, reasons, severity: SEVERITY.mismatch } };
+}
+
 /** Compares frame by frame. The images of the result are those of the worst frame. */
 export async function compare(
   compute: Compute,
@@ -111,7 +124,7 @@ export async function compare(
   options: CompareOptions,
   extras: Extras = {},
 ): Promise<Judged> {
-  const judged = await judgeSequence(compute, sides, options, extras);
+  const judged = await withUnread(await judgeSequence(compute, sides, options, extras), sides);
   const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
   if (!wanted || !judged.changes) return judged;
   extras.signal?.throwIfAborted();

@@ -13,5 +13,5 @@ export async function writeDiff(compute: Compute, { scope, changes }: Judged, pa
   const image = FOR_NUMBERS.includes(extname(path).toLowerCase())
     ? await difference(compute, scope.actual, scope.reference, false)
     : await paintChanges(compute, scope, changes);
-  return writeImage(compute, image, path);
+  return writeImage(compute, image, path, { sync: false });
 }

@@ -11,7 +11,9 @@ import { CUT_SHORT, damaged, readFault, unsupported } from './faults.ts';
 const HEAD_BYTES = 4096;
 
 export type Loaded = Pick<Image, 'width' | 'height' | 'planes' | 'colour'> &
-  Partial<Pick<Image, 'notes'> & Pick<FileInfo, 'frames' | 'raw' | 'orientation' | 'colourTags' | 'tags'>>;
+  Partial<
+    Pick<Image, 'notes'> & Pick<FileInfo, 'frames' | 'raw' | 'unreadBytes' | 'orientation' | 'colourTags' | 'tags'>
+  >;
 export type Loader = (compute: Compute, file: InputFile, frame: number) => Promise<Loaded>;
 
 export class InputFile {

@@ -40,6 +40,8 @@ export interface FileInfo {
   frame: number;
   /** The layout of a raw file, as a `--raw` value. */
   raw?: string;
+  /** Bytes at the end that hold samples which no frame gives: a frame cut short, or all of an animation. */
+  unreadBytes?: number;
   /** EXIF's 1 to 8. It turns the view, never the samples. */
   orientation: number;
   /** What the file says about its colour: gamma, ICC profile and the like. Reported, never applied. */

@@ -299,6 +299,25 @@ describe('sequences', () => {
     expect(planescope(['compare', 'a.y4m', 'b.y4m', '--max-abs', 'y=9'], { cwd }).status).toBe(0);
   });
 
+  test('what no whole frame holds cannot differ unseen', async () => {
+    const [end, acTL] = [pagePng().length - 12, Buffer.from('000000086163544c0000000200000000f38d9370', 'hex')];
+    const animated = (last: number) =>
+      Buffer.concat([pagePng().subarray(0, end), acTL, pagePng().subarray(end), Buffer.of(last)]);
+    const at = tree({
+      ...clips,
+      'cut.y4m': clips['b.y4m'].subarray(0, -40),
+      'a.bin': Buffer.of(1, 2, 3),
+      'b.bin': Buffer.of(1, 2, 4),
+      'a.png': animated(1),
+      'b.png': animated(2),
+    });
+    const raw = (name: string) => ({ source: { path: at(name), raw: 'gray:2x1' } });
+    expect(await reasons(at('cut.y4m'), at('short.y4m'))).toMatch(/cut.y4m has 14 bytes after/);
+    expect(await reasons(raw('a.bin'), raw('b.bin'))).toMatch(/1 byte after/);
+    expect(await reasons(at('a.png'), at('b.png'))).toMatch(/animated/);
+    expect([await reasons(raw('a.bin'), raw('a.bin')), await reasons(at('a.png'), at('a.png'))]).toEqual(['', '']);
+  });
+
   test('another number of frames fails', async () => {
     const at = tree(clips);
     expect(await reasons(at('short.y4m'), at('b.y4m'), { tolerance: LOOSE })).toMatch(

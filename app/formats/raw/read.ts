@@ -33,7 +33,7 @@ export async function readRaw(
         `${file.path} does not divide into frames of ${text}: ${leftOver} bytes are left over after ${frames} of ${plan.frameBytes} bytes.`,
       ]
     : [];
-  return { ...loaded, frames, raw: text, notes: [...found.notes, ...uneven, ...loaded.notes] };
+  return { ...loaded, frames, unreadBytes: leftOver, raw: text, notes: [...found.notes, ...uneven, ...loaded.notes] };
 }
 
 export async function locateRawSample(

@@ -107,6 +107,7 @@ export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
       ...(header.interlaced && { interlace: 'Adam7' }),
       ...(chunks.sBIT && { 'significant bits': chunks.sBIT.subarray(0, 4).join(' ') }),
     },
+    ...(chunks.acTL && { unreadBytes: file.size }),
     notes: chunks.acTL ? ['This PNG is animated; only its still picture is read.'] : [],
   };
 }

@@ -92,6 +92,7 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   return {
     ...loaded,
     frames,
+    unreadBytes: leftOver,
     tags: {
       'pixel format': format,
       ...Object.fromEntries(stated.flatMap(([key, value]) => (value ? [[key, printable(value, 24)]] : []))),
