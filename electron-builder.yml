@@ -18,6 +18,7 @@ electronLanguages: [en-GB, en-US]
 
 extraFiles:
   - { from: scripts/package/planescope, to: planescope }
+  - { from: docs, to: docs }
   - { from: LICENSE, to: licences/planescope.txt }
   - { from: build/Release/licences.txt, to: licences/addon.txt }
   - { from: out/main/licences.md, to: licences/main.md }
@@ -63,4 +64,7 @@ deb:
   depends: [libgtk-3-0t64 | libgtk-3-0, libasound2t64 | libasound2, libnss3, libgbm1]
   fpm: [scripts/package/planescope=/usr/bin/planescope]
 
+# A deb must name a home page.
+extraMetadata:
+  homepage: file:///opt/Planescope/docs
 publish: null

@@ -11,6 +11,12 @@ const MAX_LAYOUTS = 2000;
 
 export const lastState = new Remembered<Workspace | null>('state', readWorkspace, null);
 export const recent = new Remembered('recent', z.array(z.string()).parse, []);
+const windowSizeSchema = z.object({ width: z.int(), height: z.int(), maximised: z.boolean() });
+export const windowSize = new Remembered('window', windowSizeSchema.parse, {
+  width: 1440,
+  height: 900,
+  maximised: false,
+});
 const layouts = new Remembered('layouts', z.array(z.tuple([z.string(), z.string()])).parse, []);
 
 export const recentChanges = new EventEmitter<{ change: [] }>();

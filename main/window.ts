@@ -1,13 +1,15 @@
 import { BrowserWindow, nativeTheme } from 'electron';
 import { packagePath } from '../app/package.ts';
+import { windowSize } from './history.ts';
 import { PAGE_URL } from './page.ts';
 
 export function createWindow(): BrowserWindow {
   nativeTheme.themeSource = 'dark';
+  const { width, height, maximised } = windowSize.value;
   const window = new BrowserWindow({
     title: 'Planescope',
-    width: 1440,
-    height: 900,
+    width,
+    height,
     minWidth: 900,
     minHeight: 560,
     icon: packagePath('assets/icon/512x512.png'),
@@ -19,6 +21,10 @@ export function createWindow(): BrowserWindow {
       nodeIntegration: false,
       spellcheck: false,
     },
+  });
+  if (maximised) window.maximize();
+  window.on('close', () => {
+    windowSize.value = { ...window.getNormalBounds(), maximised: window.isMaximized() };
   });
   void window.loadURL(PAGE_URL);
   return window;

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { electronExecutable } from '../../app/launch/runtime.ts';
-import { run } from '../shell.ts';
+import { run, script } from '../shell.ts';
 
-// Packages the runtime that set-up found, which the tests have run on, instead of downloading another.
-const runtime = dirname(await electronExecutable());
-const version = readFileSync(join(runtime, 'version'), 'utf8').trim();
-const targets = process.argv.slice(2);
-run('npx', 'electron-builder', '--linux', ...targets, `-c.electronDist=${runtime}`, `-c.electronVersion=${version}`);
+await script('Packaging', async () => {
+  // Packages the runtime that set-up found, which the tests have run on, instead of downloading another.
+  const runtime = dirname(await electronExecutable());
+  const version = readFileSync(join(runtime, 'version'), 'utf8').trim();
+  const targets = process.argv.slice(2);
+  run('npx', 'electron-builder', '--linux', ...targets, `-c.electronDist=${runtime}`, `-c.electronVersion=${version}`);
+});

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { electronExecutable } from '../../app/launch/runtime.ts';
-import { run } from '../shell.ts';
+import { run, script } from '../shell.ts';
 import { addon } from './addon.ts';
 import { makeIfStale, type Product } from './stale.ts';
 import { installSystemPackages, type Purpose } from './system.ts';
@@ -17,12 +17,9 @@ const purposes: Purpose[] = ['build'];
 if (!values['no-window']) purposes.push('window');
 if (values.tests) purposes.push('tests');
 
-try {
+await script('Set-up', async () => {
   installSystemPackages(purposes);
   await makeIfStale(addon);
   await makeIfStale(bundles);
   if (purposes.includes('window')) await electronExecutable(console.log);
-} catch (error) {
-  console.error(`Set-up stopped. ${(error as Error).message}`);
-  process.exitCode = 1;
-}
+});
