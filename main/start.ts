@@ -31,7 +31,8 @@ export function startHandlers(
   page.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return;
     crashes = [...crashes.filter((time) => time > Date.now() - CRASH_MEMORY_MS), Date.now()];
-    if (crashes.length <= CRASHES_WITH_STATE) return page.reload();
+    // Reloading from inside this event brings the main process down as well.
+    if (crashes.length <= CRASHES_WITH_STATE) return void setImmediate(() => page.reload());
     dialog.showErrorBox('Planescope must close', `Its window keeps stopping (${reason}).`);
     app.exit(2);
   });

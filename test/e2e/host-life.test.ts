@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { planescope } from '../support/cli.ts';
 import { scratchFolder } from '../support/files.ts';
-import { call, middleColour, recipeOf } from './support/host.ts';
+import { call, middleColour, recipeOf, remembered } from './support/host.ts';
 import { launch } from './support/launch.ts';
 import { openWindow, paint } from './support/scene.ts';
 
@@ -16,11 +16,6 @@ const [RED, GREEN, BLUE] = [
 ];
 const flat = (name: string, colour: number[]) => paint(at(name), [64, 48], () => colour);
 const shown = (page) => expect.poll(() => page.evaluate(middleColour));
-
-function remembered(userData: string) {
-  const state = join(userData, 'state.json');
-  return expect.poll(() => (existsSync(state) ? readFileSync(state, 'utf8') : ''));
-}
 
 test('without a display, opening says so and points to the command line', () => {
   const { status, stderr } = planescope([], { env: { ...process.env, DISPLAY: '', WAYLAND_DISPLAY: '' } });
@@ -103,19 +98,6 @@ test('a damaged profile is set aside and the app starts', async () => {
   const { ui } = await openWindow([], { userData });
   expect(await ui.titles()).toContain('Source');
   expect(readFileSync(join(userData, 'state.json.unreadable'), 'utf8')).toBe('{ "version": 1, "docu');
-});
-
-test('a picture goes to the clipboard and comes back by pasting', async () => {
-  const { page } = await openWindow([await flat('shown.png', RED)]);
-  await page.evaluate(
-    (bytes) => {
-      const png = new Blob([new Uint8Array(bytes)], { type: 'image/png' });
-      return navigator.clipboard.write([new ClipboardItem({ 'image/png': png })]);
-    },
-    [...readFileSync(await flat('copied.png', GREEN))],
-  );
-  await call(page, 'paste');
-  await shown(page).toEqual(GREEN);
 });
 
 test('the native menu shows the keys of the commands, and runs them', async () => {

@@ -1,12 +1,12 @@
 // The app as users get it: packaged by electron-builder, and installed from an npm tarball.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { electronExecutable, sandboxFlags } from '../../app/launch/runtime.ts';
 import { scratchFolder } from '../support/files.ts';
 import { type Display, startDisplay } from './support/display.ts';
-import { attach, middleColour } from './support/host.ts';
+import { attach, middleColour, remembered } from './support/host.ts';
 import { paint } from './support/scene.ts';
 import { drive } from './support/window.ts';
 
@@ -20,15 +20,19 @@ beforeAll(async () => {
   chmodSync(at(), 0o777);
   await paint(at('teal.png'), [64, 48], () => TEAL);
   await paint(at('grey.png'), [64, 48], () => [90, 90, 90]);
+  cpSync(at('teal.png'), at('actual', 'shot.png'));
+  cpSync(at('grey.png'), at('baseline', 'shot.png'));
 });
 afterAll(() => display.close());
 
-function checkCommandLine(command: string, options: object) {
+function checkCommandLine(command: string, report: string, options: object) {
   const run = (...args: string[]) => spawnSync(command, args, { cwd: at(), encoding: 'utf8', ...options });
   expect(JSON.parse(run('info', 'teal.png', '--json').stdout)).toMatchObject({ width: 64, height: 48 });
   expect(run('compare', 'teal.png', 'teal.png').status).toBe(0);
   expect(run('compare', 'teal.png', 'grey.png').status).toBe(1);
   expect(run('info', 'absent.png').status).toBe(2);
+  const checked = run('check', 'actual', 'baseline', '--json', '--report', report);
+  expect(JSON.parse(checked.stdout).failed).toHaveLength(1);
 }
 
 describe('the packaged app', () => {
@@ -43,7 +47,7 @@ describe('the packaged app', () => {
   });
 
   test('has a command line that needs neither Node.js nor a display', () => {
-    checkCommandLine(app('planescope'), { ...user, env });
+    checkCommandLine(app('planescope'), 'packaged-report', { ...user, env });
   });
 
   test('carries its codec libraries and licence notices', () => {
@@ -97,7 +101,7 @@ describe('the npm tarball', () => {
     npm('install', '--offline', tarball, resolve('node_modules/zod'), resolve('node_modules/electron'));
   });
 
-  test('gives the command line', () => checkCommandLine(command, {}));
+  test('gives the command line', () => checkCommandLine(command, 'npm-report', {}));
 
   test('gives the library, with types', () => {
     writeFileSync(
@@ -120,13 +124,12 @@ describe('the npm tarball', () => {
     expect(execFileSync(process.execPath, ['use.js'], options)).toBe('32\n');
   });
 
-  test('gives the window', async ({ onTestFinished }) => {
+  test('gives the window, which ends with the command', async ({ onTestFinished }) => {
     const env = { ...process.env, DISPLAY: display.name, XDG_CONFIG_HOME: at('npm-config') };
-    const flags = [project('node_modules/planescope'), ...sandboxFlags()];
-    const { page, close } = await attach(await electronExecutable(), flags, { env });
-    onTestFinished(close);
-    await drive(page).idle();
-    expect(spawnSync(command, ['open', 'teal.png'], { cwd: at(), env }).status).toBe(0);
-    await expect.poll(() => page.evaluate(middleColour)).toEqual(TEAL);
+    const child = spawn(command, ['open', 'teal.png', '--workspace', 'resize'], { cwd: at(), env, stdio: 'ignore' });
+    onTestFinished(() => void child.kill());
+    await remembered(at('npm-config', 'Planescope')).toMatch(/"tab":"resize".*teal\.png/);
+    child.kill();
+    expect(await once(child, 'exit')).toEqual([0, null]);
   });
 });

@@ -1,7 +1,10 @@
 // Talks to the main process as the page does, for tests of the host alone.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
+import { expect } from 'vitest';
 
 /** Sends one call over a port of its own. Rejects with the host's sentence. */
 export function call(page: Page, name: string, params: unknown = {}) {
@@ -49,4 +52,10 @@ export async function attach(command: string, args: string[], options: object) {
       await exit;
     },
   };
+}
+
+/** An expectation about the text of the last state, as it is on disk. */
+export function remembered(userData: string) {
+  const state = join(userData, 'state.json');
+  return expect.poll(() => (existsSync(state) ? readFileSync(state, 'utf8') : ''));
 }
