@@ -20,7 +20,7 @@ import { isWorkspaceFile, readWorkspaceFile, WORKSPACE_EXTENSION } from './works
 const MAX_FOLDER_FILES = 2000;
 
 // A dump may have any name, so a folder gives all its files except those that are plainly something else.
-const NOT_IMAGES = `**/*.{txt,md,json,xml,html,csv,log,yml,yaml,toml,py,sh,js,ts,c,cpp,cu,h,zip,pdf,${WORKSPACE_EXTENSION}}`;
+const NOT_IMAGES = `**/*.{txt,md,json,xml,html,csv,tsv,log,yml,yaml,toml,py,sh,js,ts,c,cpp,cu,h,zip,pdf,${WORKSPACE_EXTENSION}}`;
 
 export const WORKSPACE_FILTER = { name: 'Planescope workspace', extensions: [WORKSPACE_EXTENSION] };
 
