@@ -37,6 +37,8 @@ export function startApplication(request: OpenRequest): void {
     backend: request.backend ?? 'auto',
     onNotice: (message) => emit('notice', { message }),
   });
+  // The menu bar and dialogs follow GTK's theme, and a white bar would glare above the images.
+  process.env.GTK_THEME ??= 'Adwaita:dark';
   servePageOnly();
   app.on('second-instance', (_event, _argv, _folder, data) => {
     const later = openRequestSchema.safeParse(data).data;
