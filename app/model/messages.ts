@@ -5,7 +5,7 @@ import { type QueryResults, querySchemas } from './queries.ts';
 import { recipeSchema, type Source } from './recipe.ts';
 import { type Tab, type Workspace, workspaceSchema } from './workspace.ts';
 
-export const MENUS = ['File', 'Edit', 'View', 'Pane', 'Go', 'Help'] as const;
+export const MENUS = ['File', 'Edit', 'View', 'Pane', 'Go', 'Review', 'Help'] as const;
 
 const nothing = z.strictObject({});
 /** The host lets a field named `path` through only if the user opened that file. */
