@@ -28,6 +28,7 @@ export function addSuiteVerbs(program: Command): void {
   const check = addReportOptions(addVerb(program, 'check <PATH...>', 'check a suite, or two folders'))
     .usage(`${TARGET} [options]`)
     .option('--shard <I/N>', 'run one of N parts; I counts from 0, and N/N is the same as 0/N')
+    .option('--diff <DIR>', 'write a picture of the changes for each failure, as NAME.diff.png')
     .option('--explain', 'test the usual mistakes on each failure');
   addFolderOptions(check).action(actionFor('check'));
 

@@ -1,6 +1,8 @@
 // The work of check, approve and merge.
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { writeDiff } from '../checks/diff.ts';
 import { approve as approvePlan } from '../checks/suite/approve.ts';
+import { makeFolder } from '../checks/suite/baselines.ts';
 import { isFolder } from '../checks/suite/listing.ts';
 import { type Plan, planChecks } from '../checks/suite/plan.ts';
 import { type RunOptions, runChecks } from '../checks/suite/run.ts';
@@ -18,6 +20,7 @@ import type { Outcome, Run } from './verb.ts';
 interface SuiteOptions {
   report?: string;
   junit?: string;
+  diff?: string;
   shard?: string;
   explain?: boolean;
   prune?: boolean;
@@ -88,8 +91,15 @@ async function conclude({ timed }: Run, report: Report, { report: folder, junit 
   return { json: { pass: !differs, ...names, results }, text: lines.map(printable).join('\n'), differs };
 }
 
+/** Makes the way to it. A name from a suite cannot lead out of the folder. */
+async function diffPathIn(folder: string, name: string): Promise<string> {
+  const path = join(folder, ...`${name}.diff.png`.split(/[\\/]/).map((part) => (part === '..' ? '__' : part)));
+  await makeFolder(dirname(path));
+  return path;
+}
+
 export async function check(run: Run, paths: string[], options: Options): Promise<Outcome> {
-  const { report: folder, junit, shard: part, explain } = options as SuiteOptions;
+  const { report: folder, junit, diff, shard: part, explain } = options as SuiteOptions;
   const shard = part === undefined ? WHOLE : parseShard(part);
   const { target, rest } = await targetOf(paths, options);
   if (rest.length > 0)
@@ -99,13 +109,16 @@ export async function check(run: Run, paths: string[], options: Options): Promis
   const plan = await planFor(run, target);
   const checks = takeShard(plan.checks, shard);
   if (junit) await checkOutputs([junit], [plan.suite ?? [], plan.checks.flatMap(filesOf)].flat(), options);
-  const running: RunOptions = { explain: explain || folder !== undefined };
-  if (folder) {
-    const { beginReport, writePictures, DATA_FILE } = await loadReports();
-    await checkOutputs([join(folder, DATA_FILE)], plan.suite ? [plan.suite] : [], options);
-    await beginReport(folder);
-    running.onEvidence = (compute, { name }, evidence) => writePictures(compute, folder, name, evidence);
+  const reports = folder === undefined ? undefined : await loadReports();
+  if (folder && reports) {
+    await checkOutputs([join(folder, reports.DATA_FILE)], plan.suite ? [plan.suite] : [], options);
+    await reports.beginReport(folder);
   }
+  const onEvidence: RunOptions['onEvidence'] = async (compute, { name }, evidence) => {
+    if (folder) await reports?.writePictures(compute, folder, name, evidence);
+    if (diff && evidence.scope) await writeDiff(compute, evidence, await diffPathIn(diff, name));
+  };
+  const running = { explain: explain || Boolean(folder), onEvidence: folder || diff ? onEvidence : undefined };
   const results = await withProgress(checks.length, (onResult) => runChecks(checks, { ...running, onResult }));
   return conclude(run, { version: 1, digest: digestOf(plan.checks), shard, results }, options);
 }

@@ -44,17 +44,18 @@ function withPixelmatch(actual: string, baseline: string, diffPath?: string): nu
 async function racePairs(pairs: Pair[], folder: string, server: ODiffServer): Promise<void> {
   const rows = [];
   for (const { name, baseline, equal, changed } of pairs) {
+    // odiff's server has no way to leave the diff image out, but makes none for an equal pair.
+    const diffPath = join(folder, 'diff.png');
     const cases = [
       ['equal', equal],
-      ['changed', changed],
-      ['changed, with a diff image', changed, join(folder, 'diff.png')],
+      ['changed, with a diff image', changed, diffPath],
     ];
     for (const [label, actual, diff] of cases) {
       const title = `${name}, ${label}`;
       const planescope = async (): Promise<number> =>
         (await compare(actual, baseline, { backend: 'cpu', diff })).pixels.changed;
       const odiff = async (): Promise<number> =>
-        (await server.compare(baseline, actual, diff ?? '', { threshold: 0 })).diffCount ?? 0;
+        (await server.compare(baseline, actual, diffPath, { threshold: 0 })).diffCount ?? 0;
       const [ours, theirs] = await race(title, [planescope, odiff]);
       const [, slow] = await race(title, [planescope, () => withPixelmatch(actual, baseline, diff)], 2);
       rows.push([title, ours, theirs, slow, times(Math.min(theirs, slow), ours)]);
@@ -68,8 +69,8 @@ async function racePairs(pairs: Pair[], folder: string, server: ODiffServer): Pr
 }
 
 async function raceFolders({ baseline, changed }: Pair, folder: string): Promise<void> {
-  const [actuals, baselines] = ['actual', 'baseline'].map((name) => join(folder, name));
-  for (const each of [actuals, baselines]) mkdirSync(each);
+  const [actuals, baselines, diffs] = ['actual', 'baseline', 'diffs'].map((name) => join(folder, name));
+  for (const each of [actuals, baselines, diffs]) mkdirSync(each);
   const node = (...args: string[]): string =>
     spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 28 }).stdout;
   const rows = [];
@@ -80,14 +81,17 @@ async function raceFolders({ baseline, changed }: Pair, folder: string): Promise
     }
     const title = `${failing} changed, ${PAIRS - failing} byte-equal`;
     const planescope = (): number =>
-      JSON.parse(node(packagePath('dist/cli.cjs'), 'check', actuals, baselines, '--json')).failed.length;
+      JSON.parse(node(packagePath('dist/cli.cjs'), 'check', actuals, baselines, '--diff', diffs, '--json')).failed
+        .length;
     const odiff = (): number =>
-      Number(node(packagePath('test/bench/screenshots/odiff-folders.js'), actuals, baselines, '', String(threadCount)));
+      Number(
+        node(packagePath('test/bench/screenshots/odiff-folders.js'), actuals, baselines, diffs, String(threadCount)),
+      );
     const [ours, theirs] = await race(title, [planescope, odiff], 3);
     rows.push([title, ours, theirs, times(theirs, ours)]);
   }
   printTable(
-    `${PAIRS} pairs of 1080p screenshots, whole process`,
+    `${PAIRS} pairs of 1080p screenshots, whole process, with diff images`,
     ['Pairs', 'Planescope ms', `${threadCount} odiff servers ms`, 'Speed-up'],
     rows,
   );

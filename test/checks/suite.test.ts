@@ -166,6 +166,16 @@ describe('a suite', () => {
     expect(run(at, 'check', 'report.json').status).toBe(0);
   });
 
+  test('keeps its pictures inside the folders that the user named', () => {
+    const at = tree({
+      'in/s.json': suite({ name: '../../x', actual: 'a.png', baseline: 'b.png' }),
+      'in/a.png': same,
+      'in/b.png': changed,
+    });
+    run(at, 'check', 'in/s.json', '--diff', 'in/diffs', '--report', 'in/report');
+    expect([readdirSync(at()), existsSync(at('in/diffs/__/__/x.diff.png'))]).toEqual([['in'], true]);
+  });
+
   test('has its schema published, by scripts/suite-schema.ts', () => {
     expect(JSON.parse(readFileSync('docs/suite.schema.json', 'utf8'))).toEqual(suiteJsonSchema());
   });

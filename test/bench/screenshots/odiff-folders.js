@@ -13,7 +13,7 @@ async function serve() {
     const paths = [join(baseline, name), join(actual, name)];
     const [before, after] = await Promise.all(paths.map((path) => readFile(path)));
     if (before.equals(after)) continue;
-    const { match } = await server.compare(...paths, diffs && join(diffs, name), { threshold: 0 });
+    const { match } = await server.compare(...paths, join(diffs, name), { threshold: 0 });
     if (!match) failed++;
   }
   server.stop();
