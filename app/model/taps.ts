@@ -22,20 +22,28 @@ export interface AxisPlan {
 /** What happens to taps outside the image: they repeat its edge, or are dropped before the rest is normalised. */
 export type Border = 'clamp' | 'drop';
 
+// A command builds its tables once, before the JIT has warmed up, so this file keeps to plain loops and few calls.
 function gather(from: number, to: number, size: number, border: Border, weightAt: (index: number) => number): Taps {
-  const first = clamp(from, 0, size - 1);
-  const weights = new Array<number>(clamp(to, 0, size - 1) - first + 1).fill(0);
-  const [start, last] = border === 'drop' ? [Math.max(from, 0), Math.min(to, size - 1)] : [from, to];
+  const start = border === 'drop' && from < 0 ? 0 : from;
+  const last = border === 'drop' && to >= size ? size - 1 : to;
+  const weights: number[] = [];
+  let first = 0;
   let total = 0;
+  let folded = 0;
   for (let index = start; index <= last; index++) {
     const weight = weightAt(index);
-    (weights[clamp(index, 0, size - 1) - first] as number) += weight;
     total += weight;
+    folded += weight;
+    // Taps beyond an edge add up with the edge's own.
+    if (index < last && (index < 0 || index >= size - 1)) continue;
+    if (weights.length === 0) first = index;
+    if (weights.length > 0 || folded !== 0) weights.push(folded);
+    folded = 0;
   }
-  if (total === 0) return { first, weights: [1] };
-  const skipped = weights.findIndex((weight) => weight !== 0);
-  const used = weights.slice(skipped, weights.findLastIndex((weight) => weight !== 0) + 1);
-  return { first: first + skipped, weights: used.map((weight) => weight / total) };
+  if (total === 0) return singleTap(from, size);
+  while (weights[weights.length - 1] === 0) weights.pop();
+  for (let tap = 0; tap < weights.length; tap++) (weights[tap] as number) /= total;
+  return { first: clamp(first, 0, size - 1), weights };
 }
 
 export function kernelTaps(kernel: Kernel, position: number, widening: number, size: number, border: Border): Taps {
@@ -76,15 +84,22 @@ export interface TapTable {
 }
 
 export function tabulate({ written: [start, end], sourceSize, taps: tapsAt }: AxisPlan): TapTable {
-  const rows = Array.from({ length: end - start }, (_, index) => tapsAt(start + index));
-  const first = Int32Array.from(rows, (row) => row.first);
+  const rows = new Array<Taps>(end - start);
+  const first = new Int32Array(rows.length);
+  let taps = 1;
   // Kernels slide a window along the source, so no row may start before the one above it.
-  for (let i = first.length - 2; i >= 0; i--) first[i] = Math.min(first[i] as number, first[i + 1] as number);
-  const taps = rows.reduce((most, row, i) => Math.max(most, row.first + row.weights.length - (first[i] as number)), 1);
+  for (let i = rows.length - 1, least = sourceSize; i >= 0; i--) {
+    const row = tapsAt(start + i);
+    rows[i] = row;
+    least = Math.min(least, row.first);
+    first[i] = least;
+    taps = Math.max(taps, row.first + row.weights.length - least);
+  }
   const weights = new Float64Array(rows.length * taps);
-  rows.forEach((row, i) => {
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i] as Taps;
     first[i] = Math.min(first[i] as number, sourceSize - taps);
     weights.set(row.weights, i * taps + row.first - (first[i] as number));
-  });
+  }
   return { taps, first, weights };
 }

@@ -51,7 +51,13 @@ async function measure(folder: string, size: Size, extension: string, runs: numb
   await writeInputs(folder, size, extension);
   return COMMANDS.map(([command, bytesPerPixel]) => {
     const args = [packagePath('dist/cli.js'), ...command.replaceAll('EXT', extension).split(' '), '--json'];
-    const peakMb = Number(node(folder, ['--import', REPORT_PEAK, ...args]).stderr.trim().split('\n').at(-1)) / 1024;
+    const peakMb =
+      Number(
+        node(folder, ['--import', REPORT_PEAK, ...args])
+          .stderr.trim()
+          .split('\n')
+          .at(-1),
+      ) / 1024;
     const [best] = Array.from({ length: runs }, () => {
       const start = performance.now();
       const { stdout } = node(folder, args);
