@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createImage, open, release, resize, save } from '../../app/index.ts';
 import type { Size } from '../../app/model/geometry.ts';
 import { packagePath } from '../../app/package.ts';
+import { CLI } from '../support/cli.ts';
 import { SIZES } from './cpu/pictures.ts';
 import { printTable } from './report.ts';
 import { fastest } from './timing.ts';
@@ -50,7 +51,7 @@ interface Measured {
 async function measure(folder: string, size: Size, extension: string, runs: number): Promise<Measured[]> {
   await writeInputs(folder, size, extension);
   return COMMANDS.map(([command, bytesPerPixel]) => {
-    const args = [packagePath('dist/cli.js'), ...command.replaceAll('EXT', extension).split(' '), '--json'];
+    const args = [CLI, ...command.replaceAll('EXT', extension).split(' '), '--json'];
     const peakMb =
       Number(
         node(folder, ['--import', REPORT_PEAK, ...args])
