@@ -1,8 +1,9 @@
 import type { ImageInfo } from '../../app/model/image.ts';
-import type { Recipe } from '../../app/model/recipe.ts';
+import { type Recipe, withoutLastStep } from '../../app/model/recipe.ts';
+import { planResize } from '../../app/model/resize-plan.ts';
 import { query } from '../bridge.ts';
 import { useSession } from '../store/session.ts';
-import { type Placement, placementOf } from '../view/placement.ts';
+import { type Placement, placementAfter, placementOf } from '../view/placement.ts';
 
 /** What a recipe gives, and where that lies in the picture that it started from. */
 export interface Stage {
@@ -29,4 +30,12 @@ export async function stageOf(recipe: Recipe, signal?: AbortSignal): Promise<Sta
     Array.from({ length: steps.length + 1 }, (_, count) => describe({ source, steps: steps.slice(0, count) }, signal)),
   );
   return { recipe, image: images.at(-1) as ImageInfo, placement: placementOf(steps, images) };
+}
+
+/** A last resize is planned here, which spares a drag of its sliders a round trip before each frame. */
+export async function placementFor(recipe: Recipe, signal: AbortSignal): Promise<Placement> {
+  const last = recipe.steps.at(-1);
+  if (last?.op !== 'resize') return (await stageOf(recipe, signal)).placement;
+  const { image, placement } = await stageOf(withoutLastStep(recipe), signal);
+  return placementAfter(placement, last, planResize(image, last));
 }

@@ -3,7 +3,7 @@ import type { Display } from '../../app/model/display.ts';
 import type { ChannelSamples, Frame } from '../../app/model/queries.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import { query } from '../bridge.ts';
-import { type Stage, stageOf } from '../engine/stages.ts';
+import { placementFor, type Stage } from '../engine/stages.ts';
 import { type Framing, Projection } from '../view/projection.ts';
 
 export interface Layer {
@@ -27,14 +27,15 @@ export interface LayersRequest {
 const LEAST_NUMBERED_SCALE = 20;
 
 async function fetchLayer({ recipe, display, framing, numbers }: LayersRequest, signal: AbortSignal): Promise<Layer> {
-  const stage = await stageOf(recipe, signal);
-  const projection = new Projection(stage.placement, framing);
+  const placement = await placementFor(recipe, signal);
+  const projection = new Projection(placement, framing);
   const region = numbers && projection.scale >= LEAST_NUMBERED_SCALE * devicePixelRatio && projection.visible;
 
   const [frame, samples] = await Promise.all([
     query('render', { recipe, display, viewport: projection.viewport }, signal),
     region ? query('samples', { recipe, region }, signal) : undefined,
   ]);
+  const stage = { recipe, image: frame.image, placement };
   const alone = samples?.filter(({ name }) => name === display.channel);
   return { stage, frame, projection, samples: alone?.length ? alone : samples };
 }

@@ -27,16 +27,16 @@ const subsamplingBetween = (whole: number, plane: number): number =>
   [1, 2, 4, 3].find((factor) => Math.ceil(whole / factor) === plane) ?? 1;
 
 /** Shifts are left out, so that the user sees them. */
-function after(placement: Placement, step: Step, before: Size, { width, height }: Size): Placement {
+export function placementAfter(placement: Placement, step: Step, { width, height }: Size): Placement {
   const { extent, offset, pixel } = placement;
   if (step.op === 'crop') {
     return { ...placement, width, height, offset: [offset[0] - step.rect.x, offset[1] - step.rect.y] };
   }
-  const ratio: Pair = [width / before.width, height / before.height];
+  const ratio: Pair = [width / placement.width, height / placement.height];
   const factor =
     step.op === 'resize'
       ? (step.factor ?? ratio)
-      : perAxis((axis) => 1 / subsamplingBetween(extentOf(before, axis), axis ? height : width));
+      : perAxis((axis) => 1 / subsamplingBetween(extentOf(placement, axis), axis ? height : width));
   return {
     ...placement,
     width,
@@ -60,10 +60,7 @@ export function placementOf(steps: Step[], images: ImageInfo[]): Placement {
     pixel,
     orientation: file?.orientation ?? 1,
   };
-  return steps.reduce(
-    (placement, step, index) => after(placement, step, images[index] as Size, images[index + 1] as Size),
-    start,
-  );
+  return steps.reduce((placement, step, index) => placementAfter(placement, step, images[index + 1] as Size), start);
 }
 
 export const toPlane = ({ extent, offset }: Placement, { x, y }: PicturePoint): PlanePoint =>
