@@ -1,4 +1,4 @@
-// The one list of commands. Where several share a key, the first that is enabled takes it.
+// The one list of commands. Where several share a key, the last that is enabled takes it.
 import { FILE_COMMANDS } from '../files/commands.ts';
 import { REVIEW_COMMANDS } from '../review/commands.ts';
 import type { Command } from './command.ts';
@@ -10,15 +10,15 @@ import { NUDGE_COMMANDS, READING_COMMANDS } from './reading.ts';
 import { VIEW_COMMANDS } from './view.ts';
 
 export const allCommands = (): Command[] => [
-  ...NUDGE_COMMANDS,
   ...GENERAL_COMMANDS,
   ...VIEW_COMMANDS,
   ...DISPLAY_COMMANDS,
   ...PANE_COMMANDS,
   ...READING_COMMANDS,
   ...COMPARING_COMMANDS,
-  ...REVIEW_COMMANDS,
   ...FILE_COMMANDS,
+  ...REVIEW_COMMANDS,
+  ...NUDGE_COMMANDS,
 ];
 
 export function commandNamed(id: string): Command {

@@ -33,7 +33,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const sliding = (event.target as HTMLElement).role === 'slider' && !useSession.getState().hovered;
   setFlipped(event.key === 'Shift' && !taken && !sliding && !event.ctrlKey && !event.metaKey && !event.altKey);
   if (event.key === 'Escape' && event.target instanceof HTMLInputElement) event.target.blur();
-  const command = !taken && allCommands().find((candidate) => isBound(candidate, event) && isEnabled(candidate));
+  const command = !taken && allCommands().findLast((candidate) => isBound(candidate, event) && isEnabled(candidate));
   if (!command) return;
   event.preventDefault();
   void runCommand(command);

@@ -1,12 +1,15 @@
 import { CircleAlert, ImageOff, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Recipe } from '../../app/model/recipe.ts';
+import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { Button } from '../controls/Button.tsx';
 import { Progress } from '../controls/Progress.tsx';
-import { CANCELLED, type Task } from '../engine/hooks.ts';
+import { CANCELLED, type Task, useStage } from '../engine/hooks.ts';
 import { PaneRemedies } from '../files/slots.tsx';
 import { shownCheckOf, useDocument } from '../store/document.ts';
+
+import { fileName, fileOf } from '../store/files.ts';
+import { useViewing } from '../store/viewing.ts';
 
 interface Props {
   pane: Pane;
@@ -35,6 +38,26 @@ function Missing({ pane }: { pane: Pane }): ReactNode {
   );
 }
 
+const withFileNames = (text: string, recipe: Recipe): string =>
+  sourcesOf(recipe).reduce((shorter, { path }) => shorter.replaceAll(path, () => fileName(path)), text);
+
+/** The inspector gives the current file's own notes, so that not every pane need repeat them. */
+function Notes({ recipe, notes }: { recipe: Recipe; notes: readonly string[] }): ReactNode {
+  const current = useDocument(
+    (document) => document.tab !== 'review' && fileOf(document, document.current)?.source.path,
+  );
+  const inspected = useViewing((viewing) => viewing.showInspector) && current === recipe.source.path;
+  const file = useStage({ source: recipe.source, steps: [] })?.image;
+  const own = file ? notes.filter((note) => !(inspected && file.notes.includes(note))) : [];
+  if (own.length === 0) return null;
+  return (
+    <div className="pane-notes" role="note">
+      <Info />
+      <p>{withFileNames(own.join(' '), recipe)}</p>
+    </div>
+  );
+}
+
 /** What a pane says when it has no picture, or has something to add to it. */
 export function PaneState({ pane, recipe, task, notes }: Props): ReactNode {
   if (!recipe) return <Missing pane={pane} />;
@@ -43,7 +66,7 @@ export function PaneState({ pane, recipe, task, notes }: Props): ReactNode {
       {task.error && (
         <div className="pane-message" role="alert">
           <CircleAlert className="warning" />
-          <p>{task.error}</p>
+          <p title={task.error}>{withFileNames(task.error, recipe)}</p>
           {task.error === CANCELLED ? (
             <Button onClick={task.retry}>Try again</Button>
           ) : (
@@ -51,12 +74,7 @@ export function PaneState({ pane, recipe, task, notes }: Props): ReactNode {
           )}
         </div>
       )}
-      {notes.length > 0 && (
-        <div className="pane-notes" role="note">
-          <Info />
-          <p>{notes.join(' ')}</p>
-        </div>
-      )}
+      {notes.length > 0 && <Notes recipe={recipe} notes={notes} />}
       <Progress task={task} />
     </>
   );

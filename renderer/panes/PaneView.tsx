@@ -4,6 +4,7 @@ import type { Pane } from '../../app/model/workspace.ts';
 import { CommandMenu } from '../commands/CommandMenu.tsx';
 import { IconButton } from '../controls/Button.tsx';
 import { arrangementOf, useDocument } from '../store/document.ts';
+import { fileName } from '../store/files.ts';
 import { activate, closePane, toggleMaximised } from '../store/panes.ts';
 import { useReadings, useShown } from '../store/shown.ts';
 import { imageLabel, titleOf } from '../view/labels.ts';
@@ -13,7 +14,12 @@ import { PaneCanvas } from './PaneCanvas.tsx';
 import { Values } from './Values.tsx';
 
 function Summary({ paneId }: { paneId: string }): ReactNode {
-  return useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
+  const summary = useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
+// Only of a pane that shows a file as it is.
+const path = useShown(({ [paneId]: shown }) => shown?.recipe.steps.every(({ op }) => op === 'assume') && shown.recipe.source.path);
+return (
+<span className="about"><span className="summary">{summary}</span>{path && <span title={path}>{fileName(path)}</span>}</span>
+);
 }
 
 function Header({ pane }: { pane: Pane }): ReactNode {
@@ -22,9 +28,7 @@ function Header({ pane }: { pane: Pane }): ReactNode {
   return (
     <header>
       <h2>{titleOf(pane)}</h2>
-      <span className="summary">
-        <Summary paneId={pane.id} />
-      </span>
+      <Summary paneId={pane.id} />
       <IconButton
         icon={pane.linked ? Link2 : Link2Off}
         label={pane.linked ? 'Unlink the view' : 'Link the view'}
@@ -53,7 +57,7 @@ function Footer({ pane }: { pane: Pane }): ReactNode {
             <span className="place">
               {reading.at.x}, {reading.at.y}
             </span>{' '}
-            <Values reading={reading} />
+            <Values reading={reading} digits={reading.channels.length > 1 ? 5 : undefined} />
           </>
         )}
       </output>

@@ -12,12 +12,12 @@ export function Labelled({ name, children }: { name: string; children: ReactNode
   );
 }
 
-/** Each channel's stored value under the probe. */
-export function Values({ reading }: { reading: Reading }): ReactNode {
+/** Each channel's stored value under the probe: in full, unless `digits` limits floats. */
+export function Values({ reading, digits }: { reading: Reading; digits?: number }): ReactNode {
   const hex = useViewing((viewing) => viewing.hex);
   return reading.channels.map(({ name, value }) => (
     <Labelled key={name} name={channelLabel(name)}>
-      {formatValue(value, reading.image, hex)}
+      {formatValue(value, reading.image, hex, digits)}
     </Labelled>
   ));
 }

@@ -65,6 +65,8 @@ export function paintNumbers(
   Object.assign(context, { font: `${Math.floor(size)}px ${NUMBER_FONT}`, textAlign: 'center', textBaseline: 'middle' });
   for (const { pixel, lines } of cells) {
     const { x, y } = projection.toScreen(centreOf(pixel));
+    // A number cut by the pane's edge would read as another number.
+    if (Math.min(x, projection.canvas.width - x) < (longest * CHARACTER_WIDTH * size) / 2) continue;
     context.fillStyle = isBright(layer, pixel) ? 'rgb(0 0 0 / 0.85)' : 'rgb(255 255 255 / 0.9)';
     for (const [index, line] of lines.entries()) {
       context.fillText(line, Math.round(x), Math.round(y + (index - (lines.length - 1) / 2) * size * LINE_HEIGHT));

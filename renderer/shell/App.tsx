@@ -23,7 +23,7 @@ export function App(): ReactNode {
       <Group orientation="horizontal">
         {showFiles && (
           <>
-            <Panel id="files" defaultSize={200} minSize={150} maxSize={480} groupResizeBehavior="preserve-pixel-size">
+            <Panel id="files" defaultSize={216} minSize={150} maxSize={480} groupResizeBehavior="preserve-pixel-size">
               <nav className="sidebar">
                 <Guard>{reviewing ? <ReviewList /> : <FileList />}</Guard>
               </nav>

@@ -13,10 +13,25 @@ const GESTURES = [
   { label: 'Flip to the reference', keys: 'Hold Shift' },
 ];
 
+type Entry = { label: string; keys?: string | undefined };
+
+/** One line stands for a command's four directions, or its nine numbers. */
+function condensed({ label, keys }: Entry): Entry[] {
+  const [, stem, member] = /^(.*) (left|right|up|down|\d)$/.exec(label) ?? [];
+  if (!stem) return [{ label, keys }];
+  if (member === 'left') return [{ label: stem, keys: keys?.replace('ArrowLeft', 'Arrows') }];
+  return member === '1' ? [{ label: `${stem} by number`, keys: '1–9' }] : [];
+}
+
 export function Shortcuts({ onClose }: { onClose(): void }): ReactNode {
   const groups = [
     { title: 'In a pane', entries: GESTURES },
-    ...MENUS.map((title) => ({ title, entries: allCommands().filter(({ menu, keys }) => menu === title && keys) })),
+    ...MENUS.map((title) => ({
+      title,
+      entries: allCommands()
+        .filter(({ menu, keys }) => menu === title && keys)
+        .flatMap(condensed),
+    })),
   ];
   return (
     <Dialog title="Keyboard shortcuts" className="shortcuts" onClose={onClose}>

@@ -115,7 +115,7 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
         source,
         mask,
         field,
-        makePane('voronoi', [linked(step('voronoi', {}))], { display: { autoRange: true } }),
+        makePane('voronoi', [linked(step('voronoi', {}))], { display: { autoRange: true, colourMap: 'perceptual' } }),
       ],
     },
   ],

@@ -6,7 +6,7 @@ type Size = [width: number, height: number];
 
 /** Runs in the page: the part of a canvas that is not the backdrop, in device pixels. */
 function drawnBox(canvas: HTMLCanvasElement) {
-  const { data, width, height } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+  const { data, width, height } = (canvas.getContext('2d') as CanvasRenderingContext2D).getImageData(0, 0, canvas.width, canvas.height);
   let [left, top, right, bottom] = [width, height, 0, 0];
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
@@ -24,16 +24,17 @@ export function drive(page: Page) {
   const field = (name: string) => page.getByRole('textbox', { name, exact: true });
 
   /** Waits until every pane has drawn and every figure is in. */
-  const idle = () =>
-    page
-      .waitForFunction(async () => {
-        for (let frame = 0; frame < 3; frame++) {
-          await new Promise(requestAnimationFrame);
-          if (!document.querySelector('.pane') || document.querySelector('[aria-busy=true]')) return false;
-        }
-        return true;
-      })
-      .then(async (handle) => ((await handle.jsonValue()) ? undefined : idle()));
+  async function idle(): Promise<void> {
+    // Text, because tsx adds helpers to functions that the page lacks.
+    const settled = `(async () => {
+      for (let frame = 0; frame < 3; frame++) {
+        await new Promise(requestAnimationFrame);
+        if (!document.querySelector('.pane') || document.querySelector('[aria-busy=true]')) return false;
+      }
+      return true;
+    })()`;
+    while (!(await page.evaluate(settled))) await page.waitForTimeout(20);
+  }
 
   async function box(id: string) {
     await idle();
@@ -48,7 +49,7 @@ export function drive(page: Page) {
 
   async function onPage(id: string, pixel: Pixel, size: Size): Promise<Pixel> {
     const [x, y] = await locate(id, pixel, size);
-    const corner = await canvas(id).boundingBox();
+    const corner = (await canvas(id).boundingBox()) as { x: number; y: number };
     const ratio = await page.evaluate(() => devicePixelRatio);
     return [corner.x + x / ratio, corner.y + y / ratio];
   }
@@ -57,9 +58,9 @@ export function drive(page: Page) {
     await idle();
     return canvas(id).evaluate(
       (element: HTMLCanvasElement, at) => [
-        ...element.getContext('2d').getImageData(at[0], at[1], 1, 1).data.slice(0, 3),
+        ...(element.getContext('2d') as CanvasRenderingContext2D).getImageData(at[0], at[1], 1, 1).data.slice(0, 3),
       ],
-      [Math.floor(x), Math.floor(y)],
+      [Math.floor(x), Math.floor(y)] as const,
     );
   }
 
@@ -86,8 +87,8 @@ export function drive(page: Page) {
     async colours(id: string): Promise<Record<string, number>> {
       await idle();
       return canvas(id).evaluate((element: HTMLCanvasElement) => {
-        const { data } = element.getContext('2d').getImageData(0, 0, element.width, element.height);
-        const counts = {};
+        const { data } = (element.getContext('2d') as CanvasRenderingContext2D).getImageData(0, 0, element.width, element.height);
+        const counts: Record<string, number> = {};
         for (let at = 0; at < data.length; at += 4) {
           const colour = `${data[at]},${data[at + 1]},${data[at + 2]}`;
           if (colour !== '17,18,19') counts[colour] = (counts[colour] ?? 0) + 1;
@@ -95,7 +96,7 @@ export function drive(page: Page) {
         return counts;
       });
     },
-    reading: async (id: string) => (await pane(id).locator('.reading').textContent()).trim(),
+    reading: async (id: string) => (await pane(id).locator('.reading').textContent())?.trim(),
     summary: (id: string) => pane(id).locator('.summary').textContent(),
     titles: () => page.locator('.pane h2').allTextContents(),
     activate: (id: string) => pane(id).locator('h2').click(),
