@@ -4,7 +4,6 @@ import { packagePath } from '../app/package.ts';
 import { launch } from '../test/e2e/support/launch.ts';
 import { drive } from '../test/e2e/support/window.ts';
 
-
 const { page, close } = await launch({ size: [1440, 860] });
 const ui = drive(page);
 
@@ -12,8 +11,6 @@ async function shoot(name: string): Promise<void> {
   await ui.idle();
   await page.screenshot({ path: packagePath('docs/images', `${name}.png`) });
 }
-
-
 
 await mkdir(packagePath('docs/images'), { recursive: true });
 

@@ -15,11 +15,16 @@ import { Values } from './Values.tsx';
 
 function Summary({ paneId }: { paneId: string }): ReactNode {
   const summary = useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
-// Only of a pane that shows a file as it is.
-const path = useShown(({ [paneId]: shown }) => shown?.recipe.steps.every(({ op }) => op === 'assume') && shown.recipe.source.path);
-return (
-<span className="about"><span className="summary">{summary}</span>{path && <span title={path}>{fileName(path)}</span>}</span>
-);
+  // Only of a pane that shows a file as it is.
+  const path = useShown(
+    ({ [paneId]: shown }) => shown?.recipe.steps.every(({ op }) => op === 'assume') && shown.recipe.source.path,
+  );
+  return (
+    <span className="about">
+      <span className="summary">{summary}</span>
+      {path && <span title={path}>{fileName(path)}</span>}
+    </span>
+  );
 }
 
 function Header({ pane }: { pane: Pane }): ReactNode {

@@ -12,9 +12,12 @@ test('the panes of each workspace look as they did', async () => {
     await ui.click('tab', workspace);
     await ui.idle();
     // The share allows for text, which each machine's font settings draw a little differently.
-    await expect(await page.locator('.arrangement').screenshot()).toMatchImage(`baselines/${workspace.toLowerCase()}.png`, {
-      tolerance: { perceptual: 0.1, maxShare: 0.01 },
-    });
+    await expect(await page.locator('.arrangement').screenshot()).toMatchImage(
+      `baselines/${workspace.toLowerCase()}.png`,
+      {
+        tolerance: { perceptual: 0.1, maxShare: 0.01 },
+      },
+    );
   }
 });
 
@@ -28,7 +31,9 @@ test.for([
     await ui.idle();
     const clipped = await page
       .locator('.top-bar, .status-bar, .pane > header, .inspector-sections, .row, .row-label, .field, .figures')
-      .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.outerHTML));
+      .evaluateAll((all) =>
+        all.filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.outerHTML),
+      );
     expect(clipped).toEqual([]);
   }
 });

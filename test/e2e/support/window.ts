@@ -6,7 +6,12 @@ type Size = [width: number, height: number];
 
 /** Runs in the page: the part of a canvas that is not the backdrop, in device pixels. */
 function drawnBox(canvas: HTMLCanvasElement) {
-  const { data, width, height } = (canvas.getContext('2d') as CanvasRenderingContext2D).getImageData(0, 0, canvas.width, canvas.height);
+  const { data, width, height } = (canvas.getContext('2d') as CanvasRenderingContext2D).getImageData(
+    0,
+    0,
+    canvas.width,
+    canvas.height,
+  );
   let [left, top, right, bottom] = [width, height, 0, 0];
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
@@ -87,7 +92,12 @@ export function drive(page: Page) {
     async colours(id: string): Promise<Record<string, number>> {
       await idle();
       return canvas(id).evaluate((element: HTMLCanvasElement) => {
-        const { data } = (element.getContext('2d') as CanvasRenderingContext2D).getImageData(0, 0, element.width, element.height);
+        const { data } = (element.getContext('2d') as CanvasRenderingContext2D).getImageData(
+          0,
+          0,
+          element.width,
+          element.height,
+        );
         const counts: Record<string, number> = {};
         for (let at = 0; at < data.length; at += 4) {
           const colour = `${data[at]},${data[at + 1]},${data[at + 2]}`;
