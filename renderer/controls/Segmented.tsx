@@ -22,6 +22,7 @@ export function Segmented<Value extends string>({
     <ToggleGroup.Root
       className="segmented"
       type="single"
+      orientation="horizontal"
       aria-label={label}
       value={value}
       onValueChange={(chosen) => onChange((chosen || value) as Value)}

@@ -79,7 +79,11 @@ export const PaneView = memo(function PaneView({ pane, active }: { pane: Pane; a
         aria-label={`${titleOf(pane)} pane`}
         data-pane={pane.id}
         data-active={active}
-        onPointerDownCapture={() => activate(pane.id)}
+        onPointerDownCapture={() => {
+          // What is typed in a field belongs to the pane that is active until now.
+          if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+          activate(pane.id);
+        }}
         onFocus={() => activate(pane.id)}
       >
         <Header pane={pane} />

@@ -34,6 +34,13 @@ test('a slider has a field, fine steps and a reset, and a drag is one step of un
     expect(await ui.field('Factor x').inputValue()).toBe(taken);
   }
   await expect.poll(() => ui.summary('result')).toBe('8×16 u8');
+
+  // A click on another pane takes what was typed, for the pane that it was typed for.
+  await ui.field('Exposure').fill('2');
+  await ui.activate('source');
+  expect(await ui.field('Exposure').inputValue()).toBe('0');
+  await ui.activate('result');
+  expect(await ui.field('Exposure').inputValue()).toBe('2');
 });
 
 test('one list of commands feeds the menu, the palette and the shortcut sheet', async () => {

@@ -77,6 +77,8 @@ test('linked panes show one place at any resolution, until one is unlinked', asy
 test('pixels reach the screen one for one at a fractional display scale', async () => {
   const checks = await paint(scratch('checks.png'), [101, 61], (x, y) => ((x + y) % 2 ? [255, 0, 255] : [0, 255, 0]));
   const { page, ui } = await openWindow([checks], { scale: 1.25 });
+  await ui.run('File list');
+  await ui.idle();
   await page.keyboard.press('Control+0');
   await ui.idle();
   const session = await page.context().newCDPSession(page);
