@@ -27,6 +27,8 @@ const environments = {
     { emptyOutDir: true },
   ),
   command: bundle(script('command', 'app/cli/main.ts'), { minify: true, license: { fileName: 'licences.md' } }),
+  // Jest loads CommonJS unless it is told otherwise.
+  jest: bundle(script('matcher', 'app/checks/matcher.ts')),
   launcher: bundle(script('cli', 'app/cli/launcher.ts')),
 };
 

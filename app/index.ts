@@ -18,7 +18,9 @@ import { recipeSchema, type Source } from './model/recipe.ts';
 import { type OptionsOf, type StepName, step } from './model/steps.ts';
 
 export { type Comparable, type CompareSettings, compare } from './checks/library.ts';
+export { approve, type CheckRun, check, type Folders } from './checks/suite/library.ts';
 export { createImage, type ImageData, type PlaneData, readSamples } from './engine/arrays.ts';
+export type { CheckResult } from './model/checks/results.ts';
 export type { Tolerance } from './model/checks/tolerance.ts';
 export type { Verdict } from './model/checks/verdict.ts';
 export { UserError } from './model/errors.ts';

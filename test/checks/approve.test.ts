@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, watch, w
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addCheck } from '../../app/checks/suite/add-check.ts';
 import { Review } from '../../app/checks/suite/review.ts';
+import { approve, check } from '../../app/index.ts';
 import { planescope } from '../support/cli.ts';
 import { CLI, nudge, pagePng, trees, unprivileged } from './support.ts';
 
@@ -25,6 +26,17 @@ test('replaces and adds baselines, and deletes one only when told to', () => {
   expect(run(at, 'approve', 'out', 'base', 'gone.png').json.deleted).toEqual([]);
   expect(run(at, 'approve', 'out', 'base', '--prune').json.deleted).toEqual(['gone.png']);
   expect(run(at, 'check', 'out', 'base').status).toBe(0);
+});
+
+test('the library checks and approves too', async () => {
+  const at = tree(folders);
+  const target = { actual: at('out'), baseline: at('base') };
+  expect(await check({ ...target, tolerance: { maxAbs: 1 } })).toMatchObject({ pass: false, passed: ['a.png'] });
+  expect(await approve(target, { prune: true })).toMatchObject({
+    approved: ['a.png', 'sub/new.png'],
+    deleted: ['gone.png'],
+  });
+  expect((await check(target)).pass).toBe(true);
 });
 
 test('a misspelt name changes nothing, and a damaged file replaces nothing', () => {

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { afterEach, expect, test, vi } from 'vitest';
 import { toMatchImage } from '../../app/checks/matcher.ts';
 import { nudge, page, pagePng, trees } from './support.ts';
@@ -17,6 +18,13 @@ test('takes bytes, a path or an image', async () => {
   for (const received of [same, at('a.png'), page()]) await expect(received).toMatchImage(at('a.png'));
   await expect(changed).not.toMatchImage(at('a.png'));
   await expect(changed).toMatchImage(at('a.png'), { tolerance: { maxAbs: 1 } });
+});
+
+test('the built matcher loads as CommonJS, as Jest needs', async () => {
+  const built = createRequire(import.meta.url)('planescope/matcher');
+  const at = tree({ 'a.png': same });
+  const passes = async (received) => (await built.toMatchImage.call({}, received, at('a.png'))).pass;
+  expect([await passes(same), await passes(changed)]).toEqual([true, false]);
 });
 
 test('a mismatch says why, and leaves pictures beside an untouched baseline', async () => {

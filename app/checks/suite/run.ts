@@ -1,6 +1,7 @@
 // Runs checks, always on the CPU, so that a recipe gives the same samples on every machine.
 import { readFile, stat } from 'node:fs/promises';
 import { totalmem } from 'node:os';
+import { extname } from 'node:path';
 import pLimit from 'p-limit';
 import { addon, type Image, threadCount } from '../../engine/addon.ts';
 import { type Compute, withCompute } from '../../engine/compute.ts';
@@ -30,7 +31,8 @@ type Finding = Pick<CheckResult, 'status' | 'reasons' | 'severity' | 'verdict'> 
 
 async function areTwins({ actual, reference }: Check): Promise<boolean> {
   const [ours, theirs] = [actual.source, reference.source];
-  if (ours.raw !== theirs.raw || ours.frame !== theirs.frame) return false;
+  if (ours.raw !== theirs.raw || ours.frame !== theirs.frame || extname(ours.path) !== extname(theirs.path))
+    return false;
   const [a, b] = await Promise.all([stat(ours.path), stat(theirs.path)]);
   if (!a.isFile() || !b.isFile() || a.size !== b.size || a.size > MAX_BYTES_TO_MATCH) return false;
   const [first, second] = await Promise.all([readFile(ours.path), readFile(theirs.path)]);
