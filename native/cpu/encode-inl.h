@@ -26,8 +26,12 @@ class PixelReader {
     if constexpr (kChannels == 1) {
       for (int c = 0; c < 3; c++) rgb[c] = loadAs<float>(rows_[c] + below * pitches_[c] + x);
     } else {
-      auto pixels = loadVector(rows_[0] + below * pitches_[0] + x * kChannels);
-      if constexpr (kChannels == 3) pixels = pickWords(pixels, spread_);
+      const uint8_t* from = rows_[0] + below * pitches_[0] + x * kChannels;
+      auto pixels = loadVector(from);
+      if constexpr (kChannels == 3) {
+        const hn::Half<Tag<uint8_t>> half;
+        pixels = HWY_TARGET == HWY_AVX2 ? hn::Combine(Tag<uint8_t>(), hn::LoadU(half, from + 12), hn::LoadU(half, from)) : pickWords(pixels, spread_);
+      }
       for (int c = 0; c < 3; c++) rgb[c] = hn::ConvertTo(Tag<float>(), hn::TableLookupBytesOr0(pixels, bytes_[c]));
     }
   }
@@ -47,8 +51,9 @@ enum class Across { each, pairs, cosited };
 
 template <int kChannels, Across kAcross, int kRows>
 int encodeRow(const ToYcbcrJob& job, int y) {
-  if ((y + 1) * kRows > job.rgb[0].height) return 0;
-  constexpr int kWide = kLanes<float>, kBlocks = kWide / 4;
+  constexpr int kWide = kLanes<float>, kBlocks = kWide / 4, kStep = 4 * kWide;
+  const int end = job.rgb[0].width - (kAcross != Across::each && job.rgb[0].width % 2);
+  if ((y + 1) * kRows > job.rgb[0].height || end < kStep) return 0;
   const Tag<float> d;
   const PixelReader<kChannels> reader(job.rgb, y * kRows);
   const float scale = 1.f / (kRows * (kAcross == Across::each ? 1 : kAcross == Across::pairs ? 2 : 4));
@@ -59,11 +64,14 @@ int encodeRow(const ToYcbcrJob& job, int y) {
   const auto bytes = [&](Vec<int16_t> first, Vec<int16_t> second) { return pickWords(hn::Clamp(narrowed<uint8_t>(first, second), low, high), inOrder); };
   uint8_t *const lumaRow = job.ycbcr[0].row<uint8_t>(y * kRows), *const chromaRows[2] = {job.ycbcr[1].row<uint8_t>(y), job.ycbcr[2].row<uint8_t>(y)};
   const size_t lumaPitch = job.ycbcr[0].pitch;
-  Vec<float> toLeft[3];  // In the first lane, the column before
-  for (int c = 0; c < 3; c++) toLeft[c] = splat(float(job.rgb[c].at<uint8_t>(0, y * kRows) + (kRows - 1) * job.rgb[c].at<uint8_t>(0, y * kRows + kRows - 1)));
+  Vec<float> toLeft[3] = {};  // In the first lane, the column before
 
-  const int end = job.rgb[0].width / (4 * kWide) * (4 * kWide);
-  for (int x = 0; x < end; x += 4 * kWide) {
+  for (int x = 0; x < end; x += kStep) {
+    x = std::min(x, end - kStep);  // The last step overlaps the one before
+    for (int c = 0; c < 3 && kAcross == Across::cosited && (x == 0 || x == end - kStep); c++) {
+      const uint8_t* before = &job.rgb[c].at<uint8_t>(std::max(x - 1, 0), y * kRows);
+      toLeft[c] = splat(float(before[0] + (kRows == 2 ? before[job.rgb[c].pitch] : 0)));
+    }
     Vec<int16_t> lumas[kRows][2], chromas[2][2];
     Vec<int32_t> halved[2][2];
 #pragma GCC unroll 2

@@ -1,4 +1,4 @@
-// Resampling that only picks pixels: the nearest filter, and whole shifts.
+// Resampling that picks pixels: the nearest filter, whole shifts, and the first step of a sparse filter.
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -49,6 +49,34 @@ bool resampleByCopying(const ResampleJob& job) {
     }
   });
   return true;
+}
+
+bool ThinnedJob::repays(const ResampleJob& job) {
+  const int skipped = job.source.width / job.target.width - job.x.taps;
+  return skipped >= job.x.taps && skipped * job.source.channels >= 12 && int64_t(job.target.height) * job.y.taps <= job.source.height;
+}
+
+ThinnedJob::ThinnedJob(const ResampleJob& sparse) : job(sparse), columns_(job.target.width), rows_(job.target.height) {
+  constexpr size_t kMove = 16;
+  const size_t pixel = sparse.source.rowBytes() / sparse.source.width, run = pixel * job.x.taps;
+  Plane& thin = job.source;
+  thin.width = job.target.width * job.x.taps, thin.height = job.target.height * job.y.taps;
+  thin.pitch = (thin.rowBytes() + kMove + 63) / 64 * 64;
+  samples_ = Block(Side::host, thin.pitch * thin.height);
+  thin.data = samples_.as();
+  for (int x = 0; x < job.target.width; x++) columns_[x] = x * job.x.taps;
+  for (int y = 0; y < job.target.height; y++) rows_[y] = y * job.y.taps;
+  job.x.first.data = job.x.first.host = columns_.data(), job.y.first.data = job.y.first.host = rows_.data();
+  parallelRows(thin.height, sparse.source.rowBytes(), [&](int begin, int end) {
+    for (int y = begin; y < end; y++) {
+      const std::byte* from = sparse.source.row<std::byte>(sparse.y.first[y / job.y.taps] + y % job.y.taps);
+      const int32_t *columns = sparse.x.first.data, *last = columns + job.target.width;
+      std::byte* to = thin.row<std::byte>(y);
+      const size_t step = pixel, bytes = run;
+      if (bytes <= kMove) for (; columns != last; columns++, to += bytes) std::memcpy(to, from + *columns * step, kMove);
+      else for (; columns != last; columns++, to += bytes) std::memcpy(to, from + *columns * step, bytes);
+    }
+  });
 }
 
 }  // namespace ps::cpu

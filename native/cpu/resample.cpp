@@ -264,6 +264,7 @@ void resampleIn(const ResampleJob& job) {
 
 void resampleAnyType(const ResampleJob& job) {
   if (resampleByCopying(job)) return;
+  if (!kPortable && ThinnedJob::repays(job)) return resampleAnyType(ThinnedJob(job).job);
   withType(job.source.type, [&](auto sample) {
     using T = decltype(sample);
     // Each f32 addition may be off by 1/512 of a 16-bit code, and on a flat image all of them in one direction.

@@ -14,9 +14,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 
-// The portable target runs core's per-pixel definitions, so comparing targets also checks the fast paths against them.
-constexpr bool kPortable = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128;
-
 // Up to kMost consecutive pixels of a row.
 struct Piece {
   static constexpr int kMost = 768;

@@ -43,4 +43,16 @@ class TapLists {
 // Does the job and returns true if each target pixel is a copy of one source pixel.
 bool resampleByCopying(const ResampleJob& job);
 
+// A job that skips most of its source, such as a thumbnail without antialiasing, with the rest moved close together.
+struct ThinnedJob {
+  explicit ThinnedJob(const ResampleJob& sparse);
+  static bool repays(const ResampleJob& job);
+
+  ResampleJob job;
+
+ private:
+  Block samples_;
+  std::vector<int32_t> columns_, rows_;
+};
+
 }  // namespace ps::cpu

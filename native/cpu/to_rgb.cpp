@@ -1,3 +1,5 @@
+#include <cstring>
+
 #include "core/colour.h"
 #include "core/npp_colour.h"
 #include "core/pool.h"
@@ -35,13 +37,27 @@ void enlargeRow(const ToRgbJob& job, const Channel& chroma, int y, Real* HWY_RES
   });
 }
 
-// The two latest enlarged rows of each chroma channel.
+// What a row of the picture is made from: the enlarged rows of Cb and Cr above and below it.
+template <class Real>
+struct Between {
+  ChromaNeighbours<Real> down;
+  const Real *cb[2], *cr[2];
+};
+
+// Keeps the two latest enlarged rows of each chroma channel.
 template <class Real>
 class ChromaRows {
  public:
   explicit ChromaRows(const ToRgbJob& job)
       : job_(job), length_(hwy::RoundUpTo(job.rgb[0].width + job.x.factor, 16)), block_(Side::host, 4 * length_ * sizeof(Real)) {}
 
+  Between<Real> around(int y) {
+    const ChromaNeighbours<Real> down(job_.y, job_.bilinear && !job_.nppRecipe, y, job_.ycbcr[1].height);
+    const int second = down.fraction == 0 ? down.before : down.after;
+    return {down, {row(1, down.before), row(1, second)}, {row(2, down.before), row(2, second)}};
+  }
+
+ private:
   const Real* row(int c, int y) {
     const int slot = 2 * (c - 1) + y % 2;
     Real* samples = block_.as<Real>() + slot * length_;
@@ -50,62 +66,62 @@ class ChromaRows {
     return samples;
   }
 
- private:
   const ToRgbJob& job_;
   const size_t length_;
   Block block_;
   int held_[4] = {-1, -1, -1, -1};
 };
 
-// What a row of the picture is made from: the enlarged rows of Cb and Cr above and below it.
-template <class Real>
-struct Between {
-  ChromaNeighbours<Real> down;
-  const Real *cb[2], *cr[2];
-};
-
 #if PS_WIDE_X86
-// Converts the start of a row of 8-bit pixels without leaving the registers, and says how far it got.
-template <int kChannels>
-int decodeRow(const ToRgbJob& job, const PixelLayout& layout, const Between<float> rows, int y) {
-  const Tag<uint8_t> d;
-  const VectorRow red(job.matrix[0]), green(job.matrix[1]), blue(job.matrix[2]);
-  const auto low = splat(uint8_t(job.limits.low)), high = splat(uint8_t(job.limits.high));
-  const auto byPixel = lanesOf<uint8_t>([&](int i) { return 4 * layout.channelAt(i % 16 % kChannels) + i % 16 / kChannels; });
-  const auto closeUp = lanesOf<int32_t>([](int i) { return (i + i / 3) % kLanes<int32_t>; });
-  const auto isOther = lanesOf<uint8_t>([&](int i) { return layout.channelAt(i % 4); }) == splat<uint8_t>(3);
-  const auto fraction = splat(rows.down.fraction);
-  const uint8_t* luma = job.ycbcr[0].row<uint8_t>(y);
-  uint8_t* pixels = layout.row(y);
-  int x = 0;
-  for (const int last = job.rgb[0].width - 1 - hwy::DivCeil(kLanes<uint8_t>, kChannels); x <= last; x += kLanes<float>) {
-    const auto mix = [&](const float* const(&chroma)[2]) {
-      return fused(fraction, loadVector(chroma[1] + x) - loadVector(chroma[0] + x), loadVector(chroma[0] + x));
-    };
-    const Vec<float> ycbcr[3] = {loadAs<float>(luma + x), mix(rows.cb), mix(rows.cr)};
-    const auto third = blue.codes(ycbcr);
-    const auto codes = hn::TableLookupBytes(hn::Clamp(narrowed<uint8_t>(red.codes(ycbcr), green.codes(ycbcr), third, third), low, high), byPixel);
-    uint8_t* to = pixels + x * kChannels;
-    // Of three channels, the next store overwrites the excess. Of four, the other is put back as it was.
-    hn::StoreU(kChannels == 3 ? pickWords(codes, closeUp) : hn::IfThenElse(isOther, loadVector(to), codes), d, to);
+// Converts rows of 8-bit planes to interleaved pixels without leaving the registers.
+class RowDecoder {
+ public:
+  explicit RowDecoder(const ToRgbJob& job) : job_(job), layout_(job.rgb) {
+    const int channels = job.rgb[0].channels;
+    byPixel_ = lanesOf<uint8_t>([&](int i) { return 4 * layout_.channelAt(i % 16 % channels) + i % 16 / channels; });
+    closeUp_ = lanesOf<int32_t>([](int i) { return (i + i / 3) % kLanes<int32_t>; });
   }
-  return x;
-}
+
+  bool covers() const { return layout_.interleaved && !job_.nppRecipe && job_.ycbcr[0].channels == 1; }
+
+  template <int kChannels>
+  void decode(const Between<float> rows, int y) const {
+    const VectorRow red(job_.matrix[0]), green(job_.matrix[1]), blue(job_.matrix[2]);
+    const auto low = splat(uint8_t(job_.limits.low)), high = splat(uint8_t(job_.limits.high)), byPixel = byPixel_;
+    const auto closeUp = closeUp_;
+    const auto isFourth = hn::BitCast(Tag<uint8_t>(), splat(0xff000000)) != splat<uint8_t>(0);
+    const auto fraction = splat(rows.down.fraction);
+    const uint8_t* luma = job_.ycbcr[0].row<uint8_t>(y);
+    uint8_t* pixels = layout_.row(y);
+    const auto pixelsAt = [&](int x) __attribute__((always_inline)) {
+      const auto mix = [&](const float* above, const float* below) { return fused(fraction, loadVector(below + x) - loadVector(above + x), loadVector(above + x)); };
+      const Vec<float> ycbcr[3] = {loadAs<float>(luma + x), mix(rows.cb[0], rows.cb[1]), mix(rows.cr[0], rows.cr[1])};
+      const auto third = blue.codes(ycbcr);
+      const auto codes = hn::TableLookupBytes(hn::Clamp(narrowed<uint8_t>(red.codes(ycbcr), green.codes(ycbcr), third, third), low, high), byPixel);
+      // Of three channels, the next store overwrites the excess. A fourth is put back as it was.
+      return kChannels == 3 ? pickWords(codes, closeUp) : hn::IfThenElse(isFourth, loadVector(pixels + x * kChannels), codes);
+    };
+    const int width = job_.rgb[0].width, bytes = (width - 1) * kChannels + 3;
+    int x = 0;
+    for (; x * kChannels + kLanes<uint8_t> <= bytes; x += kLanes<float>) prefetchPast<1>(pixels + x * kChannels), storeVector(pixelsAt(x), pixels + x * kChannels);
+    for (; x < width; x += kLanes<float>) {
+      const auto last = pixelsAt(x);
+      std::memcpy(pixels + x * kChannels, &last, bytes - x * kChannels);
+    }
+  }
+
+ private:
+  const ToRgbJob& job_;
+  const PixelLayout layout_;
+  Vec<uint8_t> byPixel_;  // Orders a block of four codes of each channel by pixel
+  Vec<int32_t> closeUp_;  // Drops the last word of each block
+};
 #endif
 
 template <class Real>
-void convertRow(const ToRgbJob& job, ChromaRows<Real>& chroma, int y) {
-  const ChromaNeighbours<Real> down(job.y, job.bilinear && !job.nppRecipe, y, job.ycbcr[1].height);
-  const int second = down.fraction == 0 ? down.before : down.after;
-  const Between<Real> rows{down, {chroma.row(1, down.before), chroma.row(1, second)}, {chroma.row(2, down.before), chroma.row(2, second)}};
-  int done = 0;
-#if PS_WIDE_X86
-  if constexpr (std::is_same_v<Real, float>)
-    if (const PixelLayout layout(job.rgb); layout.interleaved && !job.nppRecipe && job.ycbcr[0].channels == 1)
-      done = (job.rgb[0].channels == 3 ? decodeRow<3> : decodeRow<4>)(job, layout, rows, y);
-#endif
-  eachPiece(job.rgb[0].width - done, y, [&](Piece piece) {
-    piece.x += done;
+void convertRow(const ToRgbJob& job, const Between<Real>& rows, int y) {
+  const ChromaNeighbours<Real> down = rows.down;
+  eachPiece(job.rgb[0].width, y, [&](Piece piece) {
     Buffer<Real> luma, rgb[3];
     readSamples<Real>(job.ycbcr[0], piece, luma);
     const Real *cb[2] = {rows.cb[0] + piece.x, rows.cb[1] + piece.x}, *cr[2] = {rows.cr[0] + piece.x, rows.cr[1] + piece.x};
@@ -133,7 +149,14 @@ void toRgbIn(const ToRgbJob& job) {
     return eachPixel(picture, [&](int x, int y) { job.nppRecipe ? nppToRgbPixel(job, x, y) : toRgbPixel<Real>(job, x, y); });
   parallelRows(picture.height, picture.width * 3 * sizeof(Real), [&](int begin, int end) {
     ChromaRows<Real> chroma(job);
-    for (int y = begin; y < end; y++) convertRow(job, chroma, y);
+#if PS_WIDE_X86
+    if constexpr (std::is_same_v<Real, float>)
+      if (const RowDecoder decoder(job); decoder.covers()) {
+        for (int y = begin; y < end; y++) picture.channels == 3 ? decoder.decode<3>(chroma.around(y), y) : decoder.decode<4>(chroma.around(y), y);
+        return;
+      }
+#endif
+    for (int y = begin; y < end; y++) convertRow(job, chroma.around(y), y);
   });
 }
 

@@ -17,6 +17,10 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
+// The portable target takes no short cuts, and runs core's per-pixel definitions where there are any. Comparing targets
+// therefore checks the fast paths against those.
+constexpr bool kPortable = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128;
+
 template <class T>
 using Tag = hn::ScalableTag<T>;
 template <class T>

@@ -118,7 +118,8 @@ export const JOBS = {
   resample(dice: Dice) {
     const source = dice.plane(dice.size(), dice.type());
     const { type, channels } = source;
-    const target = dice.target(dice.size(), type, channels.length);
+    const thumbnail = { width: Math.ceil(source.width / 20), height: Math.ceil(source.height / 5) };
+    const target = dice.target(dice.one(dice.size(), dice.size(), thumbnail), type, channels.length);
     const [x, y] = ['width', 'height'].map((extent) => axis(dice, source[extent], target[extent], type));
     return { source, target, x, y, limits: dice.limits(type) };
   },
