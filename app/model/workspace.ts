@@ -49,6 +49,8 @@ const paneSchema = z.strictObject({
   steps: z.array(paneStepSchema).max(32),
   display: displaySchema,
   linked: z.boolean().default(true),
+  /** Its display range is fixed only for as long as a correction shows. */
+  rangeHeld: z.boolean().optional(),
   /** A second image laid over the first. */
   overlay: z
     .strictObject({ against: operandSchema, mode: z.enum(['wipe', 'blend']), amount: z.number().min(0).max(1) })

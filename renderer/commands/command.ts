@@ -6,6 +6,8 @@ import { notify } from '../store/session.ts';
 export interface Command extends Omit<MenuCommand, 'enabled' | 'checked'> {
   /** Further bindings, which are not shown. */
   otherKeys?: string[];
+  /** Holding the key down does not run it again. */
+  once?: boolean;
   enabled?(): boolean;
   checked?(): boolean;
   run(): unknown;

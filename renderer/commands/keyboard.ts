@@ -36,7 +36,7 @@ function onKeyDown(event: KeyboardEvent): void {
   const command = !taken && allCommands().findLast((candidate) => isBound(candidate, event) && isEnabled(candidate));
   if (!command) return;
   event.preventDefault();
-  void runCommand(command);
+  if (!(event.repeat && command.once)) void runCommand(command);
 }
 
 export function listenToKeys(): void {

@@ -34,12 +34,12 @@ export function CheckCard({ shown, comparison }: { shown: ShownCheck; comparison
           </CommandButton>
         )}
         <CommandButton id="next-failure" aria-label="Next failure">
-          Next failure <Keys keys="Space" />
+          Next failure <Keys keys="KeyJ" />
         </CommandButton>
       </div>
       {departs && (
         <div className="remark" role="note">
-          <p>Below is your variation of this check{result && `, which itself ${result.status}`}.</p>
+          <p>You have changed the comparison below.{result && ` The check itself ${result.status}.`}</p>
           <Button onClick={resetToCheck}>Reset</Button>
         </div>
       )}

@@ -63,7 +63,7 @@ export function Explanations({
       {task.busy && <p className="hint">Looking for a cause…</p>}
       {correction && (
         <div className="remark" role="note">
-          <p>The panes and the norms are corrected. The verdict is of the pair as it is.</p>
+          <p>Panes and norms show the corrected pair. The verdict stays that of the files as they are.</p>
           {!isListed && <CommandButton id="corrected">Back</CommandButton>}
         </div>
       )}

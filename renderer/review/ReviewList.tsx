@@ -3,15 +3,15 @@ import { ArrowUpDown, Ellipsis, RotateCw, Undo2 } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef } from 'react';
 import type { CheckResult } from '../../app/model/checks/results.ts';
 import type { Target } from '../../app/model/checks/review.ts';
-import { SEVERITY } from '../../app/model/checks/verdict.ts';
 import { CommandIcon } from '../commands/CommandButton.tsx';
 import { CommandDropdown } from '../commands/CommandMenu.tsx';
 import { IconButton } from '../controls/Button.tsx';
 import { ROW_HEIGHT, Thumbnail, usePreview } from '../files/Thumbnail.tsx';
 import { useDocument } from '../store/document.ts';
 import { fileName } from '../store/files.ts';
-import { formatCount, formatShare } from '../view/format.ts';
+import { formatCount } from '../view/format.ts';
 import { type Entry, useChecks } from './checks.ts';
+import { failureGist } from './gist.ts';
 import { RunProgress, Tally } from './RunProgress.tsx';
 import { StatusIcon } from './Status.tsx';
 import { select, shownNameOf } from './selection.ts';
@@ -20,12 +20,7 @@ function gistOf({ status, verdict }: CheckResult, approved: boolean): string {
   if (status === 'new' || status === 'missing') return status === 'new' ? 'New' : 'Missing';
   if (!verdict) return 'Cannot be checked';
   if (status === 'passed') return approved ? 'Approved' : verdict.severity > 0 ? 'Within tolerance' : 'Equal';
-  if (verdict.severity === SEVERITY.mismatch)
-    return verdict.reasons[0]?.replace(/^The (.)([^:]*):.*/, (_, first, rest) => first.toUpperCase() + rest) ?? '';
-  const { pixels, sequence } = verdict;
-  if (sequence) return `${sequence.frames.filter(({ pass }) => !pass).length} of ${sequence.frames.length} frames`;
-  const few = pixels.changed < pixels.compared / 1000;
-  return `${few ? `${formatCount(pixels.changed)} px` : formatShare(pixels.changed, pixels.compared)} changed`;
+  return failureGist(verdict);
 }
 
 function Picture({ result }: { result: CheckResult }): ReactNode {
@@ -45,8 +40,6 @@ const CheckRow = memo(function CheckRow({ entry, top }: { entry: Entry; top: num
         type="button"
         tabIndex={-1}
         title={[check.name, ...(result?.reasons ?? [])].join('\n')}
-        // Without the focus, Space stays the key for the next failure.
-        onPointerDown={(event) => event.preventDefault()}
         onClick={() => select(entry)}
       >
         {previous ? <Picture result={previous} /> : <span className="thumbnail" />}

@@ -68,7 +68,7 @@ function LimitField(props: { name: Setting; value: number | undefined; set(chang
       <NumberField
         label={`${label} limit`}
         value={value === undefined ? undefined : tidy(value * scale)}
-        placeholder={name === 'perceptual' ? 'off' : name.startsWith('min') ? 'least' : 'most'}
+        placeholder={name === 'perceptual' ? 'off' : name.startsWith('min') ? 'min' : 'max'}
         step={step}
         onChange={take}
         onClear={() => set({ [name]: undefined })}
@@ -111,7 +111,7 @@ export function ToleranceFields({ comparison }: { comparison: Comparison }): Rea
           onChange={(on) => set({ countAntialiasing: on || undefined })}
         />
       )}
-      <p className="hint">Every limit given must hold. With none, any difference fails.</p>
+      <p className="hint">All limits must hold. With none, any difference fails.</p>
     </>
   );
 }

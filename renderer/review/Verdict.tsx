@@ -8,25 +8,16 @@ import { Answer } from '../controls/Answer.tsx';
 import { Section } from '../controls/Section.tsx';
 import { type Task, useQuery } from '../engine/hooks.ts';
 import { shownCheckOf, useDocument } from '../store/document.ts';
-import { formatFigure, formatShare } from '../view/format.ts';
+import { formatFigure } from '../view/format.ts';
 import { CheckCard } from './CheckCard.tsx';
 import { judgedComparisonOf } from './comparison.ts';
 import { Explanations } from './Explanations.tsx';
 import { useFindings } from './findings.ts';
+import { failureGist, passGist } from './gist.ts';
 import { Regions } from './Regions.tsx';
 import { FrameChoice, Sequence } from './Sequence.tsx';
 import { StatusIcon } from './Status.tsx';
 import { ToleranceSection } from './Tolerance.tsx';
-
-function gistOf({ pass, pixels, severity, sequence }: Judgement, { mask, options }: Comparison): string {
-  if (!pass) {
-    const share = `${formatShare(pixels.changed, pixels.compared)} of pixels changed`;
-    return pixels.changed > 0 && !sequence ? share : '';
-  }
-  if (severity > 0) return 'Differs within the tolerance';
-  const narrowed = mask ?? options.roi ?? options.ignore ?? options.channel ?? options.ignoreAlpha;
-  return narrowed === undefined ? 'Every sample is equal' : 'Equal in the part that counts';
-}
 
 /** An answer to an earlier question is never named here, not even dimmed. */
 function Headline({ task, comparison }: { task: Task<Judgement>; comparison: Comparison }): ReactNode {
@@ -36,7 +27,7 @@ function Headline({ task, comparison }: { task: Task<Judgement>; comparison: Com
     <output className="headline" aria-label="Verdict" data-status={status}>
       <StatusIcon status={status} />
       <b>{verdict ? (verdict.pass ? 'Pass' : 'Fail') : task.busy ? 'Comparing…' : 'No verdict'}</b>{' '}
-      <span>{verdict && gistOf(verdict, comparison)}</span>
+      <span>{verdict && (verdict.pass ? passGist(verdict, comparison) : failureGist(verdict))}</span>
     </output>
   );
 }

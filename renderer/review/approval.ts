@@ -1,5 +1,5 @@
 // Replacing and deleting baselines, and taking that back.
-import { filesOf, type Status } from '../../app/model/checks/results.ts';
+import type { Status } from '../../app/model/checks/results.ts';
 import { CHANGED_SINCE_APPROVAL } from '../../app/model/checks/review.ts';
 import { sourcesOf } from '../../app/model/recipe.ts';
 import { request } from '../bridge.ts';
@@ -9,10 +9,10 @@ import { type Entry, entryNamed, useChecks } from './checks.ts';
 import { currentRunner } from './runner.ts';
 import { nextToReview, select, shownEntry } from './selection.ts';
 
-/** So that a key pressed twice cannot approve the next check before it has been seen. */
+/** Only a file that has been on screen can become a baseline. */
 function isDrawn({ check }: Entry): boolean {
   const drawn = Object.values(useShown.getState()).flatMap((shown) => (shown ? sourcesOf(shown.recipe) : []));
-  return drawn.some(({ path }) => filesOf({ ...check, mask: undefined }).includes(path));
+  return drawn.some(({ path }) => path === check.actual.source.path);
 }
 
 export function canApprove(...statuses: Status[]): boolean {
@@ -41,7 +41,7 @@ export function approve(prune: boolean): Promise<void> {
     await request('approveCheck', { name, prune });
     useChecks.setState(({ approvals }) => ({ approvals: [...approvals, { name, baseline: reference.source.path }] }));
     notify(`${prune ? 'Deleted the baseline of' : 'Approved'} ${name}. U takes it back.`);
-    if (shownEntry()?.check.name === name) select(nextToReview());
+    if (shownEntry()?.check.name === name) select(nextToReview(1));
   });
 }
 

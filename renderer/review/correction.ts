@@ -1,6 +1,7 @@
 // Showing a pair with an explained mistake undone. Its steps are marked, so that they can be told apart and taken out.
 import type { Cause, Explanation } from '../../app/model/corrections.ts';
 import type { Document, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
+import { differencePaneOf } from '../store/comparing.ts';
 import { arrangementOf, edit, paneOf, useDocument, withoutUndo } from '../store/document.ts';
 import { comparingPane, isDifference } from '../store/recipes.ts';
 
@@ -12,6 +13,8 @@ export const correctionOf = (document: Document): Cause | undefined =>
 export function dropCorrection(draft: Document, { panes } = arrangementOf(draft)): void {
   for (const pane of panes) {
     if (pane.steps.some(({ corrects }) => corrects)) pane.steps = pane.steps.filter(({ corrects }) => !corrects);
+    if (pane.rangeHeld) Object.assign(pane.display, { black: undefined, white: undefined });
+    delete pane.rangeHeld;
   }
 }
 
@@ -36,12 +39,21 @@ function endsOf(document: Document): Partial<Record<'actual' | 'reference', End 
   return { actual: (index === 0 && endOf(pane.input)) || { pane, index }, reference: endOf(last.against) };
 }
 
-/** Shows the corrected pair, or goes back if it is showing. */
-export function toggleCorrection({ cause, steps }: Explanation): void {
+/** Left to scale itself, the difference would show the little that remains as brightly as the whole error. */
+function holdRange(pane: Pane | undefined, largest: number): void {
+  if (!pane || !(largest > 0) || pane.display.white !== undefined || pane.display.exposure !== 0) return;
+  const signed = pane.steps.some(({ step }) => step.op === 'difference' && step.signed);
+  Object.assign(pane.display, { black: signed ? -largest : 0, white: largest });
+  pane.rangeHeld = true;
+}
+
+/** Shows the corrected pair, or goes back if it is showing. `largest` is the largest error before the correction. */
+export function toggleCorrection({ cause, steps }: Explanation, largest: number): void {
   edit((document) => {
     const showing = correctionOf(document) === cause;
     dropCorrection(document);
     if (showing) return;
+    holdRange(differencePaneOf(document), largest);
     const ends = endsOf(document);
     for (const side of ['actual', 'reference'] as const) {
       const added = steps[side].map((step): PaneStep => ({ step, corrects: cause }));

@@ -54,7 +54,8 @@ export function stepRegions(by: 1 | -1): Promise<void> {
 }
 
 export async function showCorrected(explanation: Explanation): Promise<void> {
-  toggleCorrection(explanation);
+  const errors = useFindings.getState().verdict?.channels.map(({ maxAbs }) => maxAbs ?? 0) ?? [];
+  toggleCorrection(explanation, Math.max(0, ...errors));
   if (correctionOf(useDocument.getState())) await showWorstFrame();
 }
 

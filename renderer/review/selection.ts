@@ -44,8 +44,9 @@ export function neighbour(by: 1 | -1): Entry | undefined {
 }
 
 /** The next other check that needs attention, going round the end of the list. */
-export function nextToReview(): Entry | undefined {
-  const { entries } = useChecks.getState();
+export function nextToReview(by: 1 | -1): Entry | undefined {
+  const listed = useChecks.getState().entries;
+  const entries = by > 0 ? listed : [...listed].reverse();
   const index = entries.indexOf(shownEntry() as Entry);
   return entries.slice(index + 1).find(needsReview) ?? entries.slice(0, Math.max(index, 0)).find(needsReview);
 }
