@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { type BrowserWindow, dialog } from 'electron';
 import { glob } from 'tinyglobby';
 import { fileError, writeAtomically } from '../app/atomic.ts';
+import { isFolder } from '../app/checks/suite/listing.ts';
 import type { OpenRequest } from '../app/launch/request.ts';
 import { UserError } from '../app/model/errors.ts';
 import type { Call, Opened } from '../app/model/messages.ts';
@@ -44,7 +45,10 @@ export interface Found {
 }
 
 /** Sorts out what the user chose, and lets the page reach it. One bad path does not hold up the others. */
-export async function admit({ paths, workspace, raw, referenceRaw, frame }: OpenRequest): Promise<Found> {
+export async function admit(request: OpenRequest): Promise<Found> {
+  const { paths, raw, referenceRaw, frame } = request;
+  const areTwoFolders = paths.length === 2 && (await Promise.all(paths.map(isFolder))).every(Boolean);
+  const workspace = request.workspace ?? (areTwoFolders ? 'review' : undefined);
   const found: Found = {};
   const files: string[] = [];
   const folders: string[] = [];

@@ -1,4 +1,5 @@
 import { TABS } from '../../app/model/workspace.ts';
+import { canUndoApproval, isApprovalLatest, undoApproval } from '../review/approval.ts';
 import { history, showTab, useDocument } from '../store/document.ts';
 import { applyPreset } from '../store/panes.ts';
 import { PRESETS } from '../store/presets.ts';
@@ -28,8 +29,8 @@ export const GENERAL_COMMANDS: Command[] = [
       id: 'undo',
       label: 'Undo',
       keys: '$mod+KeyZ',
-      enabled: () => history.getState().pastStates.length > 0,
-      run: () => history.getState().undo(),
+      enabled: () => (isApprovalLatest() ? canUndoApproval() : history.getState().pastStates.length > 0),
+      run: () => (isApprovalLatest() ? undoApproval() : history.getState().undo()),
     },
     {
       id: 'redo',

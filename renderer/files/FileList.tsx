@@ -1,6 +1,5 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { Bookmark, Ellipsis, FolderOpen, X } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useRef } from 'react';
+import { memo, type ReactNode } from 'react';
 import { isUnknownLayout } from '../../app/model/raw/guess.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
 import { CommandIcon } from '../commands/CommandButton.tsx';
@@ -9,7 +8,8 @@ import { IconButton } from '../controls/Button.tsx';
 import { useDocument } from '../store/document.ts';
 import { fileName, removeFile, setCurrent, setReference } from '../store/files.ts';
 import { imageLabel } from '../view/labels.ts';
-import { ROW_HEIGHT, Thumbnail, usePreview } from './Thumbnail.tsx';
+import { RowList } from './RowList.tsx';
+import { Thumbnail, usePreview } from './Thumbnail.tsx';
 import { Welcome } from './Welcome.tsx';
 
 const FileRow = memo(function FileRow({ file: { id, source }, top }: { file: OpenFile; top: number }): ReactNode {
@@ -47,15 +47,6 @@ const FileRow = memo(function FileRow({ file: { id, source }, top }: { file: Ope
 export function FileList(): ReactNode {
   const files = useDocument((document) => document.files);
   const currentIndex = useDocument((document) => document.files.findIndex(({ id }) => id === document.current));
-  const scroller = useRef<HTMLDivElement>(null);
-  const rows = useVirtualizer({
-    count: files.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-  });
-  useEffect(() => {
-    if (currentIndex >= 0) rows.scrollToIndex(currentIndex);
-  }, [rows, currentIndex]);
   return (
     <>
       <h2 className="panel-title">
@@ -67,14 +58,9 @@ export function FileList(): ReactNode {
           <IconButton icon={Ellipsis} label="More ways to open and save" />
         </CommandDropdown>
       </h2>
-      <div className="files" ref={scroller}>
-        <ul aria-label="Files" style={{ height: rows.getTotalSize() }}>
-          {rows.getVirtualItems().map(({ index, start }) => {
-            const file = files[index] as OpenFile;
-            return <FileRow key={file.id} file={file} top={start} />;
-          })}
-        </ul>
-      </div>
+      <RowList label="Files" items={files} current={currentIndex}>
+        {(file, top) => <FileRow key={file.id} file={file} top={top} />}
+      </RowList>
       <Welcome />
     </>
   );

@@ -10,9 +10,6 @@ import type { Framing } from '../view/projection.ts';
 
 export type Preview = Task<{ layer: Layer; framing: Framing }>;
 
-/** Of a list's row with a thumbnail, as the style sheet has it. */
-export const ROW_HEIGHT = 46;
-
 const display = displaySchema.parse({});
 /** One at a time, so that a long list leaves the engine free for the panes. */
 const inTurn = pLimit(1);

@@ -1,12 +1,12 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowUpDown, Ellipsis, RotateCw, Undo2 } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useRef } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { CheckResult } from '../../app/model/checks/results.ts';
 import type { Target } from '../../app/model/checks/review.ts';
 import { CommandIcon } from '../commands/CommandButton.tsx';
 import { CommandDropdown } from '../commands/CommandMenu.tsx';
 import { IconButton } from '../controls/Button.tsx';
-import { ROW_HEIGHT, Thumbnail, usePreview } from '../files/Thumbnail.tsx';
+import { RowList } from '../files/RowList.tsx';
+import { Thumbnail, usePreview } from '../files/Thumbnail.tsx';
 import { useDocument } from '../store/document.ts';
 import { fileName } from '../store/files.ts';
 import { formatCount } from '../view/format.ts';
@@ -86,15 +86,6 @@ export function ReviewList(): ReactNode {
   const shown = useDocument(shownNameOf);
   const entries = useChecks((checks) => checks.entries);
   const shownIndex = entries.findIndex(({ check }) => check.name === shown);
-  const scroller = useRef<HTMLDivElement>(null);
-  const rows = useVirtualizer({
-    count: entries.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-  });
-  useEffect(() => {
-    if (shownIndex >= 0) rows.scrollToIndex(shownIndex);
-  }, [rows, shownIndex]);
   return (
     <>
       <h2 className="panel-title">
@@ -114,14 +105,9 @@ export function ReviewList(): ReactNode {
           {shown !== undefined && <RunProgress />}
         </div>
       )}
-      <div className="files" ref={scroller}>
-        <ul aria-label="Checks" style={{ height: rows.getTotalSize() }}>
-          {rows.getVirtualItems().map(({ index, start }) => {
-            const entry = entries[index] as Entry;
-            return <CheckRow key={entry.check.name} entry={entry} top={start} />;
-          })}
-        </ul>
-      </div>
+      <RowList label="Checks" items={entries} current={shownIndex}>
+        {(entry, top) => <CheckRow key={entry.check.name} entry={entry} top={top} />}
+      </RowList>
     </>
   );
 }

@@ -3,9 +3,10 @@ import type { Status } from '../../app/model/checks/results.ts';
 import { CHANGED_SINCE_APPROVAL } from '../../app/model/checks/review.ts';
 import { sourcesOf } from '../../app/model/recipe.ts';
 import { request } from '../bridge.ts';
+import { history, useDocument } from '../store/document.ts';
 import { notify, refresh } from '../store/session.ts';
 import { useShown } from '../store/shown.ts';
-import { type Entry, entryNamed, useChecks } from './checks.ts';
+import { type Approval, type Entry, entryNamed, useChecks } from './checks.ts';
 import { currentRunner } from './runner.ts';
 import { nextToReview, select, shownEntry } from './selection.ts';
 
@@ -19,6 +20,19 @@ export function canApprove(...statuses: Status[]): boolean {
   const entry = shownEntry();
   if (!entry?.result || useChecks.getState().writing || !statuses.includes(entry.result.status)) return false;
   return entry.result.status === 'missing' || isDrawn(entry);
+}
+
+const lastEdit = (): unknown => history.getState().pastStates.at(-1);
+
+export function canUndoApproval(): boolean {
+  const { approvals, writing } = useChecks.getState();
+  return useDocument.getState().tab === 'review' && approvals.length > 0 && !writing;
+}
+
+/** Whether the ordinary Undo should take back an approval, because nothing has been edited since. */
+export function isApprovalLatest(): boolean {
+  const latest = useChecks.getState().approvals.at(-1);
+  return useDocument.getState().tab === 'review' && latest !== undefined && latest.lastEdit === lastEdit();
 }
 
 /** Whether or not the change succeeds, the list and the panes then show the files as they are. */
@@ -39,7 +53,8 @@ export function approve(prune: boolean): Promise<void> {
   const { name, reference } = (shownEntry() as Entry).check;
   return changeBaseline(name, async () => {
     await request('approveCheck', { name, prune });
-    useChecks.setState(({ approvals }) => ({ approvals: [...approvals, { name, baseline: reference.source.path }] }));
+    const approval = { name, baseline: reference.source.path, lastEdit: lastEdit() };
+    useChecks.setState(({ approvals }) => ({ approvals: [...approvals, approval] }));
     notify(`${prune ? 'Deleted the baseline of' : 'Approved'} ${name}. U takes it back.`);
     if (shownEntry()?.check.name === name) select(nextToReview(1));
   });
@@ -47,7 +62,7 @@ export function approve(prune: boolean): Promise<void> {
 
 export async function undoApproval(): Promise<void> {
   const { approvals } = useChecks.getState();
-  const { name, baseline } = approvals.at(-1) as (typeof approvals)[number];
+  const { name, baseline } = approvals.at(-1) as Approval;
   await changeBaseline(name, async () => {
     const forget = (): void => useChecks.setState({ approvals: approvals.slice(0, -1) });
     await request('undoApproval', {}).then(forget, (error: Error) => {

@@ -12,6 +12,13 @@ export interface Entry {
   previous?: CheckResult | undefined;
 }
 
+export interface Approval {
+  name: string;
+  baseline: string;
+  /** The latest step of the document's undo history at the time. */
+  lastEdit: unknown;
+}
+
 export interface Checks {
   /** Worst first. */
   entries: Entry[];
@@ -20,7 +27,7 @@ export interface Checks {
   /** The user cancelled the run. */
   stopped: boolean;
   /** The checks whose approval can be undone, the latest last. */
-  approvals: { name: string; baseline: string }[];
+  approvals: Approval[];
   /** A baseline is being written. */
   writing: boolean;
 }

@@ -2,7 +2,7 @@ import { type Behaviour, type Command, section } from '../commands/command.ts';
 import { shownCheckOf, useDocument } from '../store/document.ts';
 import { comparisonOf } from '../store/recipes.ts';
 import { useSession } from '../store/session.ts';
-import { approve, canApprove, undoApproval } from './approval.ts';
+import { approve, canApprove, canUndoApproval, undoApproval } from './approval.ts';
 import { countOf, type Entry, useChecks } from './checks.ts';
 import { correctionOf } from './correction.ts';
 import { showFrame, shownFrame, stepRegions, toggleCorrected, useFindings } from './findings.ts';
@@ -35,7 +35,7 @@ function goToFrame(by: 1 | -1): Behaviour {
 }
 
 export const REVIEW_COMMANDS: Command[] = [
-  ...section('File', 'review', [
+  ...section('Review', 'review', [
     { id: 'review-folders', label: 'Review two folders…', run: () => chooseTarget('folders') },
     { id: 'review-suite', label: 'Review a suite…', run: () => chooseTarget('suite') },
     {
@@ -60,7 +60,7 @@ export const REVIEW_COMMANDS: Command[] = [
     },
     { id: 'close-review', label: 'Close the review', enabled: hasTarget, run: closeReview },
   ]),
-  ...section('Edit', 'checks', [
+  ...section('Review', 'checks', [
     {
       id: 'approve',
       label: 'Approve: make the actual file the baseline',
@@ -82,7 +82,7 @@ export const REVIEW_COMMANDS: Command[] = [
       label: 'Undo the last approval',
       keys: 'KeyU',
       once: true,
-      enabled: () => reviewing() && useChecks.getState().approvals.length > 0 && !useChecks.getState().writing,
+      enabled: canUndoApproval,
       run: undoApproval,
     },
     {
@@ -103,7 +103,7 @@ export const REVIEW_COMMANDS: Command[] = [
       run: toggleCorrected,
     },
   ]),
-  ...section('Go', 'checks', [
+  ...section('Review', 'going', [
     { id: 'previous-check', label: 'Previous check', keys: 'ArrowUp', ...goToCheck(() => neighbour(-1)) },
     { id: 'next-check', label: 'Next check', keys: 'ArrowDown', ...goToCheck(() => neighbour(1)) },
     {

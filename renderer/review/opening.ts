@@ -28,7 +28,7 @@ export async function chooseTarget(kind: 'suite' | 'folders'): Promise<void> {
 
 function targetOf({ sources, folders, workspace, reading }: Opened): Target | undefined {
   const [actual, baseline, ...more] = folders;
-  if (actual && baseline && more.length === 0 && (workspace ?? 'review') === 'review') {
+  if (actual && baseline && more.length === 0 && workspace === 'review') {
     return { actual: { path: actual }, baseline: { path: baseline }, ...reading };
   }
   const path = sources.length === 1 && folders.length === 0 ? sources[0]?.path : undefined;

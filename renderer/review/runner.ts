@@ -60,7 +60,8 @@ class Runner {
   /** Checks one now, whatever else is waiting, and even after a stop. */
   async runNow(name: string): Promise<void> {
     const entry = this.#entries.get(name);
-    if (entry && !entry.result) await this.#check(entry, this.#closed.signal);
+    if (!entry || entry.result) return;
+    await this.#check(entry, this.#closed.signal);
     this.#publish();
   }
 
@@ -144,8 +145,13 @@ export function followTarget(): void {
       runner = review && new Runner(review.target);
       useChecks.setState({ entries: [], error: undefined, stopped: false });
       void runner?.poll();
-    } else if (tab !== before.tab) void runner?.poll();
-    // Undo can bring back a check as it was before its files changed.
-    else if (review?.shown?.check !== before.review?.shown?.check) queueMicrotask(followResults);
+    } else if (tab !== before.tab) {
+      void runner?.poll();
+      queueMicrotask(followResults);
+    } else if (review?.shown?.check !== before.review?.shown?.check) {
+      if (review?.shown) void runner?.runNow(review.shown.check.name);
+      // Undo can bring back a check as it was before its files changed.
+      queueMicrotask(followResults);
+    }
   });
 }

@@ -94,7 +94,7 @@ test('failures come worst first, and are approved and taken back by key', async 
 
   await press('u', 'c-gross.png');
   await expect.poll(() => level('reference')).toBe(70);
-  await press('u', 'e-gone.png');
+  await press('Control+z', 'e-gone.png');
   await press('u', 'd-new.png');
   await expect.poll(review.checks).toEqual(start);
   expect([bytes(golden, 'c-gross.png'), bytes(golden, 'e-gone.png')]).toEqual([gross, gone]);
