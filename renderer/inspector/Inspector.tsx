@@ -36,8 +36,8 @@ export function Inspector(): ReactNode {
       <h2 className="panel-title">{titleOf(pane)}</h2>
       <div className="inspector-sections">
         <SourcePanel />
-        <Selections paneId={pane.id} />
         {judging && <Verdict />}
+        <Selections paneId={pane.id} />
         <Comparing pane={pane} />
         {judging && <Norms />}
         <Steps pane={pane} />

@@ -72,7 +72,7 @@ function State(): ReactNode {
     <>
       <h2>{stopped ? 'The run was cancelled' : 'Checking…'}</h2>
       <RunProgress />
-      <p className="hint">The worst failure opens at the end. Any check in the list can be opened now.</p>
+      <p className="hint">The worst failure opens at the end. Any check can be opened now.</p>
     </>
   );
 }

@@ -63,7 +63,7 @@ export const REVIEW_COMMANDS: Command[] = [
   ...section('Review', 'checks', [
     {
       id: 'approve',
-      label: 'Approve: make the actual file the baseline',
+      label: 'Approve as the baseline',
       keys: 'KeyA',
       once: true,
       enabled: () => reviewing() && !isCorrected() && canApprove('failed', 'new'),
@@ -71,7 +71,7 @@ export const REVIEW_COMMANDS: Command[] = [
     },
     {
       id: 'prune',
-      label: "Delete the missing check's baseline",
+      label: 'Delete the baseline',
       keys: 'Delete',
       once: true,
       enabled: () => reviewing() && canApprove('missing'),

@@ -11,7 +11,7 @@ import { followResults } from './selection.ts';
 
 const AT_ONCE = Math.min(navigator.hardwareConcurrency, 8);
 /** Listing is repeated to notice changes. A large suite waits longer, so that it never takes much of the time. */
-const POLL = { leastMs: 700, perListingMs: 10 };
+const POLL = { leastMs: 700, perListingMs: 4 };
 const PUBLISH_MS = 100;
 
 /** Follows one target until it is closed. */
