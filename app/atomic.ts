@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { access, type FileHandle, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { access, type FileHandle, mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf, UserError } from './model/errors.ts';
@@ -66,4 +66,14 @@ export async function writeAtomically(
     await rm(temporary, { force: true }).catch(() => undefined);
     throw fileError(error, path, 'written');
   }
+}
+
+/** Changes whenever a file does. */
+export async function stampOf(path: string): Promise<string> {
+  const found = await stat(path, { bigint: true }).catch(() => undefined);
+  return found ? `${found.ino}:${found.size}:${found.ctimeNs}` : 'absent';
+}
+
+export async function makeFolder(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(fileError(error, folder, 'written')));
 }

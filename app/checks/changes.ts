@@ -52,10 +52,10 @@ export async function mapChanges(compute: Compute, scope: Scope, tolerance: Tole
     clear = false;
   }
   if (tolerance.perceptual === undefined) return map;
-  const [actual, reference] = [
-    await asSeen(compute, scope.actual, channels),
-    await asSeen(compute, scope.reference, channels),
-  ];
+  const reference = await asSeen(compute, scope.reference, channels);
+  // Unnamed channels have taken the reference's names, and take their meaning too.
+  const { colour } = scope.actual.colour.model === 'data' ? scope.reference : scope.actual;
+  const actual = await asSeen(compute, { ...scope.actual, colour }, channels);
   await kernels.perceive({
     actual: actual.planes[0] as Plane,
     reference: reference.planes[0] as Plane,

@@ -94,7 +94,8 @@ export async function judgeFrame(
   try {
     pair = await pairUp(compute, images.actual, images.reference);
   } catch (error) {
-    if (!(error instanceof Incomparable)) throw error;
+    const hasFailed = described.reasons.length > 0 && error instanceof UserError;
+    if (!(error instanceof Incomparable || hasFailed)) throw error;
     return { ...images, verdict: { ...failed, reasons: [messageOf(error), ...described.reasons] } };
   }
 

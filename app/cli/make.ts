@@ -1,9 +1,8 @@
 // The verbs that make an image of an image.
-import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import * as z from 'zod';
-import { fileError } from '../atomic.ts';
+import { makeFolder } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
 import { modelOf } from '../engine/arrays.ts';
 import { applySteps } from '../engine/evaluate.ts';
@@ -45,12 +44,6 @@ function describeOutput(path: string, image: Image): string {
   const [low, high] = threshold?.range.map(formatSample) ?? [];
   const split = threshold ? `, at threshold ${formatSample(threshold.value)} of values from ${low} to ${high}` : '';
   return `Wrote ${path}: ${summarise(image)}${split}`;
-}
-
-async function makeFolder(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
-    throw fileError(error, folder, 'written');
-  });
 }
 
 async function writeAll({ compute, timed }: Run, made: [Output, Image][]): Promise<string[]> {

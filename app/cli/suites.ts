@@ -1,8 +1,8 @@
 // The work of check, approve and merge.
 import { dirname, join } from 'node:path';
+import { makeFolder } from '../atomic.ts';
 import { writeDiff } from '../checks/diff.ts';
 import { approve as approvePlan } from '../checks/suite/approve.ts';
-import { makeFolder } from '../checks/suite/baselines.ts';
 import { isFolder } from '../checks/suite/listing.ts';
 import { type Plan, planChecks } from '../checks/suite/plan.ts';
 import { type RunOptions, runChecks } from '../checks/suite/run.ts';

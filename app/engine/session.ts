@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { stampOf } from '../atomic.ts';
 import { readImage } from '../formats/index.ts';
 import { UserError } from '../model/errors.ts';
 import type { Recipe, Source } from '../model/recipe.ts';
@@ -15,11 +15,6 @@ export interface Evaluated {
 
 /** Per source, the cache keys of the last version of its file that could be read, and of a later one that could not. */
 export type Versions = Map<string, { good: string; broken?: string }>;
-
-async function versionOf(path: string): Promise<string> {
-  const found = await stat(path, { bigint: true }).catch(() => undefined);
-  return found ? `${found.ino}:${found.size}:${found.ctimeNs}` : 'missing';
-}
 
 /** One request's use of the cache. What it evaluates stays alive until `close`. */
 export class Session {
@@ -45,7 +40,7 @@ export class Session {
   /** The file as it is now; or, while it is half-written or gone, its last good picture, marked `stale`. */
   async read(source: Source): Promise<Evaluated & { stale?: boolean }> {
     const name = JSON.stringify([source.path, source.raw, source.frame ?? 0]);
-    const key = `${name} ${await versionOf(source.path)}`;
+    const key = `${name} ${await stampOf(source.path)}`;
     const load = (version: string): Promise<Evaluated> => this.cached(version, (compute) => readImage(compute, source));
     const known = this.versions.get(name);
     if (known?.broken !== key || !this.cache.has(known.good)) {

@@ -1,27 +1,23 @@
 // Changes baseline files, and guards where.
 import { createReadStream } from 'node:fs';
-import { mkdir, mkdtemp, realpath, rm, unlink } from 'node:fs/promises';
+import { mkdtemp, realpath, rm, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { fileError, writeAtomically } from '../../atomic.ts';
+import { fileError, makeFolder, stampOf, writeAtomically } from '../../atomic.ts';
 import { withCompute } from '../../engine/compute.ts';
 import { evaluate } from '../../engine/evaluate.ts';
 import { containerNamed, extensionOf } from '../../formats/containers.ts';
 import { writeImage } from '../../formats/index.ts';
 import { type Check, filesOf } from '../../model/checks/results.ts';
 import { UserError } from '../../model/errors.ts';
-import { hasImageExtension, stampOf } from './listing.ts';
+import { hasImageExtension } from './listing.ts';
 import { type Plan, withPath } from './plan.ts';
 import { runCheck } from './run.ts';
 
 /** Where a path leads through all its links, even if its last parts do not exist yet. */
 async function destinationOf(path: string): Promise<string> {
   return realpath(path).catch(async () => join(await destinationOf(dirname(path)), basename(path)));
-}
-
-export async function makeFolder(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true }).catch((error) => Promise.reject(fileError(error, folder, 'written')));
 }
 
 export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {

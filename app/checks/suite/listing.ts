@@ -35,12 +35,6 @@ export const exists = (path: string): Promise<boolean> =>
 export const isFolder = async (path: string): Promise<boolean> =>
   (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 
-/** Changes whenever a file does. */
-export async function stampOf(path: string): Promise<string> {
-  const found = await stat(path, { bigint: true }).catch(() => undefined);
-  return found ? `${found.ino}:${found.size}:${found.ctimeNs}` : 'absent';
-}
-
 /** The files under `root`, if it exists, as relative paths with slashes. It follows links, but not into `other`. */
 export async function listFiles(root: string, other: string): Promise<string[]> {
   const files: string[] = [];

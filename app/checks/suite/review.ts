@@ -2,11 +2,12 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { stampOf } from '../../atomic.ts';
 import { type Check, type CheckResult, filesOf } from '../../model/checks/results.ts';
 import { CHANGED_SINCE_APPROVAL, type ListedCheck, type Target } from '../../model/checks/review.ts';
 import { UserError } from '../../model/errors.ts';
 import { copyAtomically, deleteBaseline, guardFor, replaceBaseline } from './baselines.ts';
-import { exists, stampOf } from './listing.ts';
+import { exists } from './listing.ts';
 import { type Plan, planChecks } from './plan.ts';
 import { runCheck } from './run.ts';
 
