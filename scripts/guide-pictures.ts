@@ -4,7 +4,7 @@ import { packagePath } from '../app/package.ts';
 import { launch } from '../test/e2e/support/launch.ts';
 import { drive } from '../test/e2e/support/window.ts';
 
-const { page, close } = await launch({ size: [1440, 860] });
+const { page, close } = await launch({ size: [1440, 900] });
 const ui = drive(page);
 
 async function shoot(name: string): Promise<void> {
@@ -14,7 +14,7 @@ async function shoot(name: string): Promise<void> {
 
 await mkdir(packagePath('docs/images'), { recursive: true });
 
-await ui.hover('source', [1010, 250], [1280, 720]);
+await ui.hover('source', [700, 300], [1280, 720]);
 await shoot('workbench');
 
 await ui.click('tab', 'Compare');

@@ -36,16 +36,18 @@ export function Shortcuts({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title="Keyboard shortcuts" className="shortcuts" onClose={onClose}>
       <div className="shortcut-columns">
-        {groups.map(({ title, entries }) => (
-          <section key={title}>
-            <h3>{title}</h3>
-            {entries.map(({ label, keys }) => (
-              <p key={label}>
-                {label} <Keys keys={keys} />
-              </p>
-            ))}
-          </section>
-        ))}
+        {groups
+          .filter(({ entries }) => entries.length > 0)
+          .map(({ title, entries }) => (
+            <section key={title}>
+              <h3>{title}</h3>
+              {entries.map(({ label, keys }) => (
+                <p key={label}>
+                  {label} <Keys keys={keys} />
+                </p>
+              ))}
+            </section>
+          ))}
       </div>
     </Dialog>
   );
