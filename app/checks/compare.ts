@@ -5,7 +5,8 @@ import { evaluate } from '../engine/evaluate.ts';
 import type { ImagePair } from '../engine/pairing.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
 import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
-import type { FileInfo } from '../model/image.ts';
+import { UserError } from '../model/errors.ts';
+import { type FileInfo, sampleTypeOf } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
 import type { Recipe } from '../model/recipe.ts';
 import { type Judged, judgeFrame } from './frame.ts';
@@ -108,12 +109,23 @@ async function judgeSequence(compute: Compute, sides: Sides, options: CompareOpt
   return { ...judged, verdict: { ...judged.verdict, pass: reasons.length === 0, reasons, severity, sequence } };
 }
 
-async function withUnread(judged: Judged, { actual, reference }: Sides): Promise<Judged> {
-  const [ours, theirs] = [wholeFileOf(actual), wholeFileOf(reference)];
-  if (!ours?.unreadBytes && !theirs?.unreadBytes) return judged;
-  const unread = await (await import('./unread.ts')).unreadReasons(ours, theirs);
-  if (unread.length === 0) return judged;
-  const reasons = [...unread, ...judged.verdict.reasons];
+/** Arrays of a type that we lack are read into a wider one, where int32 and float64 would look alike. */
+function arrayTypeReasons({ actual, reference }: Sides): string[] {
+  const [ours, theirs] = [actual, reference].map(
+    ({ image, recipe }) => recipe?.steps.length === 0 && image.file?.tags.dtype,
+  );
+  const hidden = ours && theirs && ours !== theirs && sampleTypeOf(actual.image) === sampleTypeOf(reference.image);
+  return hidden ? [`The sample type differs: dtype ${ours} against the reference's ${theirs}.`] : [];
+}
+
+/** Adds what only the files show, and no frame does. */
+async function withFileFaults(judged: Judged, sides: Sides): Promise<Judged> {
+  const [ours, theirs] = [wholeFileOf(sides.actual), wholeFileOf(sides.reference)];
+  const faults = arrayTypeReasons(sides);
+  if (ours?.unreadBytes || theirs?.unreadBytes)
+    faults.push(...(await (await import('./unread.ts')).unreadReasons(ours, theirs)));
+  if (faults.length === 0) return judged;
+  const reasons = [...faults, ...judged.verdict.reasons];
   return { ...judged, verdict: { ...judged.verdict, pass: false, reasons, severity: SEVERITY.mismatch } };
 }
 
@@ -124,11 +136,17 @@ export async function compare(
   options: CompareOptions,
   extras: Extras = {},
 ): Promise<Judged> {
-  const judged = await withUnread(await judgeSequence(compute, sides, options, extras), sides);
+  const judged = await withFileFaults(await judgeSequence(compute, sides, options, extras), sides);
   const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
   if (!wanted || !judged.changes) return judged;
   extras.signal?.throwIfAborted();
   const { explain } = await import('./explain/index.ts');
-  const explanations = await explain(compute, judged.actual, judged.reference);
-  return { ...judged, verdict: { ...judged.verdict, explanations } };
+  const found = await explain(compute, judged.actual, judged.reference).then(
+    (explanations) => ({ explanations }),
+    (error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      return { notes: [...judged.verdict.notes, `No cause could be tested. ${error.message}`] };
+    },
+  );
+  return { ...judged, verdict: { ...judged.verdict, ...found } };
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { Workbench } from '../../app/engine/workbench.ts';
@@ -91,6 +91,15 @@ describe('what the files say', () => {
     );
     const coded = (depth: number) => imageOf(Uint16Array.of(1, 2), 2, 1, { depth });
     expect(await reasons(coded(10), coded(12), { tolerance: LOOSE })).toMatch(/depth differs: 10/);
+  });
+
+  test('types that are read alike, or cannot be converted, fail too', async () => {
+    const at = tree({});
+    await save(row(Float64Array, 0, 0), at('floats.npy'));
+    writeFileSync(at('integers.npy'), readFileSync(at('floats.npy'), 'latin1').replace('<f8', '<i8'), 'latin1');
+    expect(await reasons(at('integers.npy'), at('floats.npy'))).toMatch(/type differs: dtype i8/);
+    const colour = imageOf(new Uint8Array(6), 2, 1, { channels: 3 });
+    expect(await reasons(colour, row(Int16Array, 0, 0))).toMatch(/type differs: u8/);
   });
 
   test('another orientation fails', async () => {
