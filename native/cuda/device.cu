@@ -16,7 +16,8 @@ void requireGpu() {
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorNoDevice) throw DeviceError("the NVIDIA driver finds no GPU");
   if (status == cudaErrorInsufficientDriver)
-    throw DeviceError("the NVIDIA driver supports CUDA " + release(driver) + ", but this build needs " + release(CUDART_VERSION));
+    throw DeviceError("the NVIDIA driver supports CUDA " + release(driver) + ", but this build needs " +
+                      release(CUDART_VERSION));
   cuda::check(status);
 }
 
@@ -68,8 +69,8 @@ void device::upload(std::byte* target, const std::byte* source, size_t bytes) {
   cuda::check(cudaMemcpy(target, source, bytes, cudaMemcpyHostToDevice));
 }
 
-void device::download(std::byte* target, size_t targetPitch, const std::byte* source, size_t sourcePitch, size_t rowBytes,
-                      size_t rows) {
+void device::download(std::byte* target, size_t targetPitch, const std::byte* source, size_t sourcePitch,
+                      size_t rowBytes, size_t rows) {
   // A pitch must stay under 2 GiB, and a whole image may come as one row.
   const bool packed = rows == 1 || (targetPitch == rowBytes && sourcePitch == rowBytes);
   cuda::check(packed ? cudaMemcpy(target, source, rowBytes * rows, cudaMemcpyDeviceToHost)

@@ -1,9 +1,10 @@
 // Exact distance fields, both signs at once.
 //
 // Let g(c) be the distance from pixel c of a row to the other side, within its column. Then pixel x is as far from the
-// other side as the lesser of the distance within its row and the least (x - c)^2 + g(c)^2. (A column c on the other side
-// never wins, as that pixel itself is nearer.) The best c never decreases with x, so the best columns of two pixels
-// bound those of all between. Every 32nd pixel is solved by subdivision; then each warp scans its 32 pixels' bounds in step.
+// other side as the lesser of the distance within its row and the least (x - c)^2 + g(c)^2. (A column c on the other
+// side never wins, as that pixel itself is nearer.) The best c never decreases with x, so the best columns of two
+// pixels bound those of all between. Every 32nd pixel is solved by subdivision; then each warp scans its 32 pixels'
+// bounds in step.
 #include <limits>
 
 #include "cuda/side_bands.cuh"
@@ -27,7 +28,8 @@ __global__ void packColumns(const Sides sides, Band* bands) {
 }
 
 __global__ void linkColumns(Band* bands, int width, int count) {
-  if (gridX() < width) blockIdx.y ? linkBands<false>(bands + gridX(), width, count) : linkBands<true>(bands + gridX(), width, count);
+  if (gridX() < width)
+    blockIdx.y ? linkBands<false>(bands + gridX(), width, count) : linkBands<true>(bands + gridX(), width, count);
 }
 
 template <class T>
@@ -111,7 +113,7 @@ struct Row {
       Cost least = run.keys[0];
 #pragma unroll
       for (int i = 1; i < kRun; i++) least = min(least, run.keys[i] + slope * i);
-      if (least += slope * start; least < best) best = least, bestRun = start;
+      if (least += slope* start; least < best) best = least, bestRun = start;
     }
     if (x >= job.target.width) return;
 
@@ -147,7 +149,13 @@ __global__ void solveRows(const __grid_constant__ DistanceJob job, const Band* c
   Cost* keys = kWide ? wideKeys + size_t(blockIdx.x) * keyCount : sharedMemory<Cost>();
   Band* bands = reinterpret_cast<Band*>(sharedMemory<Cost>() + (kWide ? 0 : keyCount));
   for (int y = blockIdx.x; y < job.target.height; y += gridDim.x) {
-    const Row<Cost> row{job, columns + size_t(y / kBandSize) * job.target.width, y, segments, keys, bands, reinterpret_cast<int*>(bands + segments)};
+    const Row<Cost> row{job,
+                        columns + size_t(y / kBandSize) * job.target.width,
+                        y,
+                        segments,
+                        keys,
+                        bands,
+                        reinterpret_cast<int*>(bands + segments)};
     row.prepare();
     __syncthreads();
     // The last warps have no part in the first round of anchors.
@@ -170,12 +178,14 @@ void distance(const DistanceJob& job) {
   launch(linkColumns, gridOver(width, 2, 64), columns.as<Band>(), width, bandCount);
 
   const int segments = divideUp(width, kBandSize), keyCount = segments * kBandSize;
-  const size_t listBytes = segments * sizeof(Band) + (segments + 1) * sizeof(int), narrowBytes = listBytes + keyCount * sizeof(int);
+  const size_t listBytes = segments * sizeof(Band) + (segments + 1) * sizeof(int),
+               narrowBytes = listBytes + keyCount * sizeof(int);
   if (narrowBytes <= hardware().sharedBytes && int64_t(keyCount) * keyCount + int64_t(height) * height < Row<int>::kFar)
     return launch(solveRows<int>, {dim3(height), dim3(kRowThreads), narrowBytes}, job, columns.as<Band>(), nullptr);
   const int blocks = std::min(height, 2 * hardware().processors);
   const Block keys(Side::device, sizeof(long long) * keyCount * blocks);
-  launch(solveRows<long long>, {dim3(blocks), dim3(kRowThreads), listBytes}, job, columns.as<Band>(), keys.as<long long>());
+  launch(solveRows<long long>, {dim3(blocks), dim3(kRowThreads), listBytes}, job, columns.as<Band>(),
+         keys.as<long long>());
 }
 
 }  // namespace ps::cuda

@@ -24,9 +24,13 @@ const Hardware& hardware();
 void check(cudaError_t status);
 
 template <class T>
-PS_SHARED constexpr T divideUp(T value, int divisor) { return (value + divisor - 1) / divisor; }
+PS_SHARED constexpr T divideUp(T value, int divisor) {
+  return (value + divisor - 1) / divisor;
+}
 template <class T>
-PS_SHARED constexpr T roundUp(T value, int multiple) { return divideUp(value, multiple) * multiple; }
+PS_SHARED constexpr T roundUp(T value, int multiple) {
+  return divideUp(value, multiple) * multiple;
+}
 
 struct Grid {
   dim3 blocks, threads;

@@ -25,7 +25,7 @@ namespace {
 __device__ unsigned finishedBlocks = 0;
 
 template <class Combine>
-__device__ Figure foldInWarp(const volatile Figure* figures, int count, Combine combine) {
+__device__ Figure foldInWarp(const Figure* figures, int count, Combine combine) {
   constexpr int kBatch = 8;  // Loads in flight
   Figure total = 0;
 #pragma unroll 1
@@ -41,18 +41,21 @@ __device__ Figure foldInWarp(const volatile Figure* figures, int count, Combine 
 }
 
 // One warp folds a column of `count` figures. The column before it ends where it starts.
-__device__ __attribute__((noinline)) Figure foldColumn(Fold fold, const volatile Figure* figures, int count) {
+__device__ __attribute__((noinline)) Figure foldColumn(Fold fold, const Figure* figures, int count) {
   const auto greater = [](Figure a, Figure b) { return max(a, b); };
   if (fold == Fold::sum) return foldInWarp(figures, count, [](Figure a, Figure b) { return a + b; });
-  if (fold == Fold::realSum) return foldInWarp(figures, count, [](Figure a, Figure b) { return figureOf(realOf(a) + realOf(b)); });
+  if (fold == Fold::realSum)
+    return foldInWarp(figures, count, [](Figure a, Figure b) { return figureOf(realOf(a) + realOf(b)); });
   if (fold == Fold::greatest) return foldInWarp(figures, count, greater);
   Figure rank = 0, tie = 0;
   const auto consider = [&](Figure otherRank, Figure otherTie) {
-    if (otherRank > rank || (otherRank == rank && otherTie > tie)) rank = otherRank, tie = otherTie;
+    const bool wins = (otherRank > rank) | ((otherRank == rank) & (otherTie > tie));
+    rank = wins ? otherRank : rank, tie = wins ? otherTie : tie;
   };
 #pragma unroll 8
   for (int i = threadIdx.x % kWarp; i < count; i += kWarp) consider(figures[i - count], figures[i]);
-  for (int lanes = kWarp / 2; lanes; lanes /= 2) consider(__shfl_xor_sync(kAllLanes, rank, lanes), __shfl_xor_sync(kAllLanes, tie, lanes));
+  for (int lanes = kWarp / 2; lanes; lanes /= 2)
+    consider(__shfl_xor_sync(kAllLanes, rank, lanes), __shfl_xor_sync(kAllLanes, tie, lanes));
   return tie;
 }
 

@@ -1,40 +1,10 @@
-// Chooses how to resample, and holds the two plain ways: for jobs too small for tiles, and for too many taps.
+// Chooses how to resample. The last resort, for thousands of taps, makes two passes through a band in global memory.
 #include "cuda/resample.cuh"
 
 namespace ps::cuda {
 namespace {
 
-constexpr int kDirectTaps = 2, kDirectRows = 2;
 constexpr size_t kBandBytes = 32 << 20;
-
-// A small job is over before a tile's barriers pay for themselves.
-template <class T>
-__global__ void resampleDirectly(const ResampleJob job, FloatLimits limits) {
-  using Real = RealFor<T>;
-  const int sample = gridX(), channels = job.source.channels, pixel = pixelOf(sample, channels);
-  if (pixel >= job.target.width) return;
-  const int first = sample + (job.x.first[pixel] - pixel) * channels;
-  Real sums[kDirectRows];
-#pragma unroll
-  for (int r = 0; r < kDirectRows; r++) {
-    const int y = min(gridY() * kDirectRows + r, job.target.height - 1);
-    sums[r] = -0.0;
-#pragma unroll
-    for (int i = 0; i < kDirectTaps; i++) {
-      Real column = -0.0;
-#pragma unroll
-      for (int j = 0; j < kDirectTaps; j++) {
-        const T* row = job.source.row<T>(job.y.first[y] + min(j, job.y.taps - 1));
-        const Real value = row[first + min(i, job.x.taps - 1) * channels];
-        addTap<T>(column, j < job.y.taps ? weightsOf<Real>(job.y, y)[j] : 0, value);
-      }
-      addTap<T>(sums[r], i < job.x.taps ? weightsOf<Real>(job.x, pixel)[i] : 0, column);
-    }
-  }
-#pragma unroll
-  for (int r = 0; r < kDirectRows; r++)
-    if (const int y = gridY() * kDirectRows + r; y < job.target.height) job.target.row<T>(y)[sample] = toSample<T>(sums[r], limits);
-}
 
 template <class T>
 __global__ void resampleDown(const ResampleJob job, int top, RealFor<T>* band) {
@@ -56,10 +26,12 @@ __global__ void resampleAcross(const ResampleJob job, int top, const RealFor<T>*
   const int sample = gridX() / kWarp, channels = job.source.channels, pixel = pixelOf(sample, channels);
   if (pixel >= job.target.width) return;
   const Real* weights = weightsOf<Real>(job.x, pixel);
-  const Real* line = band + size_t(blockIdx.y) * samplesInRow(job.source) + sample + (job.x.first[pixel] - pixel) * channels;
+  const Real* line =
+      band + size_t(blockIdx.y) * samplesInRow(job.source) + sample + (job.x.first[pixel] - pixel) * channels;
   Real sum = -0.0;
 #pragma unroll 2
-  for (int tap = threadIdx.x % kWarp; tap < job.x.taps; tap += kWarp) addTap<T>(sum, weights[tap], line[tap * channels]);
+  for (int tap = threadIdx.x % kWarp; tap < job.x.taps; tap += kWarp)
+    addTap<T>(sum, weights[tap], line[tap * channels]);
   for (int lanes = kWarp / 2; lanes; lanes /= 2) sum += __shfl_xor_sync(kAllLanes, sum, lanes);
   if (threadIdx.x % kWarp == 0) job.target.row<T>(top + blockIdx.y)[sample] = toSample<T>(sum, limits);
 }
@@ -80,14 +52,8 @@ void resampleInBands(const ResampleJob& job) {
 }  // namespace
 
 void resample(const ResampleJob& job) {
-  const int samples = samplesInRow(job.target);
-  const bool small = int64_t(samples) * job.target.height <= int64_t(hardware().processors) * 8192;
-  withType(job.source.type, [&](auto sample) {
-    using T = decltype(sample);
-    if (small && std::max(job.x.taps, job.y.taps) <= kDirectTaps)
-      launch(resampleDirectly<T>, gridOver(samples, divideUp(job.target.height, kDirectRows)), job, FloatLimits(job.limits));
-    else if (!resampleInTiles(job)) resampleInBands<T>(job);
-  });
+  if (resampleDirectly(job) || resampleInStrips(job) || resampleInTiles(job)) return;
+  withType(job.source.type, [&](auto sample) { resampleInBands<decltype(sample)>(job); });
 }
 
 }  // namespace ps::cuda

@@ -9,7 +9,9 @@ template <class T>
 constexpr int kItemSamples = sizeof(T) <= 2 ? 16 : 32 / sizeof(T);
 
 template <class T>
-PS_SHARED int itemsInRow(const Channel& source) { return roundUp(divideUp(source.width, kItemSamples<T>), kWarp); }
+PS_SHARED int itemsInRow(const Channel& source) {
+  return roundUp(divideUp(source.width, kItemSamples<T>), kWarp);
+}
 
 template <class T, class Visit>
 __device__ void eachSample(const Channel& source, Visit visit) {
@@ -18,7 +20,8 @@ __device__ void eachSample(const Channel& source, Visit visit) {
     const T* row = source.row<T>(walk.y);
     std::common_type_t<T, int> samples[kItemSamples<T>];
 #pragma unroll
-    for (int i = 0; i < kItemSamples<T>; i++) samples[i] = __ldg(row + min(first + i * kWarp, source.width - 1) * source.channels);
+    for (int i = 0; i < kItemSamples<T>; i++)
+      samples[i] = __ldg(row + min(first + i * kWarp, source.width - 1) * source.channels);
 #pragma unroll
     for (int i = 0; i < kItemSamples<T>; i++)
       if (first + i * kWarp < source.width) visit(samples[i]);
@@ -27,7 +30,9 @@ __device__ void eachSample(const Channel& source, Visit visit) {
 
 // Figures in the order of the doubles, and above 0.
 constexpr Figure kSignBit = Figure(1) << 63;
-__device__ Figure ordered(double value) { return figureOf(value) & kSignBit ? ~figureOf(value) : figureOf(value) | kSignBit; }
+__device__ Figure ordered(double value) {
+  return figureOf(value) & kSignBit ? ~figureOf(value) : figureOf(value) | kSignBit;
+}
 __device__ double fromOrdered(Figure figure) { return realOf(figure & kSignBit ? figure ^ kSignBit : ~figure); }
 
 template <class T>
@@ -38,9 +43,9 @@ __global__ __launch_bounds__(kReduceThreads) void rangeKernel(const RangeJob job
     if (std::is_integral_v<T> || std::isfinite(sample)) low = std::fmin(low, sample), high = std::fmax(high, sample);
   });
   const Figure figures[1][2] = {{~ordered(low), ordered(high)}};
-  reduce(figures, partials, [](int) { return Fold::greatest; }, [&](int, int column, Figure total) {
-    job.totals.row<double>(0)[column] = fromOrdered(column ? total : ~total);
-  });
+  reduce(
+      figures, partials, [](int) { return Fold::greatest; },
+      [&](int, int column, Figure total) { job.totals.row<double>(0)[column] = fromOrdered(column ? total : ~total); });
 }
 
 template <class T>
@@ -97,7 +102,8 @@ void range(const RangeJob& job) {
 
 void statistics(const StatisticsJob& job) {
   check(cudaMemsetAsync(job.histogram.data, 0, job.histogram.rowBytes()));
-  withType(job.source.type, [&](auto sample) { reduceChannel<statisticsKernel<decltype(sample)>, decltype(sample)>(job); });
+  withType(job.source.type,
+           [&](auto sample) { reduceChannel<statisticsKernel<decltype(sample)>, decltype(sample)>(job); });
 }
 
 }  // namespace ps::cuda

@@ -7,7 +7,9 @@
 namespace ps::cuda {
 
 template <int Count>
-struct alignas(Count % 4 == 0 ? 16 : Count % 2 == 0 ? 8 : 4) Words {
+struct alignas(Count % 4 == 0   ? 16
+               : Count % 2 == 0 ? 8
+                                : 4) Words {
   uint32_t words[Count];
 
   __device__ uint32_t& operator[](int index) { return words[index]; }
@@ -21,6 +23,20 @@ struct alignas(Count % 4 == 0 ? 16 : Count % 2 == 0 ? 8 : 4) Words {
     else return T(words[index * sizeof(T) / 4] >> index * sizeof(T) % 4 * 8);
   }
 };
+
+// Hides where a value came from. The compiler would otherwise rebuild addresses from their parts inside every loop.
+template <class T>
+__device__ T* pinned(T* address) {
+#ifdef __CUDA_ARCH__
+  asm("" : "+l"(address));
+  __builtin_assume(__isGlobal(address));
+#endif
+  return address;
+}
+__device__ inline int pinned(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
+}
 
 PS_SHARED int misalignment(const void* address, int alignment) {
   return int(reinterpret_cast<uintptr_t>(address) & (alignment - 1));
@@ -55,6 +71,33 @@ __device__ Words<Count> loadWords(const void* address) {
   return misalignment(address, alignof(Words<Count>)) ? loadUnaligned<Count>(address) : loadAligned<Count>(address);
 }
 
+// A load from any address in whole vectors. Nothing waits for it until its words are asked for.
+template <int Count>
+struct PendingWords {
+  Words<Count> body;
+  Words<4> tail;
+  int skipped;
+
+  __device__ void load(const void* address) {
+    skipped = misalignment(address, 16);
+    const std::byte* start = static_cast<const std::byte*>(address) - skipped;
+    body = loadAligned<Count>(start);
+    if (skipped) tail = loadAligned<4>(start + 4 * Count);
+  }
+
+  template <int Skipped>
+  __device__ Words<Count> after() const {
+    const auto at = [&](int index) { return index < Count ? body[index % Count] : tail[index % 4]; };
+    Words<Count> words;
+#pragma unroll
+    for (int i = 0; i < Count; i++) words[i] = __funnelshift_r(at(Skipped + i), at(Skipped + i + 1), 8 * skipped);
+    return words;
+  }
+  __device__ Words<Count> words() const {
+    return skipped < 4 ? after<0>() : skipped < 8 ? after<1>() : skipped < 12 ? after<2>() : after<3>();
+  }
+};
+
 // Writes no more than the first `bytes`.
 template <int Count>
 __device__ void storeWords(void* address, const Words<Count>& words, int bytes) {
@@ -67,10 +110,11 @@ __device__ void storeWords(void* address, const Words<Count>& words, int bytes) 
     if (i < bytes) static_cast<uint8_t*>(address)[i] = words.template sample<uint8_t>(i);
 }
 
-// The lowest byte of each.
-__device__ inline uint32_t packBytes(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-  return __byte_perm(__byte_perm(a, b, 0x40), __byte_perm(c, d, 0x40), 0x5410);
-}
+__device__ inline uint32_t byteOf(uint32_t word, int index) { return __byte_perm(word, 0, 0x4440 + index); }
+
+// An unsigned integer needs no conversion: its bits are a subnormal float, 2^-149 of its value. Weights that carry the
+// first of these give normal products, which the second brings back to scale.
+constexpr float kSubnormalGain = 0x1p100f, kSubnormalRest = 0x1p49f;
 
 // Conversion instructions run at an eighth of the rate of additions. From 2^23 on, a float's low bits are its integer.
 constexpr float kIntegerFloat = 0x1p23f;
@@ -83,12 +127,12 @@ struct FloatLimits {
   float low, high;
   explicit FloatLimits(Limits limits) : low(float(limits.low)), high(float(limits.high)) {}
 
-  // The low 16 bits are those of quantise(); the others are arbitrary.
+  // The low 16 bits are those of quantise(value * gain), for a gain that is a power of two. The others are arbitrary.
   template <class T>
-  __device__ uint32_t quantise(float value) const {
-    const float limited = fminf(fmaxf(value, low), high);
-    if constexpr (std::is_signed_v<T>) return uint32_t(int(limited + copysignf(0.5f, limited)));
-    else return __float_as_uint(__fadd_rz(limited + 0.5f, kIntegerFloat));
+  __device__ uint32_t quantise(float value, float gain = 1) const {
+    const float nudged = fmaf(value, gain, std::is_signed_v<T> ? copysignf(0.5f, value) : 0.5f);
+    const float limited = fminf(fmaxf(nudged, low), high);
+    return std::is_signed_v<T> ? uint32_t(int(limited)) : __float_as_uint(__fadd_rz(limited, kIntegerFloat));
   }
 };
 

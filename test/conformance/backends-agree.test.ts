@@ -88,10 +88,17 @@ describe.skipIf(!hasCuda)('cuda agrees with the cpu', () => {
       }
     });
 
-    test.each(SAMPLE_TYPES)('%s with two taps, too large to be taken directly', async (type) => {
-      const image = await picture(type, 1001, 803, { channels: 3, change: withSpecials });
-      await expectSameImage(resize, image, { filter: 'linear', factor: [1.1, 0.9] }, allowed(type));
-      await expectSameImage(resize, image, { filter: 'nearest', shift: [1, -1] });
+    test.each(SAMPLE_TYPES)('%s with one or two taps, past the size of a small job', async (type) => {
+      for (const channels of [1, 2, 3, 4]) {
+        const image = await picture(type, 803, 601, {
+          channels,
+          ...PLACINGS[channels % 2 ? 2 : 0],
+          change: withSpecials,
+        });
+        await expectSameImage(resize, image, { filter: 'linear', factor: [1.7, 0.4] }, allowed(type));
+        await expectSameImage(resize, image, { filter: 'linear', factor: [0.85, 0.81] }, allowed(type));
+        await expectSameImage(resize, image, { filter: 'nearest', factor: [0.9, 1.3] });
+      }
     });
 
     test.each(['u8', 'f32'])('%s at 4K', async (type) => {
@@ -108,6 +115,7 @@ describe.skipIf(!hasCuda)('cuda agrees with the cpu', () => {
       { pitches: [263, 133, 135] },
       { depth: 10 },
       ...['444', '422', '420'].map((subsampling) => ({ subsampling, match: 'npp' })),
+      { matrix: 'analogue', range: 'full', match: 'npp' },
     ];
 
     async function expectSameBothWays(image, coding) {

@@ -1,4 +1,5 @@
 // The work that is timed. Each case is `{ group, name, prepare }`; rig.ts says what `prepare` gives.
+import type { Plane } from '../../../app/engine/addon.ts';
 import { normsOf } from '../../../app/engine/norms.ts';
 import { figuresPlane, readPlane } from '../../../app/engine/planes.ts';
 import { statisticsOf } from '../../../app/engine/statistics.ts';
@@ -44,7 +45,9 @@ function resizeCases(npp, size) {
     [['u8', 1], ['u8', 3], ['u16', 4], ['f32', 1]],
     [['linear', 1, 0.3], ['linear', 0.73], ['cubic', 0.73], ['cubic', 1.5], ['lanczos', 0.5], ['lanczos', 1.5], ['super', 0.37]],
     [
-      [['u8', 4], ['nearest', 0.61]], [['u8', 4], ['linear', 1.87]], [['u8', 3], ['linear', 0.19]],
+      [['u8', 4], ['nearest', 0.61]], [['u8', 1], ['nearest', 0.83]], [['u8', 3], ['nearest', 1.3]],
+      [['f32', 1], ['nearest', 0.57]], [['u8', 3], ['linear', 0.55]], [['u8', 4], ['linear', 0.66]],
+      [['u8', 4], ['linear', 1.87]], [['u8', 3], ['linear', 0.19]],
       [['u8', 4], ['super', 0.11]], [['u16', 1], ['lanczos', 0.83]], [['i16', 3], ['cubic', 1.13]],
       [['f32', 3], ['lanczos', 1, 0.4]], [['f32', 4], ['linear', 0.44]], [['u8', 1], ['lanczos-advanced', 0.21]],
       [['u8', 3], ['lanczos-advanced', 0.67]], [['u8', 3], ['lanczos-advanced', 0.03]], [['f64', 1], ['cubic', 0.9]],
@@ -150,7 +153,7 @@ function distanceCases(npp, { width, height }) {
     diagonal: (y) => (x) => x * height > y * width,
   };
   return Object.entries(rows).map(([name, rowAt]) => {
-    let mask;
+    let mask: Plane | undefined;
     const draw = () => {
       const data = new Uint8Array(width * height);
       for (let y = 0; y < height; y++) {

@@ -1,11 +1,12 @@
 // Times the jobs that the engine builds, beside NPP and a copy, on buffers that together exceed the L2 cache.
 import { randomFillSync } from 'node:crypto';
-import { addon } from '../../../app/engine/addon.ts';
+import { addon, type Plane } from '../../../app/engine/addon.ts';
 import { Compute } from '../../../app/engine/compute.ts';
 import { combine, combinePlanes, cropPlane, flattened } from '../../../app/engine/planes.ts';
 import { createImage } from '../../../app/index.ts';
 import { rowBytes } from '../../../app/model/image.ts';
 import { isFloat, nominalRange } from '../../../app/model/samples.ts';
+import { percentile } from '../timing.ts';
 
 const BATCHES = 5;
 const ROTATED_BYTES = 400e6;
@@ -30,7 +31,7 @@ export const imageOf = (plane, model = 'data') => ({
 
 export const bytesOf = (...planes) => planes.reduce((sum, plane) => sum + rowBytes(plane) * plane.height, 0);
 
-let noise;
+let noise: Plane | undefined;
 let noiseUses = 0;
 
 /** Remembers the last job of each kernel, and makes inputs. */
@@ -74,7 +75,7 @@ function medianMicroseconds(npp, calls) {
   };
   batch();
   const times = Array.from({ length: BATCHES }, () => npp.microseconds(batch) / calls.length);
-  return times.sort((a, b) => a - b)[BATCHES >> 1];
+  return percentile(times, 0.5);
 }
 
 /**
@@ -97,7 +98,7 @@ export function measure(npp, status, prepare) {
         npp,
         sets.map((set) => set[side]),
       );
-    const times = { ours: time('ours'), npp: peer && time('peer'), copy: medianMicroseconds(npp, copies) };
+    const times = { ours: time('ours'), npp: peer ? time('peer') : undefined, copy: medianMicroseconds(npp, copies) };
     return { ...times, disagreement: peer && (await disagreement()) };
   });
 }

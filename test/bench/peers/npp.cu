@@ -23,8 +23,14 @@ const NppStreamContext& context() {
   static const NppStreamContext found = [] {
     cudaDeviceProp gpu;
     check(cudaGetDeviceProperties(&gpu, 0));
-    return NppStreamContext{nullptr, 0, gpu.multiProcessorCount, gpu.maxThreadsPerMultiProcessor, gpu.maxThreadsPerBlock,
-                            gpu.sharedMemPerBlock, gpu.major, gpu.minor};
+    return NppStreamContext{nullptr,
+                            0,
+                            gpu.multiProcessorCount,
+                            gpu.maxThreadsPerMultiProcessor,
+                            gpu.maxThreadsPerBlock,
+                            gpu.sharedMemPerBlock,
+                            gpu.major,
+                            gpu.minor};
   }();
   return found;
 }
@@ -53,7 +59,9 @@ struct View {
     layout = object.Get("layout").ToString();
   }
   template <class T>
-  operator T*() const { return static_cast<T*>(address); }
+  operator T*() const {
+    return static_cast<T*>(address);
+  }
   NppiRect whole() const { return {0, 0, size.width, size.height}; }
 };
 
@@ -71,13 +79,13 @@ void resize(Arguments info) {
   if (mode == NPPI_INTER_LANCZOS3_ADVANCED) {
     int bytes = 0;
     check(nppiResizeAdvancedGetBufferHostSize_8u_C1R(from.size, to.size, &bytes, mode));
-    return check(nppiResizeSqrPixel_8u_C1R_Advanced_Ctx(from, from.size, from.pitch, from.whole(), to, to.pitch, to.whole(),
-                                                        factor, factor, scratch(bytes), mode, context()));
+    return check(nppiResizeSqrPixel_8u_C1R_Advanced_Ctx(from, from.size, from.pitch, from.whole(), to, to.pitch,
+                                                        to.whole(), factor, factor, scratch(bytes), mode, context()));
   }
-#define RESIZE(LAYOUT)                                                                                                     \
-  if (from.layout == #LAYOUT)                                                                                              \
-    return check(nppiResizeSqrPixel_##LAYOUT##R_Ctx(from, from.size, from.pitch, from.whole(), to, to.pitch, to.whole(), \
-                                                    factor, factor, shift, shift, mode, context()));
+#define RESIZE(LAYOUT)                                                                                       \
+  if (from.layout == #LAYOUT)                                                                                \
+    return check(nppiResizeSqrPixel_##LAYOUT##R_Ctx(from, from.size, from.pitch, from.whole(), to, to.pitch, \
+                                                    to.whole(), factor, factor, shift, shift, mode, context()));
   EACH_LAYOUT(RESIZE)
   throw std::invalid_argument("NPP does not resize " + from.layout);
 }
@@ -86,15 +94,14 @@ void resize(Arguments info) {
 void norms(Arguments info) {
   const View actual(info[0]), reference(info[1]), figures(info[2]);
   size_t bytes = 0;
-#define NORM(NAME, LAYOUT, ROW)                                                                                  \
-  check(nppiNormRel##NAME##GetBufferHostSize_##LAYOUT##R_Ctx(actual.size, &bytes, context()));                   \
-  check(nppiNormRel_##NAME##_##LAYOUT##R_Ctx(actual, actual.pitch, reference, reference.pitch, actual.size,      \
+#define NORM(NAME, LAYOUT, ROW)                                                                                    \
+  check(nppiNormRel##NAME##GetBufferHostSize_##LAYOUT##R_Ctx(actual.size, &bytes, context()));                     \
+  check(nppiNormRel_##NAME##_##LAYOUT##R_Ctx(actual, actual.pitch, reference, reference.pitch, actual.size,        \
                                              static_cast<Npp64f*>(figures) + ROW * figures.pitch / sizeof(Npp64f), \
                                              scratch(bytes), context()));
-#define NORMS(LAYOUT)                                             \
-  if (actual.layout == #LAYOUT) {                                 \
-    NORM(Inf, LAYOUT, 0) NORM(L1, LAYOUT, 1) NORM(L2, LAYOUT, 2) \
-    return;                                                       \
+#define NORMS(LAYOUT)                                                    \
+  if (actual.layout == #LAYOUT) {                                        \
+    NORM(Inf, LAYOUT, 0) NORM(L1, LAYOUT, 1) NORM(L2, LAYOUT, 2) return; \
   }
   EACH_LAYOUT(NORMS)
   throw std::invalid_argument("NPP has no norms of " + actual.layout);
@@ -122,8 +129,8 @@ void signedDistance(Arguments info) {
   const View mask(info[0]), field(info[1]);
   size_t bytes = 0;
   check(nppiSignedDistanceTransformPBAGetBufferSize(mask.size, &bytes));
-  check(nppiSignedDistanceTransformPBA_32f_C1R_Ctx(mask, mask.pitch, 0.5f, 0, 0, nullptr, 0, nullptr, 0, nullptr, 0, field,
-                                                   field.pitch, mask.size, scratch(bytes), context()));
+  check(nppiSignedDistanceTransformPBA_32f_C1R_Ctx(mask, mask.pitch, 0.5f, 0, 0, nullptr, 0, nullptr, 0, nullptr, 0,
+                                                   field, field.pitch, mask.size, scratch(bytes), context()));
 }
 
 // (u8 mask, field, the code of the pixels to measure from)
@@ -142,7 +149,8 @@ void copy(Arguments info) {
 }
 
 __global__ void spin(long long cycles) {
-  for (const long long start = clock64(); clock64() - start < cycles;) {}
+  for (const long long start = clock64(); clock64() - start < cycles;) {
+  }
 }
 
 // The device time of what a function enqueues. The work queues behind a spinning kernel, which hides the host's part.
@@ -167,10 +175,11 @@ Napi::Value microseconds(Arguments info) {
 
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
 #define EXPORT(name) exports[#name] = Napi::Function::New(env, name);
-  EXPORT(resize) EXPORT(norms) EXPORT(toYcbcr) EXPORT(toBgr) EXPORT(signedDistance) EXPORT(unsignedDistance)
-  EXPORT(copy) EXPORT(microseconds)
-  const NppLibraryVersion& version = *nppGetLibVersion();
-  exports["version"] = std::to_string(version.major) + "." + std::to_string(version.minor) + "." + std::to_string(version.build);
+  EXPORT(resize)
+  EXPORT(norms) EXPORT(toYcbcr) EXPORT(toBgr) EXPORT(signedDistance) EXPORT(unsignedDistance) EXPORT(copy)
+      EXPORT(microseconds) const NppLibraryVersion& version = *nppGetLibVersion();
+  exports["version"] =
+      std::to_string(version.major) + "." + std::to_string(version.minor) + "." + std::to_string(version.build);
   return exports;
 }
 
