@@ -176,6 +176,33 @@ describe('awkward images', () => {
     expect(await causesOf(pairs, bytes(picture))).toEqual([]);
   });
 
+  test('channels that pair up by place are explained too', async () => {
+    const data = noise('u8', 40 * 30 * 3).map((value) => 30 + value / 2);
+    const namings = [
+      ['c0', 'c1', 'c2'],
+      ['r', 'g', 'b'],
+      ['y', 'cb', 'cr'],
+    ];
+    for (const [ours, theirs] of [
+      [0, 1],
+      [1, 0],
+      [0, 2],
+      [2, 0],
+    ]) {
+      const actual = imageOf(
+        data.map((value) => value + 9),
+        40,
+        30,
+        { channels: namings[ours] },
+      );
+      expect(await causesOf(actual, imageOf(data, 40, 30, { channels: namings[theirs] }))).toEqual(['gain-offset']);
+    }
+    const [unnamed, grey] = [['c0', 'c1'], 2].map((channels, seed) =>
+      imageOf(noise('u8', 800, seed + 1), 20, 20, { channels }),
+    );
+    expect([...(await causesOf(unnamed, grey)), ...(await causesOf(grey, unnamed))]).toEqual([]);
+  });
+
   test('NaN hides no mistake, and is none itself unless it fills an edge', async () => {
     const holed = data.map((value, i) => (i % 997 === 500 ? Number.NaN : value));
     const shifted = moved({ width, height, data: holed }, 0.3, 0, KERNELS.linear).data;

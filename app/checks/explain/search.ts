@@ -1,6 +1,7 @@
 // Tries every cause on a pair of one sample type and colour model.
 import { setImmediate as yieldThread } from 'node:timers/promises';
 import { clamp } from '../../model/geometry.ts';
+import { channelNames, hasChannel } from '../../model/image.ts';
 import { bitAlignment } from './causes/bit-alignment.ts';
 import { channelOrder } from './causes/channel-order.ts';
 import { flip } from './causes/flip.ts';
@@ -15,7 +16,7 @@ import { siting } from './causes/siting.ts';
 import { transfer } from './causes/transfer.ts';
 import { unwrittenEdge } from './causes/unwritten-edge.ts';
 import type { Evidence } from './evidence.ts';
-import type { Suspect } from './suspect.ts';
+import { correctionOf, type Proposal, type Suspect } from './suspect.ts';
 import { courtOf, type Trial } from './trial.ts';
 
 /** The most specific first. */
@@ -34,6 +35,8 @@ const SUSPECTS: readonly Suspect[] = [
   pitch,
   gainOffset,
 ];
+
+const NAMING_STEPS = new Set(['mix', 'transfer', 'premultiply', 'rgb', 'plane', 'shiftChroma']);
 
 /** No other cause could do noticeably better. */
 const SETTLED = 0.999;
@@ -68,12 +71,18 @@ function rank(trials: Trial[], code: number): Trial[] {
 const strongest = (trials: Trial[]): Trial | undefined =>
   trials.find((trial) => trials.every((other) => 1 - trial.removed <= 1.02 * (1 - other.removed) + 1e-6));
 
+/** Where channels pair up by place and not by name, steps that go by the reference's names cannot touch the actual image. */
+function suitsActual(proposal: Proposal, { images, info }: Evidence): boolean {
+  const byName = channelNames(images.actual).every((name) => hasChannel(info, name));
+  return byName || correctionOf(proposal).actual.every(({ op }) => !NAMING_STEPS.has(op));
+}
+
 export async function search(evidence: Evidence): Promise<Trial[]> {
   const [onSample, onImages] = [await courtOf(evidence, 'sample'), await courtOf(evidence, 'images')];
   const found: Trial[] = [];
   for (const suspect of SUSPECTS) {
     await yieldThread();
-    const proposals = await suspect.propose(evidence);
+    const proposals = (await suspect.propose(evidence)).filter((each) => suitsActual(each, evidence));
     const trials = await Promise.all(proposals.map((each) => (suspect.pointwise ? onSample : onImages)(suspect, each)));
     const trial = strongest(trials.filter(({ convincing }) => convincing));
     if (trial) found.push(trial);
