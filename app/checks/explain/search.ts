@@ -40,8 +40,8 @@ const NAMING_STEPS = new Set(['mix', 'transfer', 'premultiply', 'rgb', 'plane', 
 
 /** No other cause could do noticeably better. */
 const SETTLED = 0.999;
-/** Other causes are listed only if they remove nearly as much as the first. */
-const RIVAL_MARGIN = 0.03;
+/** Another cause is listed if it leaves at most twice what the first leaves, within these shares of the error. */
+const RIVAL_MARGIN = [0.002, 0.03] as const;
 /** In codes squared: a free gain and offset absorb this much of the rounding of any other cause. */
 const ROUNDING_ERROR = 0.6;
 /** As a share of the error: the least that they are taken to absorb, and the most. */
@@ -62,8 +62,9 @@ function bestOf(trials: Trial[], code: number): Trial | undefined {
 function rank(trials: Trial[], code: number): Trial[] {
   const best = bestOf(trials, code);
   if (!best) return [];
+  const margin = clamp(1 - best.removed, ...RIVAL_MARGIN);
   const rivals = trials.filter(
-    (trial) => trial !== best && trial.suspect !== gainOffset && trial.removed >= best.removed - RIVAL_MARGIN,
+    (trial) => trial !== best && trial.suspect !== gainOffset && trial.removed >= best.removed - margin,
   );
   return [best, ...rivals.sort((a, b) => b.removed - a.removed).slice(0, 2)];
 }
