@@ -7,6 +7,7 @@ import { applyStep, evaluate as evaluateRecipe } from './engine/evaluate.ts';
 import { maskOf } from './engine/masks.ts';
 import { normsOf } from './engine/norms.ts';
 import { pairUp } from './engine/pairing.ts';
+import { handOver } from './engine/planes.ts';
 import { statisticsOf } from './engine/statistics.ts';
 import { difference as subtract } from './engine/steps/difference.ts';
 import { type WriteOptions, writeImage } from './formats/index.ts';
@@ -42,7 +43,7 @@ export type Operation<Name extends StepName> = (
 ) => Promise<Image>;
 
 function imageFrom(backend: BackendChoice | undefined, make: (compute: Compute) => Promise<Image>): Promise<Image> {
-  return withCompute(backend ?? 'auto', async (compute) => compute.keep(await make(compute)));
+  return withCompute(backend ?? 'auto', async (compute) => handOver(compute.keep(await make(compute))));
 }
 
 function operation<Name extends StepName>(name: Name): Operation<Name> {

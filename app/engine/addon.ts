@@ -102,6 +102,8 @@ export interface Addon extends Kernels {
   allocate(bytes: number): Memory;
   upload(data: ArrayBufferView): Memory;
   table(data: Int32Array | Uint8Array | Float32Array | Float64Array): Table;
+  /** For memory that may never be released: makes its size count towards the next garbage collection. */
+  leaveToCollector(memory: Memory): void;
   /** Frees now what the garbage collector would free later. Running jobs are unharmed. */
   release(handle: Memory | Table): void;
   /** The plane's rows, packed; under 2 GiB. */

@@ -7,7 +7,7 @@ import { checkPitch, checkSize } from '../model/limits.ts';
 import { SAMPLE_ARRAYS, SAMPLE_TYPES, type Samples, type SampleType } from '../model/samples.ts';
 import { addon, type Image, type Plane } from './addon.ts';
 import { withCompute } from './compute.ts';
-import { interleave, readPlane } from './planes.ts';
+import { handOver, interleave, readPlane } from './planes.ts';
 
 export interface PlaneData {
   data: Samples | Uint8ClampedArray;
@@ -81,10 +81,10 @@ export function createImage(image: ImageData): Image {
   }
   if (new Set(planes.map((plane) => plane.type)).size > 1) throw new UserError('All planes need one sample type.');
   const model = modelOf(names);
-  if (model !== 'ycbcr') return { width, height, planes, colour: { model, depth }, notes: [] };
+  if (model !== 'ycbcr') return handOver({ width, height, planes, colour: { model, depth }, notes: [] });
   const { matrix = DEFAULT_CODING.matrix, range = DEFAULT_CODING.range, siting = DEFAULT_CODING.siting } = image;
   const assumed = (['matrix', 'range', 'siting'] as const).filter((key) => image[key] === undefined);
-  return { width, height, planes, colour: { model, depth, matrix, range, siting, assumed }, notes: [] };
+  return handOver({ width, height, planes, colour: { model, depth, matrix, range, siting, assumed }, notes: [] });
 }
 
 /** A copy of an image's samples with rows packed: of one channel, or of the image's only plane, interleaved. */

@@ -10,7 +10,7 @@ import {
   type Samples,
   type SampleType,
 } from '../model/samples.ts';
-import { addon, type Channel, type Image, type Jobs, type Plane } from './addon.ts';
+import { addon, type Channel, type Image, type Jobs, type Memory, type Plane } from './addon.ts';
 import type { Compute } from './compute.ts';
 
 export const channelsOf = (plane: Plane): Channel[] => plane.channels.map((_, index) => ({ ...plane, index }));
@@ -134,12 +134,28 @@ export async function readPlane(plane: Plane): Promise<Samples> {
 export const figuresPlane = (compute: Compute, width: number, height = 1): Plane =>
   compute.plane({ width, height, channels: ['figures'], type: 'f64' });
 
+const KEPT_RANGES = 16;
+/** Every frame drawn and every move of a threshold asks again. */
+const knownRanges = new WeakMap<Memory, Map<string, Interval | undefined>>();
+
 /** The least and greatest finite samples, if there are any. */
 export async function finiteRange(compute: Compute, source: Channel): Promise<Interval | undefined> {
+  const { memory, offset, width, height, index, type } = source;
+  const view = String([offset, width, height, index, type, source.channels.length]);
+  const known = knownRanges.get(memory) ?? new Map<string, Interval | undefined>();
+  if (known.has(view)) return known.get(view);
   const totals = figuresPlane(compute, 2);
   await compute.run('range', { source, totals });
   const [low = 0, high = 0] = await readPlane(totals);
-  return low <= high ? [low, high] : undefined;
+  const range = low <= high ? ([low, high] as const) : undefined;
+  if (known.size < KEPT_RANGES) knownRanges.set(memory, known.set(view, range));
+  return range;
+}
+
+/** For an image that goes to a user of the library, who need not release it. */
+export function handOver(image: Image): Image {
+  for (const { memory } of image.planes) addon.leaveToCollector(memory);
+  return image;
 }
 
 /** The description alone, which can cross to another process. */

@@ -1,11 +1,12 @@
 import { stampOf } from '../atomic.ts';
 import { readImage } from '../formats/index.ts';
 import { UserError } from '../model/errors.ts';
-import type { Recipe, Source } from '../model/recipe.ts';
+import type { Recipe, Source, Step } from '../model/recipe.ts';
 import type { Image } from './addon.ts';
 import type { Entry, ImageCache } from './cache.ts';
 import { Compute } from './compute.ts';
 import { applyStep } from './evaluate.ts';
+import { groundworkOf } from './steps/threshold.ts';
 
 /** An image, and the key that everything made of it builds on. */
 export interface Evaluated {
@@ -59,13 +60,18 @@ export class Session {
   async resolve({ source, steps }: Recipe): Promise<Evaluated> {
     let current: Evaluated = await this.read(source);
     for (const step of steps) {
-      const { key, image } = current;
-      const reference = step.op === 'difference' ? await this.resolve(step.reference) : undefined;
-      current = await this.cached(`${key} ${JSON.stringify(step)} (${reference?.key ?? ''})`, (compute) =>
-        applyStep(compute, image, step, async () => reference?.image as Image),
-      );
+      const groundwork = groundworkOf(current.image, step);
+      if (groundwork) current = await this.apply(current, groundwork);
+      current = await this.apply(current, step);
     }
     return current;
+  }
+
+  private async apply({ key, image }: Evaluated, step: Step): Promise<Evaluated> {
+    const reference = step.op === 'difference' ? await this.resolve(step.reference) : undefined;
+    return this.cached(`${key} ${JSON.stringify(step)} (${reference?.key ?? ''})`, (compute) =>
+      applyStep(compute, image, step, async () => reference?.image as Image),
+    );
   }
 
   async evaluate(recipe: Recipe): Promise<Image> {

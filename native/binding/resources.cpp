@@ -35,6 +35,11 @@ const Export upload("upload", [](const Napi::CallbackInfo& info) { return copyOf
 
 const Export table("table", [](const Napi::CallbackInfo& info) { return copyOf(info[0], Content::table); });
 
+const Export collect("leaveToCollector", [](const Napi::CallbackInfo& info) {
+  leaveToCollector(info[0]);
+  return info.Env().Undefined();
+});
+
 const Export release("release", [](const Napi::CallbackInfo& info) {
   releaseHandle(info[0]);
   return info.Env().Undefined();

@@ -6,7 +6,7 @@ import { openForReview, startReview } from '../review/opening.ts';
 import { history, showTab, useDocument, withoutUndo } from '../store/document.ts';
 import { addFiles, removeFile } from '../store/files.ts';
 import { currentWorkspace, loadWorkspace, onWorkspaceChange } from '../store/saved.ts';
-import { notify } from '../store/session.ts';
+import { notify, useSession } from '../store/session.ts';
 import { fitAll } from '../store/viewing.ts';
 import { isSample, showSamples, useSamples } from './samples.ts';
 
@@ -44,16 +44,18 @@ function listenToDrops(): void {
   });
 }
 
-/** At most every few frames, and always with the latest state, so that a long drag is remembered too. */
+/** At most every few frames, and not until a drag has ended. */
 function rememberChanges(): void {
   let timer: number | undefined;
   const remember = (): void => {
     timer = undefined;
     void request('rememberState', { workspace: currentWorkspace() });
   };
-  onWorkspaceChange(() => {
-    if (timer === undefined) timer = window.setTimeout(remember, REMEMBER_MS);
-  });
+  const rememberSoon = (): void => {
+    if (timer === undefined && !useSession.getState().dragging) timer = window.setTimeout(remember, REMEMBER_MS);
+  };
+  onWorkspaceChange(rememberSoon);
+  useSession.subscribe((now, before) => before.dragging && !now.dragging && rememberSoon());
   window.addEventListener('beforeunload', remember);
   remember();
 }

@@ -1,5 +1,6 @@
 import { UserError } from '../../model/errors.ts';
 import { ALPHA, hasChannel, type Threshold } from '../../model/image.ts';
+import type { Step } from '../../model/recipe.ts';
 import { formatSample, type Interval, isFloat } from '../../model/samples.ts';
 import type { StepOf } from '../../model/steps.ts';
 import type { Channel, Image, Plane, Sides } from '../addon.ts';
@@ -55,6 +56,13 @@ async function hasBothSides(compute: Compute, sides: Sides, [low, high]: Interva
   if (!isFloat(sides.source.type)) return false;
   const [least, most] = (await finiteRange(compute, onlyChannel(await maskPlane(compute, sides)))) ?? [];
   return least !== most;
+}
+
+/** The part of a thresholding step that is worth keeping while the threshold is dragged: luma, from RGB. */
+export function groundworkOf(image: Image, step: Step): Step | undefined {
+  const thresholds = step.op === 'mask' || step.op === 'distance' || step.op === 'voronoi';
+  const needsLuma = thresholds && step.plane === undefined && image.colour.model === 'rgb';
+  return needsLuma ? { op: 'plane', name: LUMA } : undefined;
 }
 
 export async function split(compute: Compute, image: Image, options: SidesOptions): Promise<Split> {

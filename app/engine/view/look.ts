@@ -31,7 +31,6 @@ export const PALETTE_SIZE = 255 * 16 + 1;
 const KEPT_PALETTES = 16;
 
 const palettes = new Map<string, Uint8Array>();
-const ranges = new WeakMap<Image, Map<string, Interval | undefined>>();
 
 export function paletteOf(map: ColourMap, gamma: number): Uint8Array {
   const key = `${map} ${gamma}`;
@@ -46,10 +45,8 @@ export function paletteOf(map: ColourMap, gamma: number): Uint8Array {
 }
 
 async function dataRange(compute: Compute, image: Image, names: readonly string[]): Promise<Interval> {
-  const known = ranges.get(image) ?? new Map<string, Interval | undefined>();
-  ranges.set(image, known);
-  for (const name of names) if (!known.has(name)) known.set(name, await finiteRange(compute, channelOf(image, name)));
-  const ends = names.flatMap((name) => known.get(name) ?? []);
+  const ends: number[] = [];
+  for (const name of names) ends.push(...((await finiteRange(compute, channelOf(image, name))) ?? []));
   return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 1];
 }
 
