@@ -12,7 +12,7 @@ const RESULTS: Record<string, RecipeInput['steps']> = {
   'copy.png': [],
   'flip.png': [{ op: 'flip' }],
   'nv12-round-trip.png': [{ op: 'ycbcr' }, { op: 'rgb' }],
-  'texture-fetch.png': [{ op: 'texture' }],
+  'texture-fetch.png': [{ op: 'resize', shift: [0.5, 0.5], filter: 'linear', extend: true }],
   'thumbnail.png': [{ op: 'resize', factor: [0.25, 0.25] }],
 };
 
