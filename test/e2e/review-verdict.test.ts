@@ -158,9 +158,7 @@ test('changed regions are listed largest first, and a click or a key goes to eac
 
 test('a sequence is judged whole whichever frame shows, and the plot picks frames', async () => {
   const clip = (name: string, errors: Record<number, number>) => {
-    const frames = Array.from({ length: 9 }, (_, frame) =>
-      Buffer.alloc(8 * 4, 20 * frame + 10 + (errors[frame] ?? 0)),
-    );
+    const frames = Array.from({ length: 9 }, (_, frame) => Buffer.alloc(8 * 4, 20 * frame + 10 + (errors[frame] ?? 0)));
     writeFileSync(scratch(name), Buffer.concat(frames));
     return scratch(name);
   };
