@@ -117,7 +117,7 @@ async function readStored(compute: Compute, file: InputFile, header: Header): Pr
   return { plane: planes[0] as Plane, depth: fields[0]?.depth ?? 0 };
 }
 
-/** BMP has no grey of its own, so a palette of greys gives one channel. */
+/** BMP has no grey of its own, so a palette of all 256 greys in order gives one channel. */
 function withPalette(
   compute: Compute,
   indices: Plane,
@@ -129,7 +129,8 @@ function withPalette(
   const entries = Array.from({ length: Math.min(Math.floor(table.length / size), 2 ** bits) }, (_, index) =>
     [...table.subarray(index * size, index * size + 3)].reverse(),
   );
-  const count = entries.every(([red, green, blue]) => red === green && green === blue) ? 1 : 3;
+  const count =
+    entries.length === 256 && entries.every((entry, index) => entry.every((value) => value === index)) ? 1 : 3;
   return applyPalette(compute, indices, Uint8Array.from(entries.flatMap((entry) => entry.slice(0, count))), count);
 }
 

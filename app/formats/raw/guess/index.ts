@@ -7,21 +7,23 @@ import type { NameHints } from '../../../model/raw/names.ts';
 import { fieldsOf, type PixelFormat, type Region } from '../../../model/raw/pixel-formats.ts';
 import type { InputFile } from '../../input.ts';
 import { type Candidate, candidatesOf, MOST_ROWS } from './candidates.ts';
-import { seamsIn } from './padding.ts';
 import { findPitches, type Pitch } from './pitch.ts';
-import { contentCost, seamCost } from './plausibility.ts';
+import { contentCost } from './plausibility.ts';
+import { seamJudge } from './seams.ts';
 import { formatsFor } from './words.ts';
 
 const [PITCH_BYTES, MOST_BYTES] = [16 << 20, 256 << 20];
 const [LOOKED_AT, RANKED] = [120, 12];
 const WRONG_WORDS = 6;
 
+const namesItsWord = (format: string): boolean => /^[uif]\d/.test(format);
+
 const cheapest = (candidates: Candidate[], count: number): Candidate[] =>
   candidates.toSorted((a, b) => a.cost - b.cost).slice(0, count);
 
 /** The evidence in one file. */
 class Judge {
-  private readonly seams = new Map<string, Float32Array>();
+  private readonly seams = new Map<string, ReturnType<typeof seamJudge>>();
   private readonly formats = new Map<string, PixelFormat>();
 
   constructor(
@@ -38,9 +40,9 @@ class Judge {
     const plan = planLayout(layout, '', this.format(layout.format));
     const pitch = plan.planes[0]?.pitch as number;
     const key = `${pitch} ${plan.start}`;
-    if (!this.seams.has(key))
-      this.seams.set(key, seamsIn(this.data, pitch, plan.start, Math.min(3 * MOST_ROWS, 10 * pitch)));
-    return seamCost(this.seams.get(key) as Float32Array, plan, Math.round(this.fileBytes / plan.frameBytes));
+    const judge = this.seams.get(key) ?? seamJudge(this.data, pitch, plan.start, Math.min(3 * MOST_ROWS, 10 * pitch));
+    this.seams.set(key, judge);
+    return judge(plan);
   }
 
   content(layout: RawLayout): ReturnType<typeof contentCost> {
@@ -57,7 +59,7 @@ function candidatesAt(judge: Judge, { bytes: pitch, excess }: Pitch, hints: Name
     if (pitch % bytesPerWord((fieldsOf(format)[0] as Field).word)) return [];
     const isNamed = hints.formats.includes(name);
     const prior =
-      (allowed.get(name) ?? (isNamed && hints.formats.length === 1 ? 0 : WRONG_WORDS)) -
+      (allowed.get(name) ?? (isNamed && (hints.formats.length === 1 || namesItsWord(name)) ? 0 : WRONG_WORDS)) -
       1.5 * Number(isNamed) +
       25 * excess;
     return [...candidatesOf({ data, fileBytes, format, pitch, size: hints.size })].map(({ layout, cost }) => ({
@@ -108,12 +110,12 @@ export async function bestOf(file: InputFile, layouts: RawLayout[]): Promise<num
   const bytes = Math.max(...plans.map(({ start, frameBytes }) => start + 2 * frameBytes));
   const judge = new Judge(await file.bytes(0, Math.min(Math.ceil(bytes), MOST_BYTES)), file.size);
   const costs = layouts.map((layout, index) => {
-    const { cost, textured } = judge.content(layout);
+    const { cost, isPicture } = judge.content(layout);
     const { planes, start } = plans[index] as (typeof plans)[0];
     const words = formatsFor(judge.data, planes[0]?.pitch as number, start);
-    const suitsWords = words.has(layout.format) || /^[uif]\d/.test(layout.format);
-    return textured || index === 0 ? cost + judge.seamCost(layout) + (suitsWords ? 0 : WRONG_WORDS) : Infinity;
+    const suitsWords = words.has(layout.format) || namesItsWord(layout.format);
+    return isPicture || index === 0 ? cost + judge.seamCost(layout) + (suitsWords ? 0 : WRONG_WORDS) : Infinity;
   });
   const least = Math.min(...costs);
-  return least < 1 && least < (costs[0] as number) - 2.5 ? costs.indexOf(least) : 0;
+  return least < (costs[0] as number) - 2.5 ? costs.indexOf(least) : 0;
 }

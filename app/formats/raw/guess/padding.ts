@@ -40,19 +40,3 @@ export const columnsInUse = ({ at, plane }: ChannelView): Use =>
 
 export const rowsInUse = ({ at, plane }: ChannelView, width: number): Use =>
   useOf((y, x) => at(x, y), plane.height, Math.max(plane.height / 2, 3), width);
-
-/** For each row of bytes, how much more it differs from the row above than its neighbours do, in doublings. */
-export function seamsIn(data: Buffer, pitch: number, offset: number, most: number): Float32Array {
-  const rows = Math.min(Math.floor((data.length - offset) / pitch), most);
-  const columns = Array.from({ length: 96 }, (_, point) => Math.floor(pitch * spread(point)));
-  const steps = Float32Array.from({ length: rows }, (_, row) => {
-    const [start, above] = [offset + row * pitch, offset + Math.max(row - 1, 0) * pitch];
-    // Nearly every column changes at a seam, but only some at an edge in the picture, so the mean is of logarithms.
-    let sum = 0;
-    for (const column of columns)
-      sum += Math.log2(1 + Math.abs((data[start + column] as number) - (data[above + column] as number)));
-    return sum / columns.length;
-  });
-  const near = (row: number, way: number): number => ((steps[row + way] ?? 0) + (steps[row + 2 * way] ?? 0)) / 2;
-  return steps.map((step, row) => (row < 3 || row + 3 > rows ? 0 : step - Math.max(near(row, -1), near(row, 1))));
-}

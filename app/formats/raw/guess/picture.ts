@@ -34,7 +34,7 @@ function viewOf(data: Buffer, { start, format }: Plan, plane: StoredPlane, field
     return { ...view, at: (x, y) => Math.min(Math.max(gain * wordAt(x, y), -255), 510) || 0 };
   }
   const gain = 2 ** (8 - (bits || format.depth || 8 * bytesPerWord(word)));
-  if (!bits) return { ...view, at: (x, y) => Math.min(gain * wordAt(x, y), 510) };
+  if (!bits) return { ...view, at: (x, y) => (gain * wordAt(x, y)) % 256 };
   return { ...view, at: (x, y) => gain * ((wordAt(x, y) >>> (slots[x % slots.length]?.shift ?? 0)) & (2 ** bits - 1)) };
 }
 

@@ -2,7 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 
 const POINTS = 1200;
-const [LEAST_PITCH, MOST_PITCH] = [16, 1 << 16];
+const [LEAST_PITCH, MOST_PITCH] = [32, 1 << 16];
 /** Further than the largest pixel, so that one dip gives one pitch. */
 const DIP_RADIUS = 24;
 const DIPS = 3;
@@ -60,5 +60,13 @@ export async function findPitches(data: Uint8Array, fileBytes: number): Promise<
     ...beside.slice(0, 4),
     ...beside.filter((lag) => (2 * fileBytes) % lag === 0).slice(0, 2),
   ]);
-  return [...pitches].map((bytes) => ({ bytes, excess: sumAt(bytes) / (sumAt(deepest[0] as number) || 1) - 1 }));
+  const excessOf = (bytes: number): number => sumAt(bytes) / (sumAt(deepest[0] as number) || 1) - 1;
+  // Dither or scaling can make every second row the most alike.
+  const half = (deepest[0] ?? 0) / 2;
+  const halves = dips.includes(half) && excessOf(half) < 0.2;
+  if (halves) pitches.add(half);
+  return [...pitches].map((bytes) => ({
+    bytes,
+    excess: halves && bytes === half ? -0.05 : excessOf(bytes) + (dips.includes(bytes) ? 0 : 0.03),
+  }));
 }

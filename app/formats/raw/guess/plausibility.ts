@@ -55,7 +55,7 @@ function correlation(a: Float64Array, b: Float64Array): number {
 function grainCost(channels: Sampled[]): number {
   const total = (way: 'across' | 'down'): number => channels.reduce((sum, channel) => sum + channel[way], 0.05);
   const grain = Math.log2(total('across') / total('down'));
-  return 2.5 * Math.min(grain, 4) + 8 * over(-grain, 1.3);
+  return 2.5 * Math.min(grain, 4);
 }
 
 /** Shadows and the ground are mostly warmer than they are blue. */
@@ -95,7 +95,7 @@ function rgbCost(red: Sampled, green: Sampled, blue: Sampled): number {
   return (
     6 * over(0.6, apart) +
     Math.min(10 * disorder, 1.5) -
-    3 * Number(isGrey) +
+    12 * Number(isGrey && green.across > 0) +
     coldnessCost((point) => [red, green, blue].map((channel) => valueAt(channel, point)))
   );
 }
@@ -108,15 +108,17 @@ function alignmentCost(main: Sampled, later: Sampled[]): number {
   return 1 - 8 * Math.min(agreement, 0.45) + over(grainCost(varying), 1);
 }
 
-/** The next frame of a sequence mostly resembles the first. */
+/** The next frames of a sequence mostly resemble the first. */
 function sequenceCost(data: Buffer, plan: Plan, main: Sampled): number {
-  const start = plan.start + plan.frameBytes;
-  if (start + plan.neededBytes > data.length) return 0;
-  const next = sample(channelsIn(data, { ...plan, start })[0]);
-  return 4 * over(0.7, Math.max(correlation(main.values, next.values), 0));
+  const starts = [1, 2].map((frame) => plan.start + frame * plan.frameBytes);
+  const likenesses = starts
+    .filter((start) => start + plan.neededBytes <= data.length)
+    .map((start) => sample(channelsIn(data, { ...plan, start })[0]))
+    .map(({ values, edges }) => (correlation(main.values, values) + correlation(main.edges, edges)) / 2);
+  return 12 * over(0.6, Math.max(Math.min(1, ...likenesses), 0));
 }
 
-export function contentCost(data: Buffer, plan: Plan): { cost: number; textured: boolean } {
+export function contentCost(data: Buffer, plan: Plan): { cost: number; isPicture: boolean } {
   const channels = channelsIn(data, plan).map(sample);
   const named = (name: string): Sampled | undefined => channels.find((channel) => channel.name === name);
   const [main, alpha, cb, cr, red, green, blue] = [
@@ -136,24 +138,7 @@ export function contentCost(data: Buffer, plan: Plan): { cost: number; textured:
     red && green && blue ? rgbCost(red, green, blue) : 0,
     alpha ? 4 - 6 * meanOf((point) => Number(valueAt(alpha, point) >= 254 || valueAt(alpha, point) === 0)) : 0,
   ];
-  return { cost: costs.reduce((sum, cost) => sum + cost), textured: main.across > 0.1 && main.down > 0.1 };
-}
-
-/** Planes and frames begin at seams, and a picture has none inside. */
-export function seamCost(seams: Float32Array, { planes, frameBytes }: Plan, frames: number): number {
-  const pitch = planes[0]?.pitch ?? 1;
-  const strengthAt = (byte: number): number =>
-    Math.max(seams[Math.floor(byte / pitch)] ?? 0, seams[Math.ceil(byte / pitch)] ?? 0);
-  const firstEnd = (planes[0]?.height ?? 0) * pitch;
-  const isPadded = firstEnd < (planes.find(({ offset }) => offset > 0)?.offset ?? frameBytes);
-  let inside = 0;
-  for (const { offset, pitch: own, height } of planes) {
-    const end = Math.min((offset + own * height) / pitch - 1, seams.length);
-    for (let row = Math.ceil(offset / pitch) + 2; row < end; row++) inside = Math.max(inside, seams[row] as number);
-  }
-  const ends = [
-    ...(firstEnd < frameBytes && !isPadded ? [firstEnd] : []),
-    ...(frames > 1 && !isPadded ? [frameBytes] : []),
-  ];
-  return 4 * over(Math.min(inside, 3), 0.7) + ends.reduce((sum, byte) => sum + 4 * over(0.8, strengthAt(byte)), 0);
+  const mean = meanOf((point) => valueAt(main, point));
+  const spreadOfValues = meanOf((point) => Math.abs(valueAt(main, point) - mean));
+  return { cost: costs.reduce((sum, cost) => sum + cost), isPicture: main.down > 0 && main.down < spreadOfValues / 2 };
 }
