@@ -13,15 +13,18 @@ class Columns {
   static constexpr int kNone = kMaxSide;
 
   explicit Columns(const Sides& sides)
-      : width_(sides.source.width), height_(sides.source.height), bands_(hwy::DivCeil(height_, kBand)),
-        words_(Side::host, size_t(bands_) * width_ * 4), above_(Side::host, size_t(bands_) * width_ * 2),
+      : width_(sides.source.width),
+        height_(sides.source.height),
+        bands_(hwy::DivCeil(height_, kBand)),
+        words_(Side::host, size_t(bands_) * width_ * 4),
+        above_(Side::host, size_t(bands_) * width_ * 2),
         below_(Side::host, size_t(bands_) * width_ * 2) {
     parallelRows(bands_, size_t(kBand) * sides.source.rowBytes() * 2, [&](int begin, int end) {
-      for (int band = begin; band < end; band++) withType(sides.source.type, [&](auto sample) { pack<decltype(sample)>(sides, band); });
+      for (int band = begin; band < end; band++)
+        withType(sides.source.type, [&](auto sample) { pack<decltype(sample)>(sides, band); });
     });
-    parallelRows(hwy::DivCeil(width_, kStrip), size_t(bands_) * kStrip * 16, [&](int begin, int end) {
-      link(begin * kStrip, std::min(end * kStrip, width_));
-    });
+    parallelRows(hwy::DivCeil(width_, kStrip), size_t(bands_) * kStrip * 16,
+                 [&](int begin, int end) { link(begin * kStrip, std::min(end * kStrip, width_)); });
   }
 
   // For each column of row y: 1 if the pixel is inside, and the nearest row of the other side or kNone.

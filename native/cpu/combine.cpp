@@ -12,7 +12,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 bool limitsCoverType(const CombineJob& job) {
   return withType(job.target.type, [&](auto sample) {
     using Range = std::numeric_limits<decltype(sample)>;
@@ -21,7 +20,8 @@ bool limitsCoverType(const CombineJob& job) {
 }
 
 bool keepsType(const CombineJob& job) {
-  return std::all_of(job.sources, job.sources + job.count, [&](const Channel& source) { return source.type == job.target.type; });
+  return std::all_of(job.sources, job.sources + job.count,
+                     [&](const Channel& source) { return source.type == job.target.type; });
 }
 
 // Whether every value on the way is a whole number that f32 holds, so that f32 gives the bits of f64.
@@ -29,7 +29,8 @@ bool isExactInSingle(const CombineJob& job) {
   const auto small = [](double value, double most) { return std::fabs(value) <= most && value == std::trunc(value); };
   for (int i = 0; i < job.count; i++)
     if (isFloat(job.sources[i].type) || !small(job.gains[i], sizeOf(job.sources[i].type) == 1 ? 4096 : 16)) return false;
-  return !isFloat(job.target.type) && small(job.offset, 1 << 20) && small(job.limits.low, 1 << 20) && small(job.limits.high, 1 << 20);
+  return !isFloat(job.target.type) && small(job.offset, 1 << 20) && small(job.limits.low, 1 << 20) &&
+         small(job.limits.high, 1 << 20);
 }
 
 void fill(const CombineJob& job) {
@@ -38,7 +39,8 @@ void fill(const CombineJob& job) {
   one.target = {{reinterpret_cast<std::byte*>(samples.samples), 0, 1, 1, 1, job.target.type}};
   combinePixel(one, 0, 0);
   const int size = sizeOf(job.target.type);
-  for (int i = size; i < std::min(job.target.width, Piece::kMost) * size; i++) one.target.data[i] = one.target.data[i - size];
+  for (int i = size; i < std::min(job.target.width, Piece::kMost) * size; i++)
+    one.target.data[i] = one.target.data[i - size];
   eachPiece(job.target, size, [&](Piece piece) { scatter(samples.samples, job.target, piece); });
 }
 
@@ -54,7 +56,8 @@ void subtractUnsigned(const CombineJob& job) {
   eachPiece(job.target, 3 * sizeof(T), [&](Piece piece) {
     Buffer<T> buffers[3];
     const T *actual = gather(job.sources[0], piece, buffers[0]), *reference = gather(job.sources[1], piece, buffers[1]);
-    for (int i = 0; i < piece.count; i += kLanes<T>) storeVector(distanceBetween(loadVector(actual + i), loadVector(reference + i)), buffers[2] + i);
+    for (int i = 0; i < piece.count; i += kLanes<T>)
+      storeVector(distanceBetween(loadVector(actual + i), loadVector(reference + i)), buffers[2] + i);
     scatter(buffers[2].samples, job.target, piece);
   });
 }

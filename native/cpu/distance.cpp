@@ -16,21 +16,27 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 // Cost is int32_t where it holds the squared distances, and else double.
 template <class Cost>
 class RowSolver {
  public:
   RowSolver(const DistanceJob& job, const Columns& columns)
-      : job_(job), columns_(columns), width_(job.target.width), groups_(hwy::DivCeil(width_, kGroup)),
-        padded_((groups_ + 1) * kGroup), none_(noneFor(job.target)), scratch_(Side::host, padded_ * (4 * sizeof(Cost) + 4 * 4)) {
+      : job_(job),
+        columns_(columns),
+        width_(job.target.width),
+        groups_(hwy::DivCeil(width_, kGroup)),
+        padded_((groups_ + 1) * kGroup),
+        none_(noneFor(job.target)),
+        scratch_(Side::host, padded_ * (4 * sizeof(Cost) + 4 * 4)) {
     std::fill(inside_ + width_, inside_ + padded_, 0);
     for (int side = 0; side < 2; side++)
       for (int x = width_; x < padded_; x++) heights_[side * padded_ + x] = none_ + Cost(x) * x;
   }
 
   // Stands for g^2 in a column that lacks the other side, and exceeds every true squared distance.
-  static double noneFor(const Plane& plane) { return double(plane.width) * plane.width + double(plane.height) * plane.height; }
+  static double noneFor(const Plane& plane) {
+    return double(plane.width) * plane.width + double(plane.height) * plane.height;
+  }
 
   void solve(int y) {
     y_ = y;
@@ -84,7 +90,8 @@ class RowSolver {
       site = hn::IfThenElse(cost < best, column, site);
       best = hn::Min(best, cost);
     }
-    return int(hn::GetLane(hn::MinOfLanes(d, hn::IfThenElse(best == hn::MinOfLanes(d, best), site, splat(Cost(INT32_MAX))))));
+    return int(
+        hn::GetLane(hn::MinOfLanes(d, hn::IfThenElse(best == hn::MinOfLanes(d, best), site, splat(Cost(INT32_MAX))))));
   }
 
   template <bool kWithSites>
@@ -135,7 +142,8 @@ class RowSolver {
     const T insideSign = T(job_.insideSign), outsideSign = T(job_.outsideSign);
     const Cost none = none_;
     for (int x = 0, width = width_; x < width; x++)
-      field[x] = (inside_[x] ? insideSign : outsideSign) * (std::sqrt(squares_[x] < none ? T(squares_[x]) : T(INFINITY)) - T(0.5));
+      field[x] =
+          (inside_[x] ? insideSign : outsideSign) * (std::sqrt(squares_[x] < none ? T(squares_[x]) : T(INFINITY)) - T(0.5));
   }
 
   void writeNearest(int y) const {

@@ -30,7 +30,8 @@ class PixelReader {
       auto pixels = loadVector(from);
       if constexpr (kChannels == 3) {
         const hn::Half<Tag<uint8_t>> half;
-        pixels = HWY_TARGET == HWY_AVX2 ? hn::Combine(Tag<uint8_t>(), hn::LoadU(half, from + 12), hn::LoadU(half, from)) : pickWords(pixels, spread_);
+        pixels = HWY_TARGET == HWY_AVX2 ? hn::Combine(Tag<uint8_t>(), hn::LoadU(half, from + 12), hn::LoadU(half, from))
+                                        : pickWords(pixels, spread_);
       }
       for (int c = 0; c < 3; c++) rgb[c] = hn::ConvertTo(Tag<float>(), hn::TableLookupBytesOr0(pixels, bytes_[c]));
     }
@@ -47,6 +48,7 @@ class PixelReader {
   Vec<int32_t> bytes_[3];  // Pick one channel out of a block
 };
 
+// What a chroma sample takes from a row: one pixel, two, or three weighted 1, 2, 1.
 enum class Across { each, pairs, cosited };
 
 template <int kChannels, Across kAcross, int kRows>
@@ -59,10 +61,14 @@ int encodeRow(const ToYcbcrJob& job, int y) {
   const float scale = 1.f / (kRows * (kAcross == Across::each ? 1 : kAcross == Across::pairs ? 2 : 4));
   const VectorRow luma(job.matrix[0]), chroma[2] = {VectorRow(job.matrix[1], scale), VectorRow(job.matrix[2], scale)};
   const auto low = splat(uint8_t(job.limits.low)), high = splat(uint8_t(job.limits.high));
+  // Narrowing four vectors interleaves their blocks.
   const auto inOrder = lanesOf<int32_t>([](int i) { return i % kBlocks * 4 + i / kBlocks; });
   const auto toNextLane = lanesOf<int32_t>([](int i) { return (i + kWide - 1) % kWide; });
-  const auto bytes = [&](Vec<int16_t> first, Vec<int16_t> second) { return pickWords(hn::Clamp(narrowed<uint8_t>(first, second), low, high), inOrder); };
-  uint8_t *const lumaRow = job.ycbcr[0].row<uint8_t>(y * kRows), *const chromaRows[2] = {job.ycbcr[1].row<uint8_t>(y), job.ycbcr[2].row<uint8_t>(y)};
+  const auto bytes = [&](Vec<int16_t> first, Vec<int16_t> second) {
+    return pickWords(hn::Clamp(narrowed<uint8_t>(first, second), low, high), inOrder);
+  };
+  uint8_t* const lumaRow = job.ycbcr[0].row<uint8_t>(y * kRows);
+  uint8_t* const chromaRows[2] = {job.ycbcr[1].row<uint8_t>(y), job.ycbcr[2].row<uint8_t>(y)};
   const size_t lumaPitch = job.ycbcr[0].pitch;
   Vec<float> toLeft[3] = {};  // In the first lane, the column before
 
@@ -98,7 +104,10 @@ int encodeRow(const ToYcbcrJob& job, int y) {
       }
       for (int c = 0; c < 2; c++) halved[c][half] = chroma[c].codes(sums[0]);
     }
-    for (int row = 0; row < kRows; row++) reader.prefetch(x, row), storeVector(bytes(lumas[row][0], lumas[row][1]), lumaRow + row * lumaPitch + x);
+    for (int row = 0; row < kRows; row++) {
+      reader.prefetch(x, row);
+      storeVector(bytes(lumas[row][0], lumas[row][1]), lumaRow + row * lumaPitch + x);
+    }
     if constexpr (kAcross == Across::each) {
       for (int c = 0; c < 2; c++) storeVector(bytes(chromas[c][0], chromas[c][1]), chromaRows[c] + x);
     } else {
@@ -119,7 +128,9 @@ RowEncoder encoderFor(ChromaAxis x) {
 
 // Null for the jobs that this file does not cover.
 inline RowEncoder encoderFor(const ToYcbcrJob& job) {
-  const auto planar = [](const Channel(&three)[3]) { return three[0].channels * three[1].channels * three[2].channels == 1; };
+  const auto planar = [](const Channel(&three)[3]) {
+    return three[0].channels * three[1].channels * three[2].channels == 1;
+  };
   const bool smallBlocks = job.x.factor <= 2 && job.y.factor <= (job.y.cosited ? 1 : 2);
   if (!isEightBit(job) || job.nppRecipe || !smallBlocks || !planar(job.ycbcr)) return nullptr;
   const bool single = job.y.factor == 1;

@@ -10,7 +10,9 @@ namespace ps::cpu {
 namespace {
 
 bool onlyPicks(const ResampleAxis& axis) {
-  const auto ones = [](const auto& table) { return std::all_of(table.data, table.data + table.size, [](auto w) { return w == 1; }); };
+  const auto ones = [](const auto& table) {
+    return std::all_of(table.data, table.data + table.size, [](auto w) { return w == 1; });
+  };
   return axis.taps == 1 && ones(axis.weights) && ones(axis.preciseWeights);
 }
 
@@ -25,7 +27,8 @@ void pickPixels(const std::byte* source, const int32_t* columns, int count, std:
 auto pickerFor(const Plane& plane) {
   return withType(plane.type, [&](auto sample) {
     constexpr size_t kSize = sizeof sample;
-    constexpr decltype(&pickPixels<1>) kPickers[] = {pickPixels<kSize>, pickPixels<2 * kSize>, pickPixels<3 * kSize>, pickPixels<4 * kSize>};
+    constexpr decltype(&pickPixels<1>) kPickers[] = {pickPixels<kSize>, pickPixels<2 * kSize>, pickPixels<3 * kSize>,
+                                                     pickPixels<4 * kSize>};
     return kPickers[plane.channels - 1];
   });
 }
@@ -52,8 +55,9 @@ bool resampleByCopying(const ResampleJob& job) {
 }
 
 bool ThinnedJob::repays(const ResampleJob& job) {
-  const int skipped = job.source.width / job.target.width - job.x.taps;
-  return skipped >= job.x.taps && skipped * job.source.channels >= 12 && int64_t(job.target.height) * job.y.taps <= job.source.height;
+  const auto stepOf = [](const ResampleAxis& axis, int size) { return (axis.first[size - 1] - axis.first[0]) / size; };
+  const int skipped = stepOf(job.x, job.target.width) - job.x.taps;
+  return skipped >= job.x.taps && skipped * job.source.channels >= 12 && stepOf(job.y, job.target.height) >= job.y.taps;
 }
 
 ThinnedJob::ThinnedJob(const ResampleJob& sparse) : job(sparse), columns_(job.target.width), rows_(job.target.height) {
@@ -73,8 +77,10 @@ ThinnedJob::ThinnedJob(const ResampleJob& sparse) : job(sparse), columns_(job.ta
       const int32_t *columns = sparse.x.first.data, *last = columns + job.target.width;
       std::byte* to = thin.row<std::byte>(y);
       const size_t step = pixel, bytes = run;
-      if (bytes <= kMove) for (; columns != last; columns++, to += bytes) std::memcpy(to, from + *columns * step, kMove);
-      else for (; columns != last; columns++, to += bytes) std::memcpy(to, from + *columns * step, bytes);
+      if (bytes <= kMove)
+        for (; columns != last; columns++, to += bytes) std::memcpy(to, from + *columns * step, kMove);
+      else
+        for (; columns != last; columns++, to += bytes) std::memcpy(to, from + *columns * step, bytes);
     }
   });
 }

@@ -16,11 +16,14 @@ HWY_INLINE Vec<uint32_t> pairProducts(Vec<uint16_t> a, Vec<uint16_t> b) {
   const auto zero = splat(0);
   auto unused = zero;
   const Tag<int16_t> d;
-  return hn::BitCast(Tag<uint32_t>(), hn::ReorderWidenMulAccumulate(Tag<int32_t>(), hn::BitCast(d, a), hn::BitCast(d, b), zero, unused));
+  return hn::BitCast(Tag<uint32_t>(),
+                     hn::ReorderWidenMulAccumulate(Tag<int32_t>(), hn::BitCast(d, a), hn::BitCast(d, b), zero, unused));
 }
 
 template <class V>
-HWY_INLINE auto totalOf(V lanes) { return hn::GetLane(hn::SumOfLanes(hn::DFromV<V>(), lanes)); }
+HWY_INLINE auto totalOf(V lanes) {
+  return hn::GetLane(hn::SumOfLanes(hn::DFromV<V>(), lanes));
+}
 
 template <class U>
 HWY_INLINE double greatestOf(Vec<U> samples) {
@@ -41,10 +44,13 @@ struct Sums<uint8_t> {
   HWY_INLINE Sums() : sum(splat<uint64_t>(0)), squares(splat(0u)) {}
 
   HWY_INLINE void add(Vec<uint8_t> bytes) {
-    const auto pairs = hn::BitCast(Tag<uint16_t>(), bytes), even = pairs & splat<uint16_t>(255), odd = hn::ShiftRight<8>(pairs);
+    const auto pairs = hn::BitCast(Tag<uint16_t>(), bytes), even = pairs & splat<uint16_t>(255),
+               odd = hn::ShiftRight<8>(pairs);
     sum = sum + hn::SumsOf8(bytes), squares = squares + (pairProducts(even, even) + pairProducts(odd, odd));
   }
-  HWY_INLINE void finish(int64_t, double& total, double& totalSquares) const { total = double(totalOf(sum)), totalSquares = totalOf(squares); }
+  HWY_INLINE void finish(int64_t, double& total, double& totalSquares) const {
+    total = double(totalOf(sum)), totalSquares = totalOf(squares);
+  }
 };
 
 // The processor multiplies signed words, so these are summed less 32768, and finish() adds that back.
@@ -73,7 +79,8 @@ HWY_INLINE void loadChannels(const T* from, bool inOrder, const Vec<T>& phase, V
   if (kChannels != 3 || inOrder) return loadInterleaved(from, channels);
   for (int c = 0; c < kChannels; c++) {
     const auto holds = [&](int vector) { return phase == splat(T((c + vector * 2 * kLanes<T>) % 3)); };
-    channels[c] = hn::IfThenElse(holds(0), loadVector(from), hn::IfThenElse(holds(1), loadVector(from + kLanes<T>), loadVector(from + 2 * kLanes<T>)));
+    channels[c] = hn::IfThenElse(holds(0), loadVector(from),
+                                 hn::IfThenElse(holds(1), loadVector(from + kLanes<T>), loadVector(from + 2 * kLanes<T>)));
   }
 }
 
@@ -94,7 +101,8 @@ void sumIntegers(const NormsJob& job, int begin, int end, RowTotals* totals) {
     for (auto& greatest : greatestError) greatest = hn::Zero(d);
     const auto add = [&](int x, bool partly) __attribute__((always_inline)) {
       Vec<U> got[kChannels], expected[kChannels];
-      loadChannels(actual + x * kChannels, partly, phase, got), loadChannels(reference + x * kChannels, partly, phase, expected);
+      loadChannels(actual + x * kChannels, partly, phase, got),
+          loadChannels(reference + x * kChannels, partly, phase, expected);
       auto counted = hn::FirstN(d, partly ? std::min(width - x, kLanes<U>) : kLanes<U>);
       if (partly && mask) {
         const auto marks = hn::LoadU(hn::Rebind<uint8_t, Tag<U>>(), mask + x);

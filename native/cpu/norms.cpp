@@ -14,7 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 // How an error ranks for the worst pixel.
 double rankOf(double actual, double reference) {
   const double error = std::fabs(errorOf(actual, reference));
@@ -69,7 +68,8 @@ struct Lanes {
     for (int c = 0; c < channels; c++)
       for (int lane = c; lane < kCount; lane += channels) {
         RowTotals& row = totals[c];
-        row.errorMax = std::max(row.errorMax, columns[0][lane]), row.errorSum += columns[1][lane], row.errorSquares += columns[2][lane];
+        row.errorMax = std::max(row.errorMax, columns[0][lane]), row.errorSum += columns[1][lane],
+        row.errorSquares += columns[2][lane];
         row.referenceMax = std::max(row.referenceMax, columns[3][lane]), row.referenceSum += columns[4][lane];
         row.referenceSquares += columns[5][lane], row.differing += columns[6][lane];
       }
@@ -91,7 +91,8 @@ void copyCounted(const T* samples, const uint8_t* mask, int pixels, T* HWY_RESTR
 template <class T>
 void sumRow(const NormsJob& job, int y, RowTotals* totals) {
   constexpr int kPixels = 8 * Lanes::kCount;
-  constexpr decltype(&copyCounted<T, 1>) kCopiers[] = {copyCounted<T, 1>, copyCounted<T, 2>, copyCounted<T, 3>, copyCounted<T, 4>};
+  constexpr decltype(&copyCounted<T, 1>) kCopiers[] = {copyCounted<T, 1>, copyCounted<T, 2>, copyCounted<T, 3>,
+                                                       copyCounted<T, 4>};
   const int channels = job.actual.channels;
   Lanes lanes;
   for (int x = 0; x < job.actual.width; x += kPixels) {
@@ -99,12 +100,14 @@ void sumRow(const NormsJob& job, int y, RowTotals* totals) {
     const T* both[2] = {job.actual.row<T>(y) + x * channels, job.reference.row<T>(y) + x * channels};
     const uint8_t* mask = job.mask.present() ? job.mask.row<uint8_t>(y) + x : nullptr;
     T copies[2][4 * kPixels + Lanes::kCount];
-    for (int i = 0; i < 2 && (mask || pixels * channels % Lanes::kCount); i++) kCopiers[channels - 1](both[i], mask, pixels, copies[i]), both[i] = copies[i];
+    for (int i = 0; i < 2 && (mask || pixels * channels % Lanes::kCount); i++)
+      kCopiers[channels - 1](both[i], mask, pixels, copies[i]), both[i] = copies[i];
     lanes.add(both[0], both[1], pixels * channels);
   }
   lanes.addTo(totals, channels);
   if constexpr (std::is_floating_point_v<T>)
-    if (std::any_of(totals, totals + channels, [](const RowTotals& row) { return !std::isfinite(row.errorSum); })) sumCarefully<T>(job, y, totals);
+    if (std::any_of(totals, totals + channels, [](const RowTotals& row) { return !std::isfinite(row.errorSum); }))
+      sumCarefully<T>(job, y, totals);
 }
 
 // Fills the totals of some consecutive rows.
@@ -143,12 +146,15 @@ void writeTotals(const NormsJob& job, int c, const std::vector<RowTotals>& rows,
   int worstRow = 0;
   for (int y = 0; y < job.actual.height; y++) {
     const RowTotals& row = rows[y * job.actual.channels + c];
-    errorSum += row.errorSum, errorSquares += row.errorSquares, referenceSum += row.referenceSum, referenceSquares += row.referenceSquares;
-    totals[kErrorMax] = std::max(totals[kErrorMax], row.errorMax), totals[kReferenceMax] = std::max(totals[kReferenceMax], row.referenceMax);
+    errorSum += row.errorSum, errorSquares += row.errorSquares, referenceSum += row.referenceSum,
+        referenceSquares += row.referenceSquares;
+    totals[kErrorMax] = std::max(totals[kErrorMax], row.errorMax),
+    totals[kReferenceMax] = std::max(totals[kReferenceMax], row.referenceMax);
     totals[kDiffering] += row.differing, totals[kNonFinite] += row.nonFinite;
     if (const double rank = row.nonFinite ? INFINITY : row.errorMax; rank > worst) worst = rank, worstRow = y;
   }
-  totals[kErrorSum] = errorSum, totals[kErrorSquares] = errorSquares, totals[kReferenceSum] = referenceSum, totals[kReferenceSquares] = referenceSquares;
+  totals[kErrorSum] = errorSum, totals[kErrorSquares] = errorSquares, totals[kReferenceSum] = referenceSum,
+  totals[kReferenceSquares] = referenceSquares;
   totals[kCounted] = counted;
   if (worst > 0) totals[kWorstIndex] = double(worstRow) * job.actual.width + firstColumnWithRank(job, c, worstRow, worst);
 }
@@ -160,7 +166,8 @@ void normsAny(const NormsJob& job) {
   std::atomic<int64_t> counted = int64_t(width) * job.actual.height;
   parallelRows(job.actual.height, 2 * job.actual.rowBytes(), [&](int begin, int end) {
     int64_t masked = 0;
-    for (int y = begin, most = kMaxSide / width; y < end; y += most) sum(job, y, std::min(y + most, end), &rows[y * channels]);
+    for (int y = begin, most = kMaxSide / width; y < end; y += most)
+      sum(job, y, std::min(y + most, end), &rows[y * channels]);
     for (int y = begin; y < end && job.mask.present(); y++) {
       uint16_t zeros = 0;
       for (int x = 0; x < width; x++) zeros += job.mask.row<uint8_t>(y)[x] == 0;

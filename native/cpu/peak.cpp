@@ -13,7 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 // The greatest and least sample of each column, and 0. A NaN stays in `highs`.
 template <class T>
 void reduceDown(const PeakJob& job, int y, int left, int width, T* highs, T* lows) {
@@ -36,7 +35,8 @@ template <class T>
 void peaksOfRows(const PeakJob& job, int begin, int end) {
   const int width = job.target.width;
   const int32_t *lefts = job.left.data, *rights = job.right.data;
-  const int left = *std::min_element(lefts, lefts + width), right = std::max(left, *std::max_element(rights, rights + width));
+  const int left = *std::min_element(lefts, lefts + width),
+            right = std::max(left, *std::max_element(rights, rights + width));
   std::vector<T> highs(right), lows(right);
   for (int y = begin; y < end; y++) {
     reduceDown(job, y, left, right - left, highs.data(), lows.data());
@@ -58,9 +58,10 @@ void peaksOfRows(const PeakJob& job, int begin, int end) {
 
 void peakAny(const PeakJob& job) {
   if constexpr (kPortable) return eachPixel(job.target, [&](int x, int y) { peakPixel(job, x, y); });
-  parallelRows(job.target.height, job.source.rowBytes() * job.source.height / job.target.height + job.source.width * 8, [&](int begin, int end) {
-    withType(job.source.type, [&](auto sample) { peaksOfRows<decltype(sample)>(job, begin, end); });
-  });
+  parallelRows(job.target.height, job.source.rowBytes() * job.source.height / job.target.height + job.source.width * 8,
+               [&](int begin, int end) {
+                 withType(job.source.type, [&](auto sample) { peaksOfRows<decltype(sample)>(job, begin, end); });
+               });
 }
 
 }  // namespace

@@ -13,7 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 template <class T>
 Limits rangeOfRows(const Channel& source, int begin, int end) {
   constexpr bool kFloat = std::is_floating_point_v<T>;
@@ -43,7 +42,8 @@ void rangeAny(const RangeJob& job) {
   std::mutex mutex;
   double low = INFINITY, high = -INFINITY;
   parallelRows(job.source.height, job.source.rowBytes(), [&](int begin, int end) {
-    const Limits band = withType(job.source.type, [&](auto sample) { return rangeOfRows<decltype(sample)>(job.source, begin, end); });
+    const Limits band =
+        withType(job.source.type, [&](auto sample) { return rangeOfRows<decltype(sample)>(job.source, begin, end); });
     const std::lock_guard lock(mutex);
     low = std::min(low, band.low), high = std::max(high, band.high);
   });

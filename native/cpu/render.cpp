@@ -14,7 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 void pick(const RenderLayer& layer, Piece piece, double* HWY_RESTRICT samples) {
   withType(layer.source.type, [&](auto sample) {
     const auto* row = layer.source.row<decltype(sample)>(layer.rows[piece.y]);
@@ -50,7 +49,8 @@ void shadeAll(const RenderJob& job, Buffer<double> (&samples)[3], int count, uin
     return;
   }
   for (int i = 0; i < count; i++)
-    colours[i] = 0xff000000 | (palette[entries[0][i]] & 0xff) | (palette[entries[1][i]] & 0xff00) | (palette[entries[2][i]] & 0xff0000);
+    colours[i] = 0xff000000 | (palette[entries[0][i]] & 0xff) | (palette[entries[1][i]] & 0xff00) |
+                 (palette[entries[2][i]] & 0xff0000);
 }
 
 void showAlpha(const RenderJob& job, Piece piece, uint32_t* HWY_RESTRICT colours) {
@@ -78,22 +78,26 @@ void drawContours(const RenderJob& job, Piece piece, Buffer<double>& own, uint32
     uint8_t bits[8];
     hn::StoreMaskBits(Tag<double>(), crossed, bits);
     for (unsigned left = bits[0]; left; left &= left - 1)
-      if (const int at = i + __builtin_ctz(left); at < piece.count) colours[at] = withContours(job, colours[at], own[at], piece.x + at, piece.y);
+      if (const int at = i + __builtin_ctz(left); at < piece.count)
+        colours[at] = withContours(job, colours[at], own[at], piece.x + at, piece.y);
   }
 }
 
 void showFlags(const RenderJob& job, const RenderLayer& layer, const double* samples, int count, uint32_t* colours) {
-  if (!(job.flagNonFinite && isFloat(layer.source.type)) && layer.legal.low == -INFINITY && layer.legal.high == INFINITY) return;
+  if (!(job.flagNonFinite && isFloat(layer.source.type)) && layer.legal.low == -INFINITY && layer.legal.high == INFINITY)
+    return;
   const auto low = splat(layer.legal.low), high = splat(layer.legal.high);
   for (int i = 0; i < count; i += kLanes<double>) {
     const auto sample = loadVector(samples + i);
     if (hn::AllTrue(Tag<double>(), hn::And(hn::IsFinite(sample), hn::And(sample >= low, sample <= high)))) continue;
-    for (int at = i; at < std::min(i + kLanes<double>, count); at++) colours[at] = withFlags(job, colours[at], layer, samples[at]);
+    for (int at = i; at < std::min(i + kLanes<double>, count); at++)
+      colours[at] = withFlags(job, colours[at], layer, samples[at]);
   }
 }
 
 bool isWritten(const RenderJob& job, Piece piece) {
-  return piece.x >= job.written[0] && piece.y >= job.written[1] && piece.x + piece.count <= job.written[2] && piece.y < job.written[3];
+  return piece.x >= job.written[0] && piece.y >= job.written[1] && piece.x + piece.count <= job.written[2] &&
+         piece.y < job.written[3];
 }
 
 // As most rows do when zoomed in.
@@ -112,7 +116,8 @@ void renderPiece(const RenderJob& job, Piece piece) {
   if (job.contour || job.isoSpacing != 0) drawContours(job, piece, samples[0], colours);
   for (int i = 0; i < job.count; i++) showFlags(job, job.layers[i], samples[i], piece.count, colours);
   if (isWritten(job, piece)) return;
-  for (int i = -(piece.x + piece.y) & 7; i < piece.count; i += 8) colours[i] = withHatching(job, colours[i], piece.x + i, piece.y);
+  for (int i = -(piece.x + piece.y) & 7; i < piece.count; i += 8)
+    colours[i] = withHatching(job, colours[i], piece.x + i, piece.y);
 }
 
 void renderAny(const RenderJob& job) {
@@ -120,7 +125,8 @@ void renderAny(const RenderJob& job) {
   if constexpr (kPortable) return eachPixel(target, [&](int x, int y) { renderPixel(job, x, y); });
   parallelRows(target.height, size_t(target.width) * 16 * job.count, [&](int begin, int end) {
     for (int y = begin; y < end; y++)
-      if (y > begin && repeatsRowAbove(job, y)) std::memcpy(target.row<uint32_t>(y), target.row<uint32_t>(y - 1), target.rowBytes());
+      if (y > begin && repeatsRowAbove(job, y))
+        std::memcpy(target.row<uint32_t>(y), target.row<uint32_t>(y - 1), target.rowBytes());
       else eachPiece(target.width, y, [&](Piece piece) { renderPiece(job, piece); });
   });
 }

@@ -58,7 +58,8 @@ struct PixelLayout {
   int places[3];  // In samples, from the first of the three
   bool interleaved = true;
 
-  explicit PixelLayout(const Channel (&three)[3]) : start(std::min({three[0].data, three[1].data, three[2].data})), pitch(three[0].pitch) {
+  explicit PixelLayout(const Channel (&three)[3])
+      : start(std::min({three[0].data, three[1].data, three[2].data})), pitch(three[0].pitch) {
     unsigned seen = 0;
     for (int c = 0; c < 3; c++) {
       places[c] = int(std::min<size_t>(size_t(three[c].data - start) / sizeOf(three[c].type), 3));

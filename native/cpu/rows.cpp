@@ -49,7 +49,8 @@ void quantiseTo(SampleType type, const Real* values, int count, Limits limits, v
 
 template <class T>
 void interleaveThree(const void* const (&planes)[3], int count, T* pixels) {
-  const T *a = static_cast<const T*>(planes[0]), *b = static_cast<const T*>(planes[1]), *c = static_cast<const T*>(planes[2]);
+  const T *a = static_cast<const T*>(planes[0]), *b = static_cast<const T*>(planes[1]),
+          *c = static_cast<const T*>(planes[2]);
   int i = 0;
   for (; i + kLanes<T> <= count; i += kLanes<T>)
     hn::StoreInterleaved3(loadVector(a + i), loadVector(b + i), loadVector(c + i), Tag<T>(), pixels + 3 * i);
@@ -62,7 +63,9 @@ const void* gather(const Channel& source, Piece piece, void* buffer) {
   if (source.channels == 1) return addressOf(source, piece);
   withBits(source.type, [&](auto bits) {
     using T = decltype(bits);
-    const auto every = source.channels == 2 ? gatherEvery<2, T> : source.channels == 3 ? gatherEvery<3, T> : gatherEvery<4, T>;
+    const auto every = source.channels == 2   ? gatherEvery<2, T>
+                       : source.channels == 3 ? gatherEvery<3, T>
+                                              : gatherEvery<4, T>;
     every(&source.at<T>(piece.x, piece.y), piece.count, static_cast<T*>(buffer));
   });
   return buffer;
@@ -85,7 +88,8 @@ template <class Real>
 void readSamples(const Channel& source, Piece piece, Real* values) {
   Buffer<double> buffer;
   const void* gathered = gather(source, piece, buffer.samples);
-  withType(source.type, [&](auto sample) { std::copy_n(static_cast<const decltype(sample)*>(gathered), piece.count, values); });
+  withType(source.type,
+           [&](auto sample) { std::copy_n(static_cast<const decltype(sample)*>(gathered), piece.count, values); });
 }
 
 template <class Real>
@@ -104,9 +108,11 @@ void writeThree(Buffer<Real> (&values)[3], Limits limits, const Channel (&target
     return;
   }
   Buffer<double> planes[3];
-  for (int c = 0; c < 3; c++) quantiseTo(targets[c].type, values[c].samples, piece.count, limits, planes[layout.places[c]].samples);
+  for (int c = 0; c < 3; c++)
+    quantiseTo(targets[c].type, values[c].samples, piece.count, limits, planes[layout.places[c]].samples);
   withBits(targets[0].type, [&](auto bits) {
-    interleaveThree({planes[0].samples, planes[1].samples, planes[2].samples}, piece.count, reinterpret_cast<decltype(bits)*>(layout.row(piece.y)) + 3 * piece.x);
+    interleaveThree({planes[0].samples, planes[1].samples, planes[2].samples}, piece.count,
+                    reinterpret_cast<decltype(bits)*>(layout.row(piece.y)) + 3 * piece.x);
   });
 }
 

@@ -15,7 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 using Totals = std::array<double, kStatisticsColumns>;
 
 // Neighbours often share a bin, and an increment waits for the last one of its counter, so they take turns among four.
@@ -49,7 +48,8 @@ void summariseBytes(const StatisticsJob& job, double* totals, double* histogram)
     counters.addTo(codes, 256, mutex);
   });
   for (int code = 0; code < 256; code++) {
-    const double sample = job.source.type == SampleType::i8 ? int8_t(code) : code, shifted = sample - job.origin, count = codes[code];
+    const double sample = job.source.type == SampleType::i8 ? int8_t(code) : code, shifted = sample - job.origin,
+                 count = codes[code];
     if (count == 0) continue;
     totals[kSum] += count * shifted, totals[kSquares] += count * shifted * shifted, histogram[job.bin(sample)] += count;
     totals[kBelow] += count * (sample < job.legal.low), totals[kAbove] += count * (sample > job.legal.high);
@@ -65,7 +65,8 @@ void summarisePiece(const StatisticsJob& job, Piece piece, Counters& counters, T
   Buffer<int32_t> bins;
   readSamples<double>(job.source, piece, samples);
   std::fill_n(samples + piece.count, kSums, NAN);
-  const auto origin = splat(job.origin), scale = splat(job.binsPerUnit), lastBin = splat(job.histogram.width - 1.0), zero = splat(0.0);
+  const auto origin = splat(job.origin), scale = splat(job.binsPerUnit), lastBin = splat(job.histogram.width - 1.0),
+             zero = splat(0.0);
   const auto low = splat(job.legal.low), high = splat(job.legal.high), noBin = splat(double(StatisticsJob::kMaxBins));
   Vec<double> sum[kParts], squares[kParts];
   for (int part = 0; part < kParts; part++) sum[part] = squares[part] = zero;
@@ -100,7 +101,8 @@ void statisticsAny(const StatisticsJob& job) {
   std::vector<Totals> rows(job.source.height);  // Summed in order, so that no sum depends on the threads
   parallelRows(job.source.height, size_t(job.source.width) * 16, [&](int begin, int end) {
     Counters counters;
-    for (int y = begin; y < end; y++) eachPiece(job.source.width, y, [&](Piece piece) { summarisePiece(job, piece, counters, rows[y]); });
+    for (int y = begin; y < end; y++)
+      eachPiece(job.source.width, y, [&](Piece piece) { summarisePiece(job, piece, counters, rows[y]); });
     counters.addTo(histogram, job.histogram.width, mutex);
   });
   for (const Totals& row : rows)

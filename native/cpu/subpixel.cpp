@@ -15,7 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 // Whether a sample's coverage is clearly under a half (1), clearly over (2), or too near to tell without working it out (3).
 void classify(const EdgesJob& job, Piece piece, uint8_t* HWY_RESTRICT classes) {
   Buffer<double> samples;
@@ -28,7 +27,9 @@ void classify(const EdgesJob& job, Piece piece, uint8_t* HWY_RESTRICT classes) {
 // Only a pixel with both sides among its neighbours holds an edge.
 void findEdges(const EdgesJob& job, int left, int count, int begin, int end) {
   Buffer<uint8_t> classes[3], met;
-  const auto read = [&](int y) { classify(job, {left - 1, clamp(y, 0, job.target.height - 1), count + 2}, classes[(y + 1) % 3]); };
+  const auto read = [&](int y) {
+    classify(job, {left - 1, clamp(y, 0, job.target.height - 1), count + 2}, classes[(y + 1) % 3]);
+  };
   read(begin - 1), read(begin);
   for (int y = begin; y < end; y++) {
     read(y + 1);
@@ -46,7 +47,8 @@ void edgesAny(const EdgesJob& job) {
   const int width = job.target.width;
   if constexpr (kPortable) return eachPixel(job.target, [&](int x, int y) { edgesPixel(job, x, y); });
   parallelRows(job.target.height, size_t(width) * 16, [&](int begin, int end) {
-    for (int left = 0; left < width; left += Piece::kMost) findEdges(job, left, std::min(Piece::kMost, width - left), begin, end);
+    for (int left = 0; left < width; left += Piece::kMost)
+      findEdges(job, left, std::min(Piece::kMost, width - left), begin, end);
   });
 }
 
@@ -94,7 +96,8 @@ void refineVector(const RefineJob& job, Neighbourhoods& sites, int left, int y) 
   Vec<int32_t> pairs;
   std::memcpy(&pairs.raw, job.nearest.row<uint16_t>(y) + 2 * left, sizeof pairs);
   const auto x = hn::Iota(d, left);
-  auto column = hn::ConvertTo(d, pairs & splat(0xffff)), row = hn::ConvertTo(d, hn::ShiftRight<16>(pairs) & splat(0xffff)), best = hn::Inf(d);
+  auto column = hn::ConvertTo(d, pairs & splat(0xffff)), row = hn::ConvertTo(d, hn::ShiftRight<16>(pairs) & splat(0xffff)),
+       best = hn::Inf(d);
   auto walking = hn::FirstN(d, count);
   while (!hn::AllFalse(d, walking)) {
     float columns[kLanes<float>], rows[kLanes<float>];
@@ -149,5 +152,5 @@ HWY_AFTER_NAMESPACE();
 namespace ps::cpu {
 PS_DISPATCH_KERNEL(edges, EdgesJob)
 PS_DISPATCH_KERNEL(refine, RefineJob)
-}
+}  // namespace ps::cpu
 #endif

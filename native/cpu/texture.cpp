@@ -13,7 +13,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 // Target columns that share their weights and read consecutive pixels, none of them clamped.
 struct Run {
   int begin, end;

@@ -15,7 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 // Enlarges a row of chroma to the picture's width. The fractions repeat exactly if the factor is a power of two.
 template <int kFactor, class Real>
 void enlargeRow(const ToRgbJob& job, const Channel& chroma, int y, Real* HWY_RESTRICT row) {
@@ -49,7 +48,9 @@ template <class Real>
 class ChromaRows {
  public:
   explicit ChromaRows(const ToRgbJob& job)
-      : job_(job), length_(hwy::RoundUpTo(job.rgb[0].width + job.x.factor, 16)), block_(Side::host, 4 * length_ * sizeof(Real)) {}
+      : job_(job),
+        length_(hwy::RoundUpTo(job.rgb[0].width + job.x.factor, 16)),
+        block_(Side::host, 4 * length_ * sizeof(Real)) {}
 
   Between<Real> around(int y) {
     const ChromaNeighbours<Real> down(job_.y, job_.bilinear && !job_.nppRecipe, y, job_.ycbcr[1].height);
@@ -61,7 +62,9 @@ class ChromaRows {
   const Real* row(int c, int y) {
     const int slot = 2 * (c - 1) + y % 2;
     Real* samples = block_.as<Real>() + slot * length_;
-    const auto enlarge = job_.x.factor == 1 ? enlargeRow<1, Real> : job_.x.factor == 2 ? enlargeRow<2, Real> : enlargeRow<4, Real>;
+    const auto enlarge = job_.x.factor == 1   ? enlargeRow<1, Real>
+                         : job_.x.factor == 2 ? enlargeRow<2, Real>
+                                              : enlargeRow<4, Real>;
     if (std::exchange(held_[slot], y) != y) enlarge(job_, job_.ycbcr[c], y, samples);
     return samples;
   }
@@ -94,16 +97,21 @@ class RowDecoder {
     const uint8_t* luma = job_.ycbcr[0].row<uint8_t>(y);
     uint8_t* pixels = layout_.row(y);
     const auto pixelsAt = [&](int x) __attribute__((always_inline)) {
-      const auto mix = [&](const float* above, const float* below) { return fused(fraction, loadVector(below + x) - loadVector(above + x), loadVector(above + x)); };
+      const auto mix = [&](const float* above, const float* below) {
+        return fused(fraction, loadVector(below + x) - loadVector(above + x), loadVector(above + x));
+      };
       const Vec<float> ycbcr[3] = {loadAs<float>(luma + x), mix(rows.cb[0], rows.cb[1]), mix(rows.cr[0], rows.cr[1])};
       const auto third = blue.codes(ycbcr);
-      const auto codes = hn::TableLookupBytes(hn::Clamp(narrowed<uint8_t>(red.codes(ycbcr), green.codes(ycbcr), third, third), low, high), byPixel);
+      const auto codes = hn::TableLookupBytes(
+          hn::Clamp(narrowed<uint8_t>(red.codes(ycbcr), green.codes(ycbcr), third, third), low, high), byPixel);
       // Of three channels, the next store overwrites the excess. A fourth is put back as it was.
-      return kChannels == 3 ? pickWords(codes, closeUp) : hn::IfThenElse(isFourth, loadVector(pixels + x * kChannels), codes);
+      return kChannels == 3 ? pickWords(codes, closeUp)
+                            : hn::IfThenElse(isFourth, loadVector(pixels + x * kChannels), codes);
     };
     const int width = job_.rgb[0].width, bytes = (width - 1) * kChannels + 3;
     int x = 0;
-    for (; x * kChannels + kLanes<uint8_t> <= bytes; x += kLanes<float>) prefetchPast<1>(pixels + x * kChannels), storeVector(pixelsAt(x), pixels + x * kChannels);
+    for (; x * kChannels + kLanes<uint8_t> <= bytes; x += kLanes<float>)
+      prefetchPast<1>(pixels + x * kChannels), storeVector(pixelsAt(x), pixels + x * kChannels);
     for (; x < width; x += kLanes<float>) {
       const auto last = pixelsAt(x);
       std::memcpy(pixels + x * kChannels, &last, bytes - x * kChannels);
@@ -152,7 +160,8 @@ void toRgbIn(const ToRgbJob& job) {
 #if PS_WIDE_X86
     if constexpr (std::is_same_v<Real, float>)
       if (const RowDecoder decoder(job); decoder.covers()) {
-        for (int y = begin; y < end; y++) picture.channels == 3 ? decoder.decode<3>(chroma.around(y), y) : decoder.decode<4>(chroma.around(y), y);
+        for (int y = begin; y < end; y++)
+          picture.channels == 3 ? decoder.decode<3>(chroma.around(y), y) : decoder.decode<4>(chroma.around(y), y);
         return;
       }
 #endif

@@ -13,13 +13,14 @@ HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
 
-
 // The rows that a chroma row averages, and those whose luma goes with it.
 struct Rows {
   ChromaFootprint down;
   int top, bottom, end;
   Rows(const ToYcbcrJob& job, int y)
-      : down(job.y, y), top(y * job.y.factor), bottom(std::min(top + job.y.factor, job.rgb[0].height)),
+      : down(job.y, y),
+        top(y * job.y.factor),
+        bottom(std::min(top + job.y.factor, job.rgb[0].height)),
         end(std::max(down.first + down.taps, bottom)) {}
   int weight(int row) const { return row < down.first + down.taps ? down.weight(row - down.first) : 0; }
   bool hasLuma(int row) const { return row >= top && row < bottom; }
@@ -52,7 +53,8 @@ void convert(const ToYcbcrJob& job, Piece piece) {
   }
   const Real scale = Real(1) / (across.total * rows.down.total);
   for (int c = 1; c < 3; c++) {
-    for (int i = 0; i < chroma.count; i++) result[i] = applyRow(job.matrix[c], {sums[0][i] * scale, sums[1][i] * scale, sums[2][i] * scale});
+    for (int i = 0; i < chroma.count; i++)
+      result[i] = applyRow(job.matrix[c], {sums[0][i] * scale, sums[1][i] * scale, sums[2][i] * scale});
     writeSamples<Real>(result, job.limits, job.ycbcr[c], chroma);
   }
 }
@@ -94,14 +96,19 @@ auto converterFor(const ToYcbcrJob& job) {
 void toYcbcrAny(const ToYcbcrJob& job) {
   if (kPortable || job.x.factor == 3)
     return eachPixel(job.ycbcr[1], [&](int x, int y) {
-      job.nppRecipe ? nppToYcbcrBlock(job, x, y) : isEightBit(job) ? toYcbcrBlock<float>(job, x, y) : toYcbcrBlock<double>(job, x, y);
+      job.nppRecipe     ? nppToYcbcrBlock(job, x, y)
+      : isEightBit(job) ? toYcbcrBlock<float>(job, x, y)
+                        : toYcbcrBlock<double>(job, x, y);
     });
-  const auto convertPiece = job.x.factor == 1 ? converterFor<1>(job) : job.x.factor == 2 ? converterFor<2>(job) : converterFor<4>(job);
+  const auto convertPiece = job.x.factor == 1   ? converterFor<1>(job)
+                            : job.x.factor == 2 ? converterFor<2>(job)
+                                                : converterFor<4>(job);
   const RowEncoder encodeRow = encoderFor(job);
   const int width = job.rgb[0].width;
   parallelRows(job.ycbcr[1].height, size_t(width) * 4 * job.y.factor * sizeOf(job.rgb[0].type), [&](int begin, int end) {
     for (int y = begin; y < end; y++)
-      for (int x = encodeRow ? encodeRow(job, y) : 0; x < width; x += Piece::kMost) convertPiece(job, {x, y, std::min(Piece::kMost, width - x)});
+      for (int x = encodeRow ? encodeRow(job, y) : 0; x < width; x += Piece::kMost)
+        convertPiece(job, {x, y, std::min(Piece::kMost, width - x)});
   });
 }
 

@@ -29,11 +29,17 @@ template <class T>
 constexpr int kLanes = int(hn::MaxLanes(Tag<T>()));
 
 template <class T>
-HWY_INLINE Vec<T> splat(T value) { return hn::Set(Tag<T>(), value); }
+HWY_INLINE Vec<T> splat(T value) {
+  return hn::Set(Tag<T>(), value);
+}
 template <class T>
-HWY_INLINE Vec<T> loadVector(const T* from) { return hn::LoadU(Tag<T>(), from); }
+HWY_INLINE Vec<T> loadVector(const T* from) {
+  return hn::LoadU(Tag<T>(), from);
+}
 template <class T>
-HWY_INLINE void storeVector(Vec<T> vector, T* to) { hn::StoreU(vector, Tag<T>(), to); }
+HWY_INLINE void storeVector(Vec<T> vector, T* to) {
+  hn::StoreU(vector, Tag<T>(), to);
+}
 
 template <class T, int kChannels>
 HWY_INLINE void loadInterleaved(const T* from, Vec<T> (&channels)[kChannels]) {
@@ -50,9 +56,11 @@ HWY_INLINE void prefetchPast(const void* address) {
   for (size_t i = 0; i < kBytes; i += 64) __builtin_prefetch(static_cast<const char*>(address) + kAhead + i);
 }
 
-// Of unsigned integers.
+// |a - b| of unsigned integers.
 template <class V>
-HWY_INLINE V distanceBetween(V a, V b) { return hn::Or(hn::SaturatedSub(a, b), hn::SaturatedSub(b, a)); }
+HWY_INLINE V distanceBetween(V a, V b) {
+  return hn::Or(hn::SaturatedSub(a, b), hn::SaturatedSub(b, a));
+}
 
 // a * b + c with one rounding, which the portable targets' MulAdd does not promise.
 template <class V>
@@ -144,9 +152,11 @@ HWY_INLINE void transpose(Vec<Lane> (&)[1]) {}
 template <class T, class V>
 HWY_INLINE Vec<T> narrowed(V a, V b) {
 #if HWY_TARGET == HWY_AVX3
-#define PS_PACK(how) {_mm512_##how(a.raw, b.raw)}
+#define PS_PACK(how) \
+  { _mm512_##how(a.raw, b.raw) }
 #else
-#define PS_PACK(how) {_mm256_##how(a.raw, b.raw)}
+#define PS_PACK(how) \
+  { _mm256_##how(a.raw, b.raw) }
 #endif
   if constexpr (std::is_same_v<T, uint8_t>) return PS_PACK(packus_epi16);
   if constexpr (std::is_same_v<T, int8_t>) return PS_PACK(packs_epi16);

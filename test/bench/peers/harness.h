@@ -37,7 +37,9 @@ inline char* allocate(size_t bytes) {
 
 template <class Work>
 void printFastest(const Arguments& arguments, Work work) {
-  const auto now = [] { return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count(); };
+  const auto now = [] {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  };
   double least = INFINITY;
   const double end = now() + arguments.number("budgetMs");
   for (int run = 0; run < arguments.whole("runs") || now() < end; run++) {

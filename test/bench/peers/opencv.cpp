@@ -6,13 +6,17 @@ namespace {
 
 const std::map<std::string, int> kDepths = {{"u8", CV_8U},   {"i8", CV_8S},   {"u16", CV_16U},
                                             {"i16", CV_16S}, {"f32", CV_32F}, {"f64", CV_64F}};
-const std::map<std::string, int> kFilters = {{"nearest", cv::INTER_NEAREST}, {"linear", cv::INTER_LINEAR}, {"cubic", cv::INTER_CUBIC},
-                                             {"lanczos", cv::INTER_LANCZOS4}, {"area", cv::INTER_AREA}};
+const std::map<std::string, int> kFilters = {{"nearest", cv::INTER_NEAREST},
+                                             {"linear", cv::INTER_LINEAR},
+                                             {"cubic", cv::INTER_CUBIC},
+                                             {"lanczos", cv::INTER_LANCZOS4},
+                                             {"area", cv::INTER_AREA}};
 
 cv::Mat plane(cv::Size size, int type) { return {size, type, allocate(size_t(size.area()) * CV_ELEM_SIZE(type))}; }
 
 cv::Mat read(const Arguments& arguments, const char* name) {
-  cv::Mat image = plane({arguments.whole("width"), arguments.whole("height")}, CV_MAKETYPE(kDepths.at(arguments.text("type")), arguments.whole("channels")));
+  cv::Mat image = plane({arguments.whole("width"), arguments.whole("height")},
+                        CV_MAKETYPE(kDepths.at(arguments.text("type")), arguments.whole("channels")));
   std::ifstream(arguments.text(name), std::ios::binary).read(image.ptr<char>(), image.total() * image.elemSize());
   return image;
 }
@@ -31,7 +35,9 @@ cv::Mat resize(const Arguments& arguments, const cv::Mat& source) {
 
 cv::Mat toYcbcr(const Arguments& arguments, const cv::Mat& source) {
   cv::Mat target = plane({source.cols, source.rows * 3 / 2}, CV_8U);
-  printFastest(arguments, [&] { cv::cvtColor(source, target, source.channels() == 3 ? cv::COLOR_BGR2YUV_I420 : cv::COLOR_BGRA2YUV_I420); });
+  printFastest(arguments, [&] {
+    cv::cvtColor(source, target, source.channels() == 3 ? cv::COLOR_BGR2YUV_I420 : cv::COLOR_BGRA2YUV_I420);
+  });
   return target;
 }
 
@@ -59,7 +65,8 @@ cv::Mat norms(const Arguments& arguments, const cv::Mat& actual) {
   cv::Mat_<double> figures(1, 3);
   printFastest(arguments, [&] {
     int column = 0;
-    for (const int norm : {cv::NORM_INF, cv::NORM_L1, cv::NORM_L2}) figures(column++) = cv::norm(actual, reference, norm | cv::NORM_RELATIVE);
+    for (const int norm : {cv::NORM_INF, cv::NORM_L1, cv::NORM_L2})
+      figures(column++) = cv::norm(actual, reference, norm | cv::NORM_RELATIVE);
   });
   return figures;
 }
@@ -74,7 +81,8 @@ cv::Mat ssim(const Arguments& arguments, const cv::Mat& actual) {
   cv::Mat_<double> figure(1, 1);
   printFastest(arguments, [&] {
     actual.convertTo(moments[0], CV_32F), reference.convertTo(moments[1], CV_32F);
-    cv::multiply(moments[0], moments[0], moments[2]), cv::multiply(moments[1], moments[1], moments[3]), cv::multiply(moments[0], moments[1], moments[4]);
+    cv::multiply(moments[0], moments[0], moments[2]), cv::multiply(moments[1], moments[1], moments[3]),
+        cv::multiply(moments[0], moments[1], moments[4]);
     cv::parallel_for_({0, 5 * cv::getNumThreads()}, [&](const cv::Range& tasks) {
       for (int task = tasks.start, bands = cv::getNumThreads(); task < tasks.end; task++) {
         const cv::Range rows(actual.rows * (task % bands) / bands, actual.rows * (task % bands + 1) / bands);
@@ -83,11 +91,13 @@ cv::Mat ssim(const Arguments& arguments, const cv::Mat& actual) {
     });
     cv::parallel_for_({0, actual.rows}, [&](const cv::Range& rows) {
       const size_t begin = size_t(rows.start) * actual.cols, end = size_t(rows.end) * actual.cols;
-      const float *a = means[0].ptr<float>(), *b = means[1].ptr<float>(), *aa = means[2].ptr<float>(), *bb = means[3].ptr<float>(), *ab = means[4].ptr<float>();
+      const float *a = means[0].ptr<float>(), *b = means[1].ptr<float>(), *aa = means[2].ptr<float>(),
+                  *bb = means[3].ptr<float>(), *ab = means[4].ptr<float>();
       float* __restrict similarity = moments[0].ptr<float>();
       for (size_t i = begin; i < end; i++) {
         const float product = a[i] * b[i], squares = a[i] * a[i] + b[i] * b[i];
-        similarity[i] = (2 * product + c1) * (2 * (ab[i] - product) + c2) / ((squares + c1) * (aa[i] + bb[i] - squares + c2));
+        similarity[i] =
+            (2 * product + c1) * (2 * (ab[i] - product) + c2) / ((squares + c1) * (aa[i] + bb[i] - squares + c2));
       }
     });
     figure(0) = cv::mean(moments[0](whole))[0];

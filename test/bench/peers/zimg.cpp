@@ -7,7 +7,8 @@
 
 namespace {
 
-const std::map<std::string, zimg_pixel_type_e> kTypes = {{"u8", ZIMG_PIXEL_BYTE}, {"u16", ZIMG_PIXEL_WORD}, {"f32", ZIMG_PIXEL_FLOAT}};
+const std::map<std::string, zimg_pixel_type_e> kTypes = {
+    {"u8", ZIMG_PIXEL_BYTE}, {"u16", ZIMG_PIXEL_WORD}, {"f32", ZIMG_PIXEL_FLOAT}};
 const std::map<std::string, zimg_resample_filter_e> kFilters = {
     {"linear", ZIMG_RESIZE_BILINEAR}, {"cubic", ZIMG_RESIZE_BICUBIC}, {"lanczos", ZIMG_RESIZE_LANCZOS}};
 
@@ -64,7 +65,8 @@ int main(int count, char** words) {
 
   const int threads = arguments.whole("threads"), channels = arguments.whole("channels"), height = target.format.height;
   std::vector<Band> bands;
-  for (int i = 0; i < threads; i++) bands.push_back(bandOf(arguments, source, target, height * i / threads, height * (i + 1) / threads));
+  for (int i = 0; i < threads; i++)
+    bands.push_back(bandOf(arguments, source, target, height * i / threads, height * (i + 1) / threads));
   printFastest(arguments, [&] {
 #pragma omp parallel for num_threads(threads)
     for (const Band& band : bands)
