@@ -34,12 +34,22 @@ HWY_INLINE auto blur(D d, At at) {
 
 template <int Step, class T, class Real>
 HWY_INLINE void widen(const T* samples, int count, Real* HWY_RESTRICT values) {
-  for (int x = 0; x < count; x++) values[x] = samples[x * Step];
+  // The last block overlaps the one before, as a tile's ten odd samples would take longer than all the others.
+  constexpr int kBlock = 32;
+  for (int x = 0; x < count && count < kBlock; x++) values[x] = samples[x * Step];
+  for (int x = 0; x < count && count >= kBlock; x += kBlock) {
+    const size_t start = std::min(x, count - kBlock);
+#pragma GCC ivdep
+#pragma GCC unroll 1
+    for (size_t i = 0; i < kBlock; i++) values[start + i] = samples[(start + i) * Step];
+  }
 }
 
 template <class T, class Real>
 HWY_NOINLINE void loadRow(const Channel& channel, int x, int y, int count, Real* values) {
   const T* samples = &channel.at<T>(x, y);
+  const char* ahead = reinterpret_cast<const char*>(samples) + 4 * channel.pitch;  // Tiles are walked downwards
+  for (size_t i = 0; i < count * channel.channels * sizeof(T) + 63; i += 64) __builtin_prefetch(ahead + i);
   switch (channel.channels) {
     case 1: return widen<1>(samples, count, values);
     case 2: return widen<2>(samples, count, values);
