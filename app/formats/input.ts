@@ -49,6 +49,14 @@ export class InputFile {
     return memory;
   }
 
+  /** For a format that ends with its samples. More than a line end after them may be a further picture. */
+  restAfter(end: number): Pick<Loaded, 'unreadBytes' | 'notes'> {
+    const unreadBytes = this.size - end;
+    return unreadBytes > 2
+      ? { unreadBytes, notes: [`${this.path} has ${unreadBytes} bytes left over after its picture.`] }
+      : {};
+  }
+
   checkFrame(frame: number, frames: number): void {
     if (frame < frames) return;
     const has = frames === 1 ? 'only frame 0' : `frames 0 to ${frames - 1}`;

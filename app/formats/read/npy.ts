@@ -70,7 +70,8 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   const { frames, rows, columns, channels } = axesOf(header, size);
   const picture = { width: columns.count, height: rows.count };
   checkSize(file.path, picture.width, picture.height);
-  if (start + shape.reduce((product, side) => product * side, size) > file.size) throw damaged(CUT_SHORT);
+  const end = start + shape.reduce((product, side) => product * side, size);
+  if (end > file.size) throw damaged(CUT_SHORT);
   file.checkFrame(frame, frames.count);
 
   checkChannels(channels.count);
@@ -86,6 +87,7 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
     ...picture,
     planes,
     colour: colourOf(names, dtype === 'b1' ? 1 : undefined),
+    ...file.restAfter(end),
     frames: frames.count,
     tags: { dtype, shape: `(${shape.join(', ')})`, ...(header.fortran && { order: 'Fortran' }) },
   };

@@ -16,5 +16,12 @@ export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
   const stored = bottomUp(storedPlane({ width, height }, interleaved(channels, 'f32', scale > 0), pitch));
   const { planes } = await unpackPlanes(compute, memory, [stored]);
   const colourTags: Record<string, string> = Math.abs(scale) === 1 ? {} : { scale: String(Math.abs(scale)) };
-  return { width, height, planes, colour: colourOf(channels), colourTags };
+  return {
+    width,
+    height,
+    planes,
+    colour: colourOf(channels),
+    colourTags,
+    ...file.restAfter(startFor(pitch * height) + pitch * height),
+  };
 }

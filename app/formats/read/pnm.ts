@@ -19,17 +19,20 @@ const [LINE_FEED, RETURN, SPACE, HASH, ZERO] = Buffer.from('\n\r #0') as unknown
 ];
 const WHITE_THEN_BLACK = Uint8Array.of(255, 0);
 
+/** The samples, and where in the file they end. */
+type Stored = [plane: Plane, end: number];
 type Shape = Pick<Plane, 'width' | 'height' | 'channels'> & { type: 'u8' | 'u16' };
 
 /** Decimal numbers; in PBM single digits, which need no blanks between them. */
-async function readPlain(compute: Compute, file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Plane> {
+async function readPlain(compute: Compute, file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Stored> {
   if (file.size > MAX_PLAIN_BYTES) throw unsupported(`plain text is limited to ${MAX_PLAIN_BYTES} bytes`);
   const text = await file.bytes(header.startFor(Infinity), file.size);
   const count = shape.width * shape.height * shape.channels.length;
   if (count > text.length) throw damaged(CUT_SHORT);
   const samples = new SAMPLE_ARRAYS[shape.type](count);
   const digitAt = (at: number): number => ((text[at] ?? 0) - ZERO) >>> 0;
-  for (let at = 0, done = 0; done < count; ) {
+  let at = 0;
+  for (let done = 0; done < count; ) {
     const character = text[at];
     if (character === undefined) throw damaged(CUT_SHORT);
     if (character === HASH) {
@@ -44,22 +47,22 @@ async function readPlain(compute: Compute, file: InputFile, header: NetpbmHeader
       samples[done++] = value;
     }
   }
-  return {
-    ...shape,
-    subsampling: [1, 1],
-    pitch: rowBytes(shape),
-    offset: 0,
-    memory: compute.own(addon.upload(samples)),
-  };
+  const memory = compute.own(addon.upload(samples));
+  const hasMore = /^\s*[P\d]/.test(text.toString('latin1', at, at + 100));
+  return [
+    { ...shape, subsampling: [1, 1], pitch: rowBytes(shape), offset: 0, memory },
+    file.size - (hasMore ? text.length - at : 0),
+  ];
 }
 
-async function readBinary(compute: Compute, file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Plane> {
+async function readBinary(compute: Compute, file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Stored> {
   const isBitmap = header.kind === '4';
   const pitch = isBitmap ? Math.ceil(shape.width / 8) : rowBytes(shape);
   const fields = isBitmap ? bitStream(shape.channels, 1) : interleaved(shape.channels, shape.type, true);
   const bytes = pitch * shape.height;
   const memory = await file.memory(compute, header.startFor(bytes), bytes);
-  return (await unpackPlanes(compute, memory, [storedPlane(shape, fields, pitch)])).planes[0] as Plane;
+  const { planes } = await unpackPlanes(compute, memory, [storedPlane(shape, fields, pitch)]);
+  return [planes[0] as Plane, header.startFor(bytes) + bytes];
 }
 
 export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
@@ -68,19 +71,18 @@ export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
   if (!Number.isInteger(scale) || scale < 1 || scale > 65535) throw damaged(`its maximum is ${scale}, not 1 to 65535`);
   const channels = usualChannels('36'.includes(kind) ? 3 : 1);
   const shape: Shape = { width, height, channels, type: scale > 255 ? 'u16' : 'u8' };
-  const stored = await ('123'.includes(kind) ? readPlain : readBinary)(compute, file, header, shape);
+  const [stored, end] = await ('123'.includes(kind) ? readPlain : readBinary)(compute, file, header, shape);
+  const picture = { width, height, ...file.restAfter(end) };
   if ('14'.includes(kind)) {
     return {
-      width,
-      height,
+      ...picture,
       planes: [await applyPalette(compute, stored, WHITE_THEN_BLACK, 1)],
       colour: colourOf(channels),
     };
   }
   const depth = 32 - Math.clz32(scale);
   return {
-    width,
-    height,
+    ...picture,
     planes: [stored],
     colour: colourOf(channels, depth % 8 ? depth : undefined),
     tags: { maximum: String(scale) },

@@ -5,7 +5,7 @@ import { codecs } from '../codecs.ts';
 import type { Prepared } from '../output.ts';
 import { type Capacity, fitTo } from './fit.ts';
 
-const EXR: Capacity = { label: 'OpenEXR', types: ['f32'] };
+const EXR: Capacity = { label: 'OpenEXR', types: ['f32'], anyNames: true };
 
 export async function prepare(compute: Compute, given: Image, path: string): Promise<Prepared> {
   const { image, channels: names, notes } = await fitTo(compute, given, EXR, path);

@@ -26,6 +26,8 @@ export interface Capacity {
   channelCounts?: readonly number[];
   /** It gives channels no meaning, so Y'CbCr 4:4:4 is three channels like any others. */
   anyChannels?: boolean;
+  /** It records the names of channels. */
+  anyNames?: boolean;
   /** It records the depth of codes that do not fill their type. */
   anyDepth?: boolean;
 }
@@ -66,7 +68,7 @@ function refusal(image: Image, capacity: Capacity, path: string): UserError {
 }
 
 export async function fitTo(compute: Compute, given: Image, capacity: Capacity, path: string): Promise<Fitted> {
-  const { label, types, channelCounts, anyChannels, anyDepth } = capacity;
+  const { label, types, channelCounts, anyChannels, anyNames, anyDepth } = capacity;
   const notes: string[] = [];
   let image = given;
   if (image.colour.model === 'ycbcr' && image.colour.standsForRgb) {
@@ -75,7 +77,11 @@ export async function fitTo(compute: Compute, given: Image, capacity: Capacity, 
   }
   const channels = usualOrder(image);
   const type = sampleTypeOf(image);
+  // Inks or named layers would read back as RGB and alpha.
+  const hasOwnNames =
+    image.colour.model === 'data' && channels.length > 1 && channels.length <= 4 && !/^c\d/.test(channels[0] as string);
   const holds =
+    (!hasOwnNames || anyNames || anyChannels) &&
     types.includes(type) &&
     channelCounts?.includes(channels.length) !== false &&
     image.planes.every((plane) => sameSize(plane, image)) &&

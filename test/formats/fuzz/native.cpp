@@ -1,0 +1,108 @@
+// Fuzzes the native codecs under sanitizers. test/formats/fuzz/native.sh builds and runs it.
+#include <libdeflate.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <random>
+
+#include "codecs/png.h"
+
+// Blocks come from the heap here, so that the sanitizer knows where each one ends.
+ps::Block::Block(Side, size_t bytes) {
+  if (bytes > size_t{256} << 20) throw std::bad_alloc();
+  data_ = new std::byte[bytes + kSlack];
+}
+ps::Block::~Block() { delete[] data_; }
+
+namespace {
+
+using namespace ps::codecs;
+
+std::mt19937 generator(1);
+size_t below(size_t limit) { return generator() % limit; }
+
+void mutate(Bytes& bytes) {
+  for (size_t edits = 1 + below(4); edits > 0; edits--) {
+    const size_t at = below(below(2) ? std::min<size_t>(bytes.size(), 400) : bytes.size());
+    if (below(12) == 0) bytes.resize(at + 1);
+    else bytes[at] = below(2) ? generator() : below(2) * 255;
+  }
+}
+
+void addChunk(Bytes& file, const char* type, const Bytes& data) {
+  const auto add32 = [&](uint32_t value) {
+    for (int shift = 24; shift >= 0; shift -= 8) file.push_back(value >> shift);
+  };
+  add32(data.size());
+  file.insert(file.end(), type, type + 4);
+  file.insert(file.end(), data.begin(), data.end());
+  add32(libdeflate_crc32(0, &file[file.size() - data.size() - 4], data.size() + 4));
+}
+
+// Its chunks have right checksums and its stream the right length, or no mutation would reach the filters.
+Bytes pngFor(const PngHeader& header) {
+  const char* const passes = header.interlaced ? "0088408804482044022410220112" : "0011";
+  Bytes rows;
+  for (const char* pass = passes; *pass; pass += 4) {
+    const auto count = [&](int side, int axis) { return (side - pass[axis] + pass[axis + 2] - 1) / (pass[axis + 2] - '0'); };
+    const size_t rowBytes = (count(header.width, 0) * header.channels * header.depth + 7) / 8;
+    for (int y = 0; rowBytes && y < count(header.height, 1); y++) {
+      rows.push_back(below(5));
+      rows.resize(rows.size() + rowBytes, below(3));
+    }
+  }
+  static auto* const deflater = libdeflate_alloc_compressor(1);
+  Bytes stream(2 * rows.size() + 64), file(8);
+  stream.resize(libdeflate_zlib_compress(deflater, rows.data(), rows.size(), stream.data(), stream.size()));
+  if (below(4) == 0) mutate(stream);
+  addChunk(file, "IDAT", stream);
+  addChunk(file, "IEND", {});
+  if (below(8) == 0) mutate(file);
+  return file;
+}
+
+File fileOf(const Bytes& bytes) {
+  static const File file{memfd_create("input", 0)};
+  if (ftruncate(file.descriptor, 0)) std::abort();
+  file.write(bytes.data(), bytes.size(), 0);
+  return file;
+}
+
+void tryPng() {
+  const int depth = 1 << below(5), channels = depth < 8 ? 1 : 1 + below(4);
+  const PngHeader header{int(1 + below(100)), int(1 + below(40)), channels, depth, below(3) == 0};
+  const Rows rows = decodePng(fileOf(pngFor(header)), header).parts[0];
+  const auto type = depth == 16 ? ps::SampleType::u16 : ps::SampleType::u8;
+  encodePng({reinterpret_cast<std::byte*>(rows.data), rows.pitch, header.width, header.height, channels, type});
+}
+
+void tryContainer(Bytes bytes) {
+  const auto decode = bytes[0] == 0xff ? decodeJpeg : bytes[0] == 'R' ? decodeWebp : bytes[0] == 'v' ? decodeExr : decodeTiff;
+  mutate(bytes);
+  decode(fileOf(bytes), 0);
+}
+
+}  // namespace
+
+// SECONDS, then any JPEG, WebP, OpenEXR and TIFF files to mutate.
+int main(int count, char** arguments) {
+  std::vector<Bytes> seeds;
+  for (int i = 2; i < count; i++) {
+    std::ifstream file(arguments[i], std::ios::binary);
+    seeds.emplace_back(std::istreambuf_iterator<char>(file), std::istreambuf_iterator<char>());
+  }
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(std::atoi(arguments[1]));
+  long runs = 0, refused = 0;
+  for (; std::chrono::steady_clock::now() < end; runs++) {
+    try {
+      seeds.empty() || runs % 2 ? tryPng() : tryContainer(seeds[below(seeds.size())]);
+    } catch (const std::exception&) {
+      refused++;
+    }
+  }
+  std::printf("%ld inputs, %ld refused, no fault\n", runs, refused);
+}
