@@ -1,14 +1,14 @@
 // Where two images differ: a map of changed pixels, its regions, and a picture of it.
 import type { Image, Plane } from '../engine/addon.ts';
 import type { Compute } from '../engine/compute.ts';
+import { bytePlane } from '../engine/masks.ts';
 import type { ImagePair } from '../engine/pairing.ts';
-import { figuresPlane, fill, interleave, readPlane } from '../engine/planes.ts';
+import { figuresPlane, interleave, readPlane } from '../engine/planes.ts';
 import { toRgb } from '../engine/steps/colour.ts';
 import type { Tolerance } from '../model/checks/tolerance.ts';
 import type { Region, Verdict } from '../model/checks/verdict.ts';
 import { UserError } from '../model/errors.ts';
-import { wholeOf } from '../model/geometry.ts';
-import { ALPHA, channelNames, channelOf, hasChannel, nominalRangeOf, RGB } from '../model/image.ts';
+import { ALPHA, channelOf, nominalRangeOf, RGB } from '../model/image.ts';
 import { step } from '../model/steps.ts';
 import { kernels } from './kernels.ts';
 
@@ -20,9 +20,6 @@ export interface Scope extends ImagePair {
   channels: string[];
   mask: Plane | undefined;
 }
-
-const emptyMap = (compute: Compute, like: Image): Plane =>
-  compute.plane({ ...wholeOf(like), channels: ['change'], type: 'u8' });
 
 /** The compared channels as one plane of grey or RGB, with alpha last. */
 async function asSeen(compute: Compute, image: Image, channels: string[]): Promise<Image> {
@@ -42,7 +39,7 @@ async function asSeen(compute: Compute, image: Image, channels: string[]): Promi
 
 export async function mapChanges(compute: Compute, scope: Scope, tolerance: Tolerance): Promise<Plane> {
   const { channels, mask } = scope;
-  const map = emptyMap(compute, scope.reference);
+  const map = bytePlane(compute, scope.reference);
   let clear = true;
   for (const [index, reference] of scope.reference.planes.entries()) {
     const wanted = reference.channels.reduce((bits, name, bit) => bits | (Number(channels.includes(name)) << bit), 0);
@@ -89,20 +86,4 @@ export async function countChanges(compute: Compute, map: Plane, compared: numbe
     return Object.fromEntries(fields) as Region;
   });
   return { pixels: { compared, changed, antialiased, imperceptible }, regions, regionCount };
-}
-
-/** A pale reference, with changed pixels in red, anti-aliased ones in yellow and ignored ones in blue. */
-export async function paintChanges(compute: Compute, { reference, mask }: Scope, changes?: Plane): Promise<Image> {
-  const map = changes ?? emptyMap(compute, reference);
-  if (!changes) await fill(compute, map, () => 0);
-  const bright = ['g', 'y'].find((name) => hasChannel(reference, name)) ?? (channelNames(reference)[0] as string);
-  const target = compute.plane({ ...wholeOf(reference), channels: RGB, type: 'u8' });
-  await kernels.paintChanges({
-    backdrop: channelOf(reference, bright),
-    range: nominalRangeOf(reference),
-    map,
-    mask,
-    target,
-  });
-  return { width: target.width, height: target.height, planes: [target], colour: { model: 'rgb' }, notes: [] };
 }

@@ -1,11 +1,46 @@
-import { extname } from 'node:path';
+// Diff images.
+import { writeAtomically } from '../atomic.ts';
+import type { Image, Plane } from '../engine/addon.ts';
 import type { Compute } from '../engine/compute.ts';
+import { bytePlane } from '../engine/masks.ts';
+import { fill } from '../engine/planes.ts';
 import { difference } from '../engine/steps/difference.ts';
+import { extensionOf } from '../formats/containers.ts';
 import { writeImage } from '../formats/index.ts';
-import { paintChanges } from './changes.ts';
+import { applyPalette } from '../formats/packing.ts';
+import { channelNames, channelOf, hasChannel, nominalRangeOf } from '../model/image.ts';
+import type { Scope } from './changes.ts';
 import type { Judged } from './frame.ts';
+import { kernels } from './kernels.ts';
 
-const FOR_NUMBERS = ['.npy', '.pfm', '.exr'];
+const FOR_NUMBERS = ['npy', 'pfm', 'exr'];
+
+const GREYS = [171, 183, 195, 207, 219, 231, 243, 255];
+/** In the order that the kernel gives: unchanged and then ignored shades, changed, and anti-aliased. */
+const PALETTE = Uint8Array.from(
+  [
+    ...GREYS.map((grey) => [grey, grey, grey]),
+    ...GREYS.map((grey) => [grey - 56, grey - 28, grey]),
+    [255, 0, 0],
+    [255, 200, 0],
+  ].flat(),
+);
+
+/** A pale reference with the changes on it, as indices into the palette. */
+async function paint(compute: Compute, { reference, mask }: Scope, changes?: Plane): Promise<Plane> {
+  const map = changes ?? bytePlane(compute, reference);
+  if (!changes) await fill(compute, map, () => 0);
+  const bright = ['g', 'y'].find((name) => hasChannel(reference, name)) ?? (channelNames(reference)[0] as string);
+  const target = bytePlane(compute, reference);
+  await kernels.paintChanges({
+    backdrop: channelOf(reference, bright),
+    range: nominalRangeOf(reference),
+    map,
+    mask,
+    target,
+  });
+  return target;
+}
 
 /** Writes a picture of the changes or, in a format made for numbers, |actual - reference|. Gives notes. */
 export async function writeDiff(
@@ -14,8 +49,18 @@ export async function writeDiff(
   path: string,
 ): Promise<string[]> {
   if (!scope) return [`${path} was not written, because no pixel of one image corresponds to a pixel of the other.`];
-  const image = FOR_NUMBERS.includes(extname(path).toLowerCase())
-    ? await difference(compute, scope.actual, scope.reference, false)
-    : await paintChanges(compute, scope, changes);
-  return writeImage(compute, image, path, { sync: false });
+  const extension = extensionOf(path);
+  const quickly = { sync: false };
+  if (FOR_NUMBERS.includes(extension)) {
+    return writeImage(compute, await difference(compute, scope.actual, scope.reference, false), path, quickly);
+  }
+  const indices = await paint(compute, scope, changes);
+  if (extension === 'png') {
+    const { indexedPng } = await import('../formats/write/png.ts');
+    await writeAtomically(path, await indexedPng(compute, indices, PALETTE), quickly);
+    return [];
+  }
+  const planes = [await applyPalette(compute, indices, PALETTE, 3)];
+  const picture: Image = { width: indices.width, height: indices.height, planes, colour: { model: 'rgb' }, notes: [] };
+  return writeImage(compute, picture, path, quickly);
 }

@@ -9,7 +9,7 @@ import { reducePeaks, wholeBlocks } from './peaks.ts';
 import { combine, cropPlane, fill, onlyChannel } from './planes.ts';
 import { toRgb } from './steps/colour.ts';
 
-const bytePlane = (compute: Compute, like: Size): Plane =>
+export const bytePlane = (compute: Compute, like: Size): Plane =>
   compute.plane({ ...wholeOf(like), channels: ['mask'], type: 'u8' });
 
 /** 1 where any of up to three channels is not 0. */

@@ -11,8 +11,8 @@ void requireAlike(const Plane& a, const Plane& b) {
   require(sameSize(a, b) && a.type == b.type && a.channels == b.channels, "the planes must be alike");
 }
 
-void readBytes(const Fields& field, Plane& plane, Access access, const Plane& size, int channels = 1) {
-  field.plane(plane, access, SampleType::u8, channels);
+void readBytes(const Fields& field, Plane& plane, Access access, const Plane& size) {
+  field.plane(plane, access, SampleType::u8, 1);
   require(sameSize(plane, size), "maps and masks must be of the picture's size");
 }
 
@@ -64,7 +64,7 @@ void readPaint(const Fields& fields, PaintJob& job) {
   job.range = fields["range"].limits();
   readBytes(fields["map"], job.map, Access::read, job.backdrop);
   readMask(fields, job.mask, job.backdrop);
-  readBytes(fields["target"], job.target, Access::write, job.backdrop, 3);
+  readBytes(fields["target"], job.target, Access::write, job.backdrop);
 }
 
 template <auto reader, auto kernel>

@@ -43,12 +43,15 @@ struct SsimJob {
   Plane totals;  // The sum over windows, and their number
 };
 
-// A pale copy of the reference, with each kind of change in its colour.
+// Indices into a palette: shades of the backdrop, the same again for outside the mask, and two kinds of change.
+// Few shades keep the backdrop legible, and its file small and quick to write.
+constexpr uint8_t kShades = 8, kChangedColour = 2 * kShades, kAntialiasedColour = kChangedColour + 1;
+
 struct PaintJob {
   Channel backdrop;
   Limits range;
   Plane map, mask;
-  Plane target;  // RGB u8
+  Plane target;
 };
 
 void markChanges(const MarkJob& job);

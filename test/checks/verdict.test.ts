@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { Workbench } from '../../app/engine/workbench.ts';
-import { compare, createImage, save } from '../../app/index.ts';
+import { compare, createImage, open, readSamples, save } from '../../app/index.ts';
 import { querySchemas } from '../../app/model/queries.ts';
 import { onEachBackend } from '../support/backends.ts';
 import { planescope } from '../support/cli.ts';
@@ -289,6 +289,10 @@ describe('where pixels changed', () => {
     const { data } = PNG.sync.read(readFileSync(at('diff.png')));
     const red = [...Array(WIDTH * HEIGHT).keys()].filter((i) => data.readUInt32BE(4 * i) === 0xff0000ff);
     expect(red).toEqual([47 * WIDTH + 63]);
+    await compare(edited, page(), { diff: at('diff.ppm'), ignore: [{ x: 0, y: 0, width: 4, height: 4 }] });
+    expect(await reasons(at('diff.ppm'), at('diff.png'))).toBe('');
+    await compare(edited, page(), { diff: at('diff.npy') });
+    expect((await readSamples(await open(at('diff.npy')))).reduce((sum, value) => sum + value)).toBe(2);
   });
 });
 

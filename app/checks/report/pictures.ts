@@ -10,7 +10,7 @@ import { writeImage } from '../../formats/index.ts';
 import { channelNames, channelOf, colourChannelNames, depthOf, nominalRangeOf, RGB } from '../../model/image.ts';
 import type { Interval } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
-import { paintChanges } from '../changes.ts';
+import { writeDiff } from '../diff.ts';
 import { PICTURES_FOLDER } from '../suite/listing.ts';
 import type { Evidence } from '../suite/run.ts';
 
@@ -55,14 +55,11 @@ async function asBytes(compute: Compute, image: Image, baseline: Image): Promise
 }
 
 export async function writePictures(compute: Compute, folder: string, name: string, evidence: Evidence): Promise<void> {
-  const { actual, reference, scope, changes } = evidence;
-  const pictures = {
-    actual: actual && (await asBytes(compute, actual, reference ?? actual)),
-    reference: reference && (await asBytes(compute, reference, reference)),
-    difference: scope && (await paintChanges(compute, scope, changes)),
-  };
-  for (const kind of PICTURE_KINDS) {
-    const picture = pictures[kind];
-    if (picture) await writeImage(compute, picture, join(folder, picturePath(name, kind)), { sync: false });
+  for (const kind of ['actual', 'reference'] as const) {
+    const image = evidence[kind];
+    if (!image) continue;
+    const picture = await asBytes(compute, image, evidence.reference ?? image);
+    await writeImage(compute, picture, join(folder, picturePath(name, kind)), { sync: false });
   }
+  await writeDiff(compute, evidence, join(folder, picturePath(name, 'difference')));
 }

@@ -1,4 +1,4 @@
-import type { Image } from '../../engine/addon.ts';
+import type { Image, Plane } from '../../engine/addon.ts';
 import type { Compute } from '../../engine/compute.ts';
 import { interleave } from '../../engine/planes.ts';
 import { channelOf } from '../../model/image.ts';
@@ -10,6 +10,7 @@ import { type Capacity, type Fitted, fitTo } from './fit.ts';
 
 const PNG: Capacity = { label: 'PNG', types: ['u8', 'u16'], channelCounts: [1, 2, 3, 4] };
 const COLOUR_TYPES = [0, 4, 2, 6];
+const INDEXED = 3;
 
 function bigEndian32(value: number): Buffer {
   const bytes = Buffer.alloc(4);
@@ -26,21 +27,31 @@ function chunk(type: string, ...data: Buffer[]): Buffer {
 const exifOf = (orientation: number): Buffer =>
   Buffer.from(`4d4d002a00000008 0001 0112 0003 00000001 000${orientation}0000 00000000`.replaceAll(' ', ''), 'hex');
 
+async function encode(compute: Compute, plane: Plane, colourType: number, extraChunks: Buffer[]): Promise<Piece[]> {
+  const { parts } = await owned(compute, codecs.encodePng(plane));
+  const format = Buffer.of(8 * bytesPerSample(plane.type), colourType, 0, 0, 0);
+  const head = Buffer.concat([
+    Buffer.from(PNG_SIGNATURE, 'latin1'),
+    chunk('IHDR', bigEndian32(plane.width), bigEndian32(plane.height), format),
+    ...extraChunks,
+  ]);
+  return [head, ...parts.map(({ memory, pitch }) => ({ memory, bytes: pitch })), chunk('IEND')];
+}
+
 async function piecesOf(compute: Compute, { image, channels }: Fitted): Promise<Piece[]> {
   const plane = await interleave(
     compute,
     channels.map((name) => channelOf(image, name)),
     channels,
   );
-  const { parts } = await owned(compute, codecs.encodePng(plane));
-  const format = Buffer.of(8 * bytesPerSample(plane.type), COLOUR_TYPES[channels.length - 1] as number, 0, 0, 0);
   const orientation = image.file?.orientation ?? 1;
-  const head = Buffer.concat([
-    Buffer.from(PNG_SIGNATURE, 'latin1'),
-    chunk('IHDR', bigEndian32(plane.width), bigEndian32(plane.height), format),
-    ...(orientation > 1 ? [chunk('eXIf', exifOf(orientation))] : []),
-  ]);
-  return [head, ...parts.map(({ memory, pitch }) => ({ memory, bytes: pitch })), chunk('IEND')];
+  const extra = orientation > 1 ? [chunk('eXIf', exifOf(orientation))] : [];
+  return encode(compute, plane, COLOUR_TYPES[channels.length - 1] as number, extra);
+}
+
+/** A plane of u8 indices into a palette of RGB triples. */
+export async function indexedPng(compute: Compute, plane: Plane, palette: Uint8Array): Promise<Prepared['content']> {
+  return contentOf(...(await encode(compute, plane, INDEXED, [chunk('PLTE', Buffer.from(palette))])));
 }
 
 export async function prepare(compute: Compute, image: Image, path: string): Promise<Prepared & { pieces: Piece[] }> {
