@@ -140,6 +140,8 @@ async function distanceErrors(npp, compute, mask, field) {
 }
 
 function distanceCases(npp, { width, height }) {
+  // At the odd size NPP's transform faults on a misaligned address, which ends the CUDA context.
+  const hasPeer = width % 2 === 0;
   const random = seeded(1);
   const waves = Array.from({ length: width }, (_, x) => Math.sin(x / 97));
   const rows = {
@@ -169,7 +171,7 @@ function distanceCases(npp, { width, height }) {
       return {
         bytes: bytesOf(source, field),
         ours: compute.replay('distance'),
-        peer: npp.signedDistance.bind(null, viewOf(source), viewOf(compute.plane(field))),
+        peer: hasPeer && npp.signedDistance.bind(null, viewOf(source), viewOf(compute.plane(field))),
         disagreement: () => distanceErrors(npp, compute, mask, field),
       };
     };
