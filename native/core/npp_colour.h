@@ -1,6 +1,8 @@
 // NPP's colour arithmetic, pixel by pixel, for jobs whose nppRecipe is not 0. All samples are u8.
 // NPP truncates, so a sum that lands on a whole number shows every rounding: the order of operations is part of the result.
 #pragma once
+#include <algorithm>
+
 #include "core/colour.h"
 
 namespace ps {
@@ -13,7 +15,7 @@ enum NppRecipe {
   kNppCbBeforeCr = 8,      // Green subtracts the Cb term first
 };
 
-PS_SHARED int nppTruncate(float value, float margin = 0) { return int(clamp(value, margin, 255 - margin)); }
+PS_SHARED int nppTruncate(float value, int margin = 0) { return std::min(std::max(int(value), margin), 255 - margin); }
 
 // A job's matrix and flags in the form the arithmetic takes. Loops make one and keep it in registers.
 struct NppColour {
@@ -27,7 +29,8 @@ struct NppColour {
 
   PS_SHARED void toYcbcr(float r, float g, float b, int (&ycbcr)[3]) const {
     const auto mix = [&](const float (&row)[4]) { return std::fma(row[2], b, std::fma(row[0], r, row[1] * g)) + row[3]; };
-    const float luma = mix(matrix[0]), margin = recipe & kNppReservedCodes ? 1 : 0;
+    const float luma = mix(matrix[0]);
+    const int margin = recipe & kNppReservedCodes ? 1 : 0;
     const bool fromLuma = recipe & kNppChromaFromLuma;
     ycbcr[0] = nppTruncate(luma);
     ycbcr[1] = nppTruncate(fromLuma ? std::fma(matrix[1][2], b - luma, matrix[1][3]) : mix(matrix[1]), margin);
