@@ -65,10 +65,10 @@ const TIME_NEXT_MOVE = (untilDrawn: boolean) => `void (window.latency = new Prom
   }, { once: true });
 }))`;
 
-const ALL_DRAWN = `(() => {
+function allDrawn(): number | false {
   const summaries = [...document.querySelectorAll('.pane .summary')];
   return summaries.length > 0 && summaries.every(({ textContent }) => textContent) && Date.now();
-})()`;
+}
 
 async function latencies(page: Page, ui: Driver, { commands, slider }: Case): Promise<number[]> {
   for (const command of [...commands, 'Fit']) await ui.run(command);
@@ -91,10 +91,12 @@ async function latencies(page: Page, ui: Driver, { commands, slider }: Case): Pr
 
 async function firstPicture(path: string): Promise<number> {
   const { app, page, close } = await launch({ args: [path], size: [1440, 900] });
-  const drawn = await (await page.waitForFunction(ALL_DRAWN)).jsonValue();
-  const started = await app.evaluate(() => process.getCreationTime());
-  await close();
-  return Number(drawn) - started;
+  try {
+    const drawn = await (await page.waitForFunction(allDrawn)).jsonValue();
+    return Number(drawn) - (await app.evaluate(() => process.getCreationTime()));
+  } finally {
+    await close();
+  }
 }
 
 async function emptyWindow(folder: string): Promise<number> {
