@@ -92,6 +92,12 @@ describe.skipIf(!hasFfmpeg)('against ffmpeg', () => {
       );
   });
 
+  test('y210le, which ffmpeg only reads', async () => {
+    const path = written('y210.bin', bytesOf(noise('u16', 54 * 2 * 7).map((word) => word & 0xffc0)));
+    const expected = decoded(path, 'yuv422p10le', ['-f', 'rawvideo', '-pix_fmt', 'y210le', '-s', '54x7']);
+    expect(await planarBytes(await open(path, { raw: 'y210le:54x7' }))).toEqual(expected);
+  });
+
   test.each([2, 46, 48, 50, 100])('v210 of width %i', async (width) => {
     const planar = bytesOf(noise('u16', width * 6).map((code) => 4 + (code % 1016)));
     const packed = ffmpeg(

@@ -29,12 +29,13 @@ export function firstHolding(names: readonly string[], image: Image): PixelForma
 
 /** Without `--to`: what the name says, or else the layout that the image came in, or else the plainest. */
 function formatFor(image: Image, path: string): PixelFormat {
-  const named = hintsIn(basename(path)).formats;
+  const { formats: named, size } = hintsIn(basename(path));
   const source = image.file?.raw ? [parseLayout(image.file.raw, '--raw').format] : [];
   const count = channelNames(image).length;
   const plain = `${sampleTypeOf(image)}${count > 1 ? `x${count}` : ''}`;
   const all = [...source, ...Object.values(PIXEL_FORMAT_GROUPS).flat()];
-  const isOpen = named.length === 0 || (named.length > 1 && image.colour.model === 'ycbcr');
+  // A name with a size will be read back by that name, so it must tell the truth.
+  const isOpen = named.length === 0 || (named.length > 1 && !size && image.colour.model === 'ycbcr');
   const format = firstHolding(isOpen ? all : named, image);
   if (format) return format;
   const isPlain =

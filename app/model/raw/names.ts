@@ -129,7 +129,10 @@ function formatsIn(name: string): string[] {
 }
 
 export function hintsIn(name: string, folder = ''): NameHints {
-  const [own, parent] = [name, folder].map((text) => text.toLowerCase()) as [string, string];
+  const [own, parent] = [name, folder].map((text) => text.toLowerCase().replace(/(yuv4\d\d)(1\d[lb]e)/, '$1p$2')) as [
+    string,
+    string,
+  ];
   const size = sizeIn(own);
   // A bare `.yuv` says less than a folder named `nv12`.
   const stem = own.replace(/\.yuv$/, '');

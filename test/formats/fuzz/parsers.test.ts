@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { addon } from '../../../app/engine/addon.ts';
 import { codecs } from '../../../app/formats/codecs.ts';
+import { guessLayouts } from '../../../app/formats/index.ts';
 import { open, release, save, UserError } from '../../../app/index.ts';
 import { wordField } from '../../../app/model/raw/fields.ts';
 import { corpus, hasCorpus, scratchFolder } from '../../support/files.ts';
@@ -94,6 +95,24 @@ test('PNG chunks with right checksums and any content', () =>
     const before = types.map((type) => chunk(type, mutated(content, random).subarray(0, Math.floor(random() * 30))));
     return png({ width: 2, height: 1, depth: 4, colourType: random() < 0.5 ? 0 : 3 }, Buffer.of(0, 0x12), { before });
   }));
+
+test('layout finding offers only layouts that open', async () => {
+  const random = seeded(RUNS);
+  for (let run = 0; run < RUNS / 4; run++) {
+    const [pitch, rows, slope] = [300, 60, 9].map((most) => 1 + Math.floor(most * random()));
+    const path = scratch(
+      ['dump.bin', `dump_${pitch}x${rows}.yuv`, `dump_${rows}x${rows}_16u_pitch${pitch}.raw`][run % 3],
+    );
+    const used = pitch * (0.5 + random());
+    writeFileSync(
+      path,
+      noise('u8', pitch * rows, run + 1).map((byte, at) =>
+        at % pitch < used ? (at % pitch) * slope + (byte % slope) : 0,
+      ),
+    );
+    for (const { raw } of (await guessLayouts(path)).candidates) release(await open(path, { raw }));
+  }
+});
 
 test('the addon refuses a layout that reaches outside its memory', () => {
   const [plane] = imageOf(noise('u8', 16), 4, 4).planes;

@@ -60,7 +60,7 @@ function* extents({ format, fileBytes, pitch, size }: Search, whole: RawLayout):
     const offset = fileBytes - bytes;
     if (fileBytes % bytes === 0) yield { layout: { ...whole, height }, cost: offset ? 0.7 : 0 };
     else if (offset < pitch && fileBytes % pitch)
-      yield { layout: { ...whole, height, offset }, cost: offset % 4 ? 5 : 3 };
+      yield { layout: { ...whole, height, offset }, cost: offset % 4 ? 7 : offset % 16 ? 5.5 : 4.5 };
     if (format.regions.length !== 2 || (height % 2 && height !== size?.height)) continue;
     for (const rows of new Set(ALIGNMENTS.map((unit) => alignUp(height, unit)))) {
       if (rows > height && bytesOf(rows, height) === fileBytes) yield { layout: { ...whole, height, rows }, cost: 0.5 };
@@ -89,6 +89,9 @@ function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candi
   const down = rowsInUse(main, Math.ceil(layout.width / 3));
   const across = columnsInUse({ ...main, plane: { ...main.plane, height: down.lines } });
   const widths = layout.pitch ? trims(across, layout.width, size?.width) : [{ lines: layout.width, cost: 0.3 }];
+  // Packed 4:2:2 stores a spare pixel after an odd row, which may look like any other.
+  if (format.regions[0]?.pixels === 2 && across.lines % 2 === 0)
+    widths.push({ lines: across.lines - 1, cost: across.lines % 8 ? 1.5 : 3 });
   const heights = layout.rows
     ? [{ lines: layout.height, cost: down.lines === layout.height ? 0 : 4 }]
     : trims(down, rows, size?.height);

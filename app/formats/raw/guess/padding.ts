@@ -20,19 +20,19 @@ function useOf(sample: Lines, count: number, least: number, length: number): Use
   const places = Array.from({ length: POINTS }, (_, point) => Math.floor((length - 1) * spread(point)));
   const fill = sample(count - 1, 0);
   const isBlank = (line: number): boolean => places.every((along) => sample(line, along) === fill);
-  const isFlat = (line: number): boolean => places.every((along) => sample(line, along) === sample(line, 0));
   const step = (line: number, lines: number, onward: number): number =>
     places.reduce((sum, along) => sum + Math.abs(sample(line + lines, along + onward) - sample(line, along)), 0) /
     POINTS;
-  const isPadding = (line: number): boolean => {
-    if (isFlat(line)) return isBlank(line);
-    const across = step(line, -1, 0);
-    return across === 0 || Math.max(across, step(line, 0, 1)) > JUNK;
-  };
+  const isCopy = (line: number): boolean => step(line, -1, 0) === 0;
+  const isRough = (line: number): boolean => step(line, -1, 0) > JUNK || step(line, 0, 1) > JUNK;
   // One line of junk may look like a picture by chance; two do not.
+  const isJunk = (line: number): boolean => isRough(line) || isRough(line - 1);
+  const isPadding = [isBlank, isCopy, isJunk].find((isKind) => isKind(count - 1));
   let lines = count;
-  while (lines > least && (isPadding(lines - 1) || isPadding(lines - 2))) lines--;
-  return { lines: lines > least && (lines < count - 2 || isPadding(count - 1)) ? lines : count, framed: isBlank(0) };
+  while (lines > least && isPadding?.(lines - 1)) lines--;
+  // An enlarged picture repeats its last few lines too.
+  const isReal = lines > least && (isPadding !== isCopy || count - lines > 5);
+  return { lines: isReal ? lines : count, framed: isBlank(0) };
 }
 
 export const columnsInUse = ({ at, plane }: ChannelView): Use =>

@@ -58,15 +58,17 @@ export async function findPitches(data: Uint8Array, fileBytes: number): Promise<
   const pitches = new Set([
     ...deepest,
     ...beside.slice(0, 4),
+    ...beside.filter((lag) => lag % 32 === 0),
     ...beside.filter((lag) => (2 * fileBytes) % lag === 0).slice(0, 2),
   ]);
   const excessOf = (bytes: number): number => sumAt(bytes) / (sumAt(deepest[0] as number) || 1) - 1;
-  // Dither or scaling can make every second row the most alike.
+  // Two rows side by side look like a picture too, and dither can even make them the better match.
   const half = (deepest[0] ?? 0) / 2;
-  const halves = dips.includes(half) && excessOf(half) < 0.2;
-  if (halves) pitches.add(half);
+  if (dips.includes(half) && excessOf(half) < 0.2) pitches.add(half);
+  const isMultiple = (bytes: number): boolean =>
+    [2, 3].some((rows) => pitches.has(bytes / rows) && excessOf(bytes / rows) < 0.2);
   return [...pitches].map((bytes) => ({
     bytes,
-    excess: halves && bytes === half ? -0.05 : excessOf(bytes) + (dips.includes(bytes) ? 0 : 0.03),
+    excess: excessOf(bytes) + (isMultiple(bytes) ? 0.3 : dips.includes(bytes) || bytes % 32 === 0 ? 0 : 0.03),
   }));
 }

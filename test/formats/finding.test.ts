@@ -1,0 +1,106 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { guessLayouts } from '../../app/formats/index.ts';
+import { open } from '../../app/index.ts';
+import { isUnknownLayout } from '../../app/model/raw/guess.ts';
+import { parseRaw, planLayout } from '../../app/model/raw/layout.ts';
+import { scratchFolder } from '../support/files.ts';
+import { noise } from '../support/images.ts';
+import { makeDump } from './dumps.ts';
+import { ffmpeg, hasFfmpeg } from './support.ts';
+
+const scratch = scratchFolder();
+
+test.each([
+  ['foo_1920x1080_60_10bit_420.yuv', 'yuv420p10le:1920x1080'],
+  ['foo_1080p.nv12', 'nv12:1920x1080'],
+  ['FOO_CIF.YUV', 'yuv420p:352x288'],
+  ['foo_313x317_8u.raw', 'u8:313x317'],
+  ['foo_64X48_32f_C3.raw', 'f32x3:64x48'],
+  ['foo_480x270.yuv42010le.yuv', 'yuv420p10le:480x270'],
+  ['rgb_to_420_64x48_P010.yuv', 'p010le:64x48'],
+  ['out 64 x 48 (copy) YUY2.bin', 'yuyv422:64x48'],
+  ['blur_3x3_64x48_yuv422p_10bit.yuv', 'yuv422p10le:64x48'],
+  ['clip_420x444_8bit_444.yuv', 'yuv444p:420x444'],
+  ['frame_w416_h240_pitch512.nv12', 'nv12:416x240,pitch=512'],
+  ['grey_ramp_64x48.yuv', 'yuv420p:64x48'],
+  ['gray_ramp_64x48.rgb', 'rgb24:64x48'],
+  ['depth_64x48_gray16.raw', 'gray16le:64x48'],
+  ['mask_64x48.bin', 'gray:64x48'],
+  ['NV12_64x48/0001.yuv', 'nv12:64x48'],
+  ['rgb24_640x480/own_64x48.uyvy', 'uyvy422:64x48'],
+])('%s is %s', async (name, raw) => {
+  if (name.includes('/')) mkdirSync(scratch(name.split('/')[0]));
+  // Bytes under 4 are valid codes at every depth.
+  writeFileSync(
+    scratch(name),
+    noise('u8', planLayout(parseRaw(raw)).frameBytes).map((byte) => byte % 4),
+  );
+  expect((await open(scratch(name))).file.raw).toBe(raw);
+});
+
+test('a name that the size contradicts is refused, with the bytes left over', async () => {
+  writeFileSync(scratch('cut_64x48.nv12'), noise('u8', 4608 + 100));
+  const { message } = await open(scratch('cut_64x48.nv12')).catch((error) => error);
+  expect(message).toMatch(/100 bytes are left over.*--raw nv12:64x48/);
+  expect(isUnknownLayout(message)).toBe(true);
+});
+
+test.each([1, 15, 64, 5000])('%i bytes of nothing get a refusal', async (bytes) => {
+  writeFileSync(scratch('blank.bin'), Buffer.alloc(bytes));
+  await expect(open(scratch('blank.bin'))).rejects.toThrow(/blank.bin needs a raw layout.*--raw /);
+});
+
+test('the sample with the wrong pitch is put right', async () => {
+  expect((await guessLayouts('assets/samples/wrong-pitch.bin')).candidates[0].raw).toBe('nv12:480x270,pitch=512');
+});
+
+describe.skipIf(!hasFfmpeg)('by content', () => {
+  const picture = { path: 'assets/samples/sunset.png', width: 640 };
+  const asRaw = (format: string, ...options: string[]) =>
+    ffmpeg([
+      '-loop',
+      '1',
+      '-i',
+      picture.path,
+      '-s',
+      '480x270',
+      '-frames:v',
+      '1',
+      ...options,
+      '-f',
+      'rawvideo',
+      '-pix_fmt',
+      format,
+      '-',
+    ]);
+
+  test.each(['nv12', 'yuv420p', 'uyvy422', 'p010le', 'yuv420p10le', 'gray16le', 'grayf32le', 'rgb24', 'bgra'])(
+    'a padded dump of %s is never opened, but offered',
+    async (format) => {
+      const { raw, bytes } = makeDump(picture, format, format.length + format.charCodeAt(0));
+      writeFileSync(scratch('dump.bin'), bytes);
+      const { message } = await open(scratch('dump.bin')).catch((error) => error);
+      expect([...message.matchAll(/--raw (\S+)/g)].slice(0, 3).map(([, value]) => value)).toContain(raw);
+    },
+  );
+
+  test.each([
+    ['a sequence', () => asRaw('nv12', '-frames:v', '6'), 'nv12:480x270'],
+    ['a header', () => Buffer.concat([Buffer.alloc(64), asRaw('nv12')]), 'nv12:480x270,offset=64'],
+    ['v210', () => asRaw('yuv422p10le', '-c:v', 'v210'), 'v210:480x270'],
+  ])('%s', async (_, make, raw) => {
+    writeFileSync(scratch('dump.bin'), make());
+    expect((await guessLayouts(scratch('dump.bin'))).candidates[0].raw).toBe(raw);
+  });
+
+  test.each([
+    ['a_480x270.yuv', 'nv12'],
+    ['a_480x270.yuv', 'p010le'],
+    ['a_480x270_10bit.yuv', 'p010le'],
+    ['a_480x270_8u.raw', 'rgb24'],
+  ])('%s that holds %s is not opened as the usual format', async (name, format) => {
+    writeFileSync(scratch(name), asRaw(format));
+    await expect(open(scratch(name))).rejects.toThrow(new RegExp(`likeliest first: --raw (${format}|u8x3):480x270 `));
+  });
+});
