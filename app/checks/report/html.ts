@@ -7,7 +7,11 @@ import { Markup, markup } from './markup.ts';
 import { SCRIPT, STYLE } from './page.ts';
 import { type PictureKind, picturePath } from './pictures.ts';
 
-const LABELS = { actual: 'Actual', reference: 'Baseline', difference: 'Changed pixels in red, anti-aliased in yellow, ignored in blue' };
+const LABELS = {
+  actual: 'Actual',
+  reference: 'Baseline',
+  difference: 'Changed pixels in red, anti-aliased in yellow, ignored in blue',
+};
 const VIEWS = { difference: 'Difference', wipe: 'Wipe', flip: 'Flip', both: 'Side by side' };
 
 /** Says whether the report's folder has a picture. */

@@ -31,7 +31,11 @@ function pageOfText(): string {
 
 function writePair(folder: string, name: string, baseline: Buffer, changed: Buffer): Pair {
   const end = baseline.length - 12;
-  const files = { baseline, equal: Buffer.concat([baseline.subarray(0, end), COMMENT, baseline.subarray(end)]), changed };
+  const files = {
+    baseline,
+    equal: Buffer.concat([baseline.subarray(0, end), COMMENT, baseline.subarray(end)]),
+    changed,
+  };
   const paths = Object.entries(files).map(([role, bytes]) => {
     const path = join(folder, `${name} ${role}.png`);
     writeFileSync(path, bytes);
