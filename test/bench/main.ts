@@ -1,5 +1,5 @@
 // npm run bench -- [SECTION[=PATTERN]...]   A pattern picks cases by name, in the sections that have many.
-import { cpus } from 'node:os';
+import { cpus, loadavg } from 'node:os';
 import { threadCount } from '../../app/engine/addon.ts';
 import { fail } from './report.ts';
 
@@ -15,6 +15,8 @@ if (unknown) {
 }
 
 console.log(`${cpus()[0]?.model}, ${threadCount} threads, Node.js ${process.versions.node}\n`);
+// Peers whose threads spin while they wait suffer far more from a busy machine than Planescope does.
+if (loadavg()[0] > cpus().length) console.log('The machine is busy, so these figures mean little.\n');
 for (const [name, pattern] of asked.length > 0 ? asked : SECTIONS.map((name) => [name])) {
   console.log(`## ${name}\n`);
   try {
