@@ -11,6 +11,7 @@ import { storageOf } from '../formats/raw/convert.ts';
 import { channelsOf } from '../formats/raw/frame.ts';
 import { subsamplingName } from '../model/colour.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
+import { formatSize } from '../model/geometry.ts';
 import { sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
 import { pixelFormat } from '../model/raw/layout.ts';
 import { chromaOf } from '../model/raw/pixel-formats.ts';
@@ -39,11 +40,12 @@ const mainOutput = ({ output, to }: Options, ...steps: Step[]): Output => ({
   to: to as string | undefined,
 });
 
-function describeOutput(path: string, image: Image): string {
-  const { threshold } = image;
+function describeOutput({ path, to }: Output, image: Image): string {
+  const { threshold, colour } = image;
+  const stored = to ?? (colour.model === 'ycbcr' && colour.standsForRgb && !holdsYcbcr(path) ? 'RGB' : undefined);
   const [low, high] = threshold?.range.map(formatSample) ?? [];
   const split = threshold ? `, at threshold ${formatSample(threshold.value)} of values from ${low} to ${high}` : '';
-  return `Wrote ${path}: ${summarise(image)}${split}`;
+  return `Wrote ${path}: ${stored ? `${formatSize(image)} ${stored}` : summarise(image)}${split}`;
 }
 
 async function writeAll({ compute, timed }: Run, made: [Output, Image][]): Promise<string[]> {
@@ -77,7 +79,7 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       const [[, { width, height, written, threshold }]] = made as [[Output, Image]];
       return {
         json: { outputs: paths, width, height, written, threshold: threshold?.value, valueRange: threshold?.range },
-        text: made.map(([{ path }, image]) => describeOutput(path, image)).join('\n'),
+        text: made.map(([output, image]) => describeOutput(output, image)).join('\n'),
         notes,
       };
     }),
