@@ -1,4 +1,5 @@
 import { cositing } from './colour.ts';
+import { UserError } from './errors.ts';
 import { kernelOf } from './filters.ts';
 import {
   type Axis,
@@ -41,6 +42,14 @@ function snap(value: number): number {
 /** The result pixels whose centres fall in the source span, its borders included. */
 function coveredSpan([start, end]: Span, factor: number, shift: number): Span {
   return [Math.ceil(snap(start * factor + shift - 0.5)), Math.floor(snap(end * factor + shift - 0.5)) + 1];
+}
+
+/** Only a tiny factor with a far larger `size` gets here; no resize of the image alone needs more than 9 million. */
+const MAX_WEIGHTS = 2 ** 25;
+
+function checkWeights(step: Resize, factor: number, [start, end]: Span): void {
+  if (((end - start) * 2 * (step.filter === 'sinc' ? step.lobes : 3)) / Math.min(factor, 1) <= MAX_WEIGHTS) return;
+  throw new UserError(`A factor of ${factor} with so large a size needs over ${MAX_WEIGHTS} weights; lower the size.`);
 }
 
 function filterTaps(step: Resize, factor: number, size: number): (position: number) => Taps {
@@ -108,6 +117,7 @@ export function planResize(image: ImageInfo, step: Resize): ResizePlan {
       return index >= coveredStart && index < coveredEnd ? unlimited : clamp(unlimited, from[0], from[1] - 1);
     };
     const span = asNpp && !step.extend ? sampling.covered : subsampledSpan(written[axis], subsampling);
+    checkWeights(step, factor[axis], span);
     const centre = sampleCentre(image, plane, axis);
     return {
       key: JSON.stringify([step, axis, factor[axis], extentOf(image, axis), subsampling, centre, asNpp, span]),

@@ -166,6 +166,7 @@ test.each([
   [{ factor: [10000, 10000] }, /past the limit/],
   [{ factor: [0.01, 1] }, /0x8/],
   [{ srcRoi: { x: 4, y: 0, width: 8, height: 8 } }, /source ROI 4,0,8,8 reaches outside/],
+  [{ factor: [1e-4, 1], size: { width: 60000, height: 1 }, extend: true }, /lower the size/],
   [{ fill: 300 }, /fill is 300/],
   [{ filtre: 'linear' }, /filtre/],
 ])('resize refuses %j', async (options, message) => {
