@@ -99,6 +99,8 @@ function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candi
     for (const { lines: height, cost: heightCost } of heights) {
       const isPadded = leastPitch(format.regions[0] as Region, width) < pitch;
       const unaligned = (isPadded && pitch % 16 ? (pitch % 4 ? 6 : 3.5) : 0) + (height < rows && rows % 8 ? 4.5 : 0);
+      // Rows are padded to align the next plane. Under a lone plane, a few odd rows are more likely a border.
+      const border = format.regions.length === 1 && height < rows && rows - height < 8 ? 4.5 : 0;
       const needsPitch = isPadded || layout.pitch1 !== undefined;
       yield {
         layout: {
@@ -108,7 +110,7 @@ function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candi
           pitch: needsPitch ? pitch : undefined,
           rows: height < rows ? rows : undefined,
         },
-        cost: cost + widthCost + heightCost + unaligned + shapeCost({ width, height }),
+        cost: cost + widthCost + heightCost + unaligned + border + shapeCost({ width, height }),
       };
     }
   }

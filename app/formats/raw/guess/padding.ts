@@ -30,8 +30,8 @@ function useOf(sample: Lines, count: number, least: number, length: number): Use
   const isPadding = [isBlank, isCopy, isJunk].find((isKind) => isKind(count - 1));
   let lines = count;
   while (lines > least && isPadding?.(lines - 1)) lines--;
-  // An enlarged picture repeats its last few lines too.
-  const isReal = lines > least && (isPadding !== isCopy || count - lines > 5);
+  // A few lines that carry on from the picture are part of it.
+  const isReal = lines > least && (count - lines > 5 || step(lines, -1, 0) > 3);
   return { lines: isReal ? lines : count, framed: isBlank(0) };
 }
 
