@@ -31,9 +31,11 @@ function describe(verdict: Verdict, explained: boolean): string {
 
 function comparisonFrom(actual: string, reference: string, options: Options): Comparison {
   const { raw, frame, referenceRaw = raw, referenceFrame = frame, mask } = options;
+  // Swapping the channels of both images would change nothing, so the order is the first one's alone.
+  const forReference = { ...options, raw: referenceRaw, frame: referenceFrame, assumeOrder: undefined };
   return {
     actual: inputRecipe(actual, options),
-    reference: inputRecipe(reference, { ...options, raw: referenceRaw, frame: referenceFrame }),
+    reference: inputRecipe(reference, forReference),
     mask: mask === undefined ? undefined : inputRecipe(mask as string, {}),
     options: compareOptionsFrom(options),
   };

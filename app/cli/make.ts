@@ -4,20 +4,15 @@ import { type Command, Option } from 'commander';
 import * as z from 'zod';
 import { makeFolder } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
-import { modelOf } from '../engine/arrays.ts';
 import { applySteps } from '../engine/evaluate.ts';
 import { holdsYcbcr, writeImage } from '../formats/index.ts';
-import { storageOf } from '../formats/raw/convert.ts';
-import { channelsOf } from '../formats/raw/frame.ts';
-import { subsamplingName } from '../model/colour.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { formatSize } from '../model/geometry.ts';
 import { sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
-import { pixelFormat } from '../model/raw/layout.ts';
-import { chromaOf } from '../model/raw/pixel-formats.ts';
 import { type Step, sourcesOf, stepSchema, withSteps } from '../model/recipe.ts';
 import { formatSample, isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
+import { COLOUR_OPTIONS, colourSteps } from './colour-options.ts';
 import { addInputOptions, addOverwriteOption, checkOutputs, inputRecipe, readInput } from './files.ts';
 import { addOptions, type Options, pick } from './schema-options.ts';
 import { addVerb, type Run, runVerb } from './verb.ts';
@@ -109,23 +104,6 @@ function parseSteps(text: string): Step[] {
   }
 }
 
-const RGB_OPTIONS = { upsampling: stepSchemas.rgb.shape.upsampling, match: stepSchemas.rgb.shape.match };
-
-/** The colour conversion that `convert` would make anyway, spelt out so that `--match` and `--upsampling` reach it. */
-function colourSteps(image: Image, options: Options): Step[] {
-  if (Object.keys(pick(options, RGB_OPTIONS)).length === 0) return [];
-  const { to, plane, match } = options as { to?: string; plane?: string; match?: 'npp' };
-  const format = to === undefined ? undefined : pixelFormat(to, '--to');
-  const video = format && modelOf(channelsOf(format)) === 'ycbcr' ? format : undefined;
-  const endsAsYcbcr = video || YCBCR.some((name) => name === plane?.toLowerCase());
-  if (image.colour.model === 'ycbcr') return endsAsYcbcr ? [] : [stepFrom('rgb', options)];
-  if (!match) return [];
-  if (!endsAsYcbcr)
-    throw new UserError("--match needs a colour conversion: a Y'CbCr format in --to, or --plane y|cb|cr.");
-  const coding = video && { subsampling: subsamplingName(chromaOf(video)), depth: storageOf(video).depth };
-  return [step('ycbcr', { ...coding, range: video?.fullRange ? 'full' : undefined, match })];
-}
-
 const convertPlan: Plan = (image, options) => {
   const { plane, steps = [] } = options as { plane?: string; steps?: Step[] };
   const toPlane = plane === undefined ? [] : [step('plane', { name: plane })];
@@ -151,7 +129,7 @@ export function addMakers(program: Command): void {
   const convert = withOutput(addMaker(program, 'convert', 'write an image, or a plane, in another format', convertPlan))
     .option('--plane <NAME>', stepSchemas.plane.shape.name.description)
     .option('--steps <JSON>', 'apply the steps of a recipe first', parseSteps);
-  addOptions(convert, RGB_OPTIONS);
+  addOptions(convert, COLOUR_OPTIONS);
 
   const planes = addMaker(program, 'planes', 'write the planes y, cb and cr', planesPlan)
     .requiredOption('-o, --output <DIR>', 'the folder to write into')

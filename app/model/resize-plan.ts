@@ -76,7 +76,7 @@ export function planResize(image: ImageInfo, step: Resize): ResizePlan {
   const [width, height] = perAxis((axis) =>
     size ? extentOf(size, axis) : Math.round(snap(extentOf(image, axis) * factor[axis])),
   );
-  checkSize('The resized image', width, height);
+  checkSize(size ? 'The size' : `At factor ${factor.join(',')} the result`, width, height);
   const sourceRoi = step.srcRoi ?? wholeOf(image);
   const targetRoi = step.dstRoi ?? wholeOf({ width, height });
   checkInside('The source ROI', sourceRoi, image);

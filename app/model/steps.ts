@@ -16,7 +16,7 @@ const shift = pairOf(z.number().min(-MAX_SIDE).max(MAX_SIDE)).default([0, 0]);
 const factorRange = 'expected a number from 0.0001 to 10000';
 const factor = z.number(factorRange).min(1e-4, factorRange).max(1e4, factorRange);
 const match = z.enum(['npp']).optional().describe("reproduce NPP's geometry and rounding");
-const depth = z.union([z.int().min(8).max(16), z.literal('float')]).optional();
+const depth = z.union([z.int().min(8).max(16), z.literal('float')], 'expected 8 to 16, or float').optional();
 const matrix = z.enum(MATRICES).optional();
 const range = z.enum(RANGES).optional();
 const siting = z.enum(SITINGS).optional();
@@ -24,7 +24,7 @@ const siting = z.enum(SITINGS).optional();
 const sides = {
   plane: z.string().optional().describe('the channel to use (default: luma for colour)'),
   threshold: z
-    .union([z.number(), z.literal('otsu')])
+    .union([z.number(), z.literal('otsu')], 'expected a number or otsu')
     .optional()
     .describe('samples at or above it are inside: a value or otsu (default: the middle of the value range)'),
   invert: flag('samples under the threshold are inside'),

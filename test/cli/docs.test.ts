@@ -9,7 +9,12 @@ import { planescope } from '../support/cli.ts';
 import { scratchFolder } from '../support/files.ts';
 
 const scratch = scratchFolder();
-const pages = ['README.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const blocksOf = (page: string, language: string) =>
   [...readFileSync(page, 'utf8').matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, 'gs'))].map(([, text]) => text);
 
@@ -48,7 +53,10 @@ describe.each(pages)('%s', (page) => {
       }
       for (const script of scripts) {
         writeFileSync(resolve(cwd, 'example.mjs'), script);
-        expect(spawnSync(process.execPath, ['example.mjs'], { cwd, encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
+        expect(spawnSync(process.execPath, ['example.mjs'], { cwd, encoding: 'utf8' })).toMatchObject({
+          status: 0,
+          stderr: '',
+        });
       }
     });
   }

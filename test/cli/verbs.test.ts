@@ -57,6 +57,21 @@ onEachBackend('the command line', (backend) => {
     expect(matched).not.toEqual(exact);
   });
 
+  test('convert takes the matrix of the video that it writes', async () => {
+    verb('convert picture.png -o video.yuv --to nv12,pitch=32 --matrix bt709');
+    const video = await open(scratch('video.yuv'), { raw: 'nv12:21x13,pitch=32' });
+    expect(await readSamples(video, 'cr')).toEqual(
+      await readSamples(await toYcbcr(picture, { matrix: 'bt709' }), 'cr'),
+    );
+  });
+
+  test('compare takes a BGR array against an RGB picture', () => {
+    verb('convert picture.png -o bgr.npy --assume-order bgr --to rgb24');
+    expect(['', ' --assume-order bgr'].map((flag) => verb(`compare bgr.npy picture.png${flag}`).status)).toEqual([
+      1, 0,
+    ]);
+  });
+
   test("resize gives the library's bytes", async () => {
     const { json } = verb('resize picture.png -o resized.png --factor 1.5,0.7 --shift -0.25,1 --filter cubic --fill 7');
     const expected = await resize(picture, {
@@ -111,6 +126,7 @@ describe('bad input', () => {
     ['resize picture.png -o absent/out.png', /absent/],
     ['convert picture.png -o out.png --plane q', /no channel q/],
     ['convert picture.png -o out.png --steps {', /--steps/],
+    ['convert picture.png -o out.png --matrix bt709', /--matrix needs/],
     ['convert faint.npy -o out.png', /out\.png.*--to/],
     ['sdf faint.npy -o out.png --spread 4 --threshold 1', /0\.45 would work/],
     ['sdf faint.npy -o out.png --threshold high', /--threshold high/],

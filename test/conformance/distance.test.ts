@@ -114,7 +114,7 @@ onEachBackend('distance', (backend) => {
   test('takes a sign, a shift and a spread', async () => {
     expect([...(await fieldOf(step, { sign: 'outside' }))]).toEqual([1.5, 0.5, -0.5, -1.5]);
     expect([...(await fieldOf(step, { sign: 'none' }))]).toEqual([1.5, 0.5, 0.5, 1.5]);
-    expect([...(await fieldOf(step, { shift: [0.25, 0] })).slice(1)]).toEqual([-0.75, 0.25, 1.25]);
+    expect([...(await fieldOf(step, { shift: [0.25, 0] }))]).toEqual([-1.75, -0.75, 0.25, 1.25]);
     expect(await fieldOf(step, { spread: 1 })).toEqual(Uint8Array.of(0, 64, 191, 255));
   });
 

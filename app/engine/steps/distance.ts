@@ -1,14 +1,20 @@
 import { UserError } from '../../model/errors.ts';
+import { clamp, extentOf, type Pair, perAxis } from '../../model/geometry.ts';
 import { rowBytes } from '../../model/image.ts';
+import { nominalRange } from '../../model/samples.ts';
 import { step as makeStep, type StepOf } from '../../model/steps.ts';
+import { type AxisPlan, singleTap, type Taps } from '../../model/taps.ts';
 import type { Image, Plane } from '../addon.ts';
 import type { Compute, PlaneShape } from '../compute.ts';
-import { resize } from './resize.ts';
+import { resamplePlane } from '../resample.ts';
 import { convert } from './samples.ts';
 import { type Split, split, thresholded } from './threshold.ts';
 
 const PIXELS_PER_CORE_SECOND = { whole: 2e8, subpixel: 2e7 };
 const SIGNS = { inside: [1, -1], outside: [-1, 1], none: [1, 1] } as const;
+
+const emptySideError = ({ file }: Image, sentence: string): UserError =>
+  new UserError(file ? `${file.path}: ${sentence}` : sentence);
 
 function planeLike(compute: Compute, { sides }: Split, shape: Pick<PlaneShape, 'channels' | 'type'>): Plane {
   return compute.plane({ width: sides.source.width, height: sides.source.height, ...shape });
@@ -37,14 +43,33 @@ async function subpixelField(compute: Compute, found: Split, step: StepOf<'dista
   return target;
 }
 
+/** Bilinear, and past the border the field keeps its slope, as distances do. */
+function shifted(compute: Compute, plane: Plane, shift: Pair): Promise<Plane> {
+  const axes = perAxis((axis): AxisPlan => {
+    const size = extentOf(plane, axis);
+    const position = (index: number): number => index - shift[axis];
+    const taps = (index: number): Taps => {
+      const first = clamp(Math.floor(position(index)), 0, size - 2);
+      return size === 1 ? singleTap(0, 1) : { first, weights: [first + 1 - position(index), position(index) - first] };
+    };
+    return {
+      key: `field ${size} ${shift[axis]}`,
+      sourceSize: size,
+      targetSize: size,
+      written: [0, size],
+      position,
+      taps,
+    };
+  });
+  return resamplePlane(compute, plane, { axes, limits: nominalRange(plane.type) });
+}
+
 export async function distance(compute: Compute, image: Image, step: StepOf<'distance'>): Promise<Image> {
   const found = await split(compute, image, step);
-  if (found.emptySide && !step.allowEmpty) throw new UserError(found.emptySide);
+  if (found.emptySide && !step.allowEmpty) throw emptySideError(image, found.emptySide);
   const plane = await (step.subpixel ? subpixelField : field)(compute, found, step);
-  let result = thresholded(image, found, plane, 'distance');
-  if (step.shift.some((shift) => shift !== 0)) {
-    result = await resize(compute, result, makeStep('resize', { shift: step.shift, filter: 'linear', extend: true }));
-  }
+  const moves = !found.emptySide && step.shift.some((shift) => shift !== 0);
+  const result = thresholded(image, found, moves ? await shifted(compute, plane, step.shift) : plane, 'distance');
   if (step.spread === undefined) return result;
   const codes = await convert(
     compute,
@@ -56,7 +81,7 @@ export async function distance(compute: Compute, image: Image, step: StepOf<'dis
 
 export async function voronoi(compute: Compute, image: Image, step: StepOf<'voronoi'>): Promise<Image> {
   const found = await split(compute, image, step);
-  if (found.emptySide) throw new UserError(found.emptySide);
+  if (found.emptySide) throw emptySideError(image, found.emptySide);
   const nearest = nearestPlane(compute, found);
   await field(compute, found, makeStep('distance', {}), nearest);
   return thresholded(image, found, nearest);

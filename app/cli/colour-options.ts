@@ -1,0 +1,39 @@
+// The colour conversion that `convert` would make anyway, spelt out so that options can reach it.
+import { modelOf } from '../engine/arrays.ts';
+import { storageOf } from '../formats/raw/convert.ts';
+import { channelsOf } from '../formats/raw/frame.ts';
+import { subsamplingName } from '../model/colour.ts';
+import { UserError } from '../model/errors.ts';
+import { type ImageInfo, YCBCR } from '../model/image.ts';
+import { parseLayout, pixelFormat } from '../model/raw/layout.ts';
+import { chromaOf } from '../model/raw/pixel-formats.ts';
+import type { Step } from '../model/recipe.ts';
+import { step, stepSchemas } from '../model/steps.ts';
+import { type Options, pick } from './schema-options.ts';
+
+const { matrix, range, siting, match } = stepSchemas.ycbcr.shape;
+const CODING = { matrix, range, siting };
+const TO_RGB = { upsampling: stepSchemas.rgb.shape.upsampling, match };
+export const COLOUR_OPTIONS = { ...CODING, ...TO_RGB };
+
+export function colourSteps(image: ImageInfo, options: Options): Step[] {
+  if (Object.keys(pick(options, COLOUR_OPTIONS)).length === 0) return [];
+  const { to, plane } = options as { to?: string; plane?: string };
+  const format = to === undefined ? undefined : pixelFormat(parseLayout(to, '--to').format);
+  const video = format && modelOf(channelsOf(format)) === 'ycbcr' ? format : undefined;
+  const fromYcbcr = image.colour.model === 'ycbcr';
+  const [coded] = Object.keys(pick(options, CODING));
+
+  if (video || YCBCR.some((name) => name === plane?.toLowerCase())) {
+    const stored = video && {
+      subsampling: subsamplingName(chromaOf(video)),
+      depth: storageOf(video).depth ?? ('float' as const),
+    };
+    const implied = { ...stored, range: video?.fullRange ? ('full' as const) : undefined };
+    return fromYcbcr && !coded ? [] : [step('ycbcr', { ...implied, ...pick(options, { ...CODING, match }) })];
+  }
+  if (fromYcbcr && !coded) return [step('rgb', pick(options, TO_RGB))];
+  const [given] = Object.keys(pick(options, COLOUR_OPTIONS));
+  const instead = fromYcbcr ? `; --assume-${coded} says what the input is` : '';
+  throw new UserError(`--${coded ?? given} needs a Y'CbCr format in --to, or --plane y, cb or cr${instead}.`);
+}
