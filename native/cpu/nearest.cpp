@@ -71,16 +71,19 @@ ThinnedJob::ThinnedJob(const ResampleJob& sparse) : job(sparse), columns_(job.ta
   for (int x = 0; x < job.target.width; x++) columns_[x] = x * job.x.taps;
   for (int y = 0; y < job.target.height; y++) rows_[y] = y * job.y.taps;
   job.x.first.data = job.x.first.host = columns_.data(), job.y.first.data = job.y.first.host = rows_.data();
+  const auto rowFor = [&](int y) { return sparse.source.row<std::byte>(sparse.y.first[y / job.y.taps] + y % job.y.taps); };
   parallelRows(thin.height, sparse.source.rowBytes(), [&](int begin, int end) {
+    const size_t step = pixel, bytes = run;
+    const int32_t *columns = sparse.x.first.data, width = job.target.width;
     for (int y = begin; y < end; y++) {
-      const std::byte* from = sparse.source.row<std::byte>(sparse.y.first[y / job.y.taps] + y % job.y.taps);
-      const int32_t *columns = sparse.x.first.data, *last = columns + job.target.width;
+      const std::byte *from = rowFor(y), *next = rowFor(std::min(y + 1, end - 1));
       std::byte* to = thin.row<std::byte>(y);
-      const size_t step = pixel, bytes = run;
-      if (bytes <= kMove)
-        for (; columns != last; columns++, to += bytes) std::memcpy(to, from + *columns * step, kMove);
-      else
-        for (; columns != last; columns++, to += bytes) std::memcpy(to, from + *columns * step, bytes);
+      for (int x = 0; x < width; x++, to += bytes) {
+        const size_t offset = columns[x] * step;
+        __builtin_prefetch(next + offset);
+        if (bytes <= kMove) std::memcpy(to, from + offset, kMove);
+        else std::memcpy(to, from + offset, bytes);
+      }
     }
   });
 }
