@@ -103,7 +103,7 @@ HWY_INLINE Vec<Real> packed(const Real* columns, T low, T high) {
       const auto sum = loadVector(columns + i * kHeight);
       Vec<Word> code;
       if constexpr (std::is_floating_point_v<T>) {
-        const auto bits = hn::BitCast(hn::Rebind<uint32_t, Tag<Real>>(), hn::DemoteTo(hn::Rebind<T, Tag<Real>>(), sum));
+        const auto bits = hn::BitCast(hn::Rebind<uint32_t, Tag<Real>>(), toSingle(sum));
         code = hn::BitCast(Tag<Word>(), hn::PromoteTo(Tag<uint64_t>(), bits));
       } else {
         code =

@@ -92,6 +92,17 @@ HWY_INLINE Vec<Real> loadAs(const T* from) {
   }
 }
 
+// The portable targets' DemoteTo turns an infinity into the greatest finite value.
+HWY_INLINE auto toSingle(Vec<double> value) {
+  const hn::Rebind<float, Tag<double>> d;
+  if constexpr (!kPortable) return hn::DemoteTo(d, value);
+  double wide[kLanes<double>];
+  float narrow[kLanes<double>];
+  storeVector(value, wide);
+  for (int i = 0; i < kLanes<double>; i++) narrow[i] = float(wide[i]);
+  return hn::LoadU(d, narrow);
+}
+
 // For values that fit 32 bits. On x86, ConvertTo spends three more instructions on those that do not.
 HWY_INLINE Vec<int32_t> truncated(Vec<float> value) {
 #if PS_WIDE_X86

@@ -1,8 +1,9 @@
 // Sizes at which the fast paths change their arithmetic or their way of writing.
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { createImage, norms, readSamples, resize, signedDistance, takePlane } from '../../app/index.ts';
 import { nominalRange, SAMPLE_ARRAYS } from '../../app/model/samples.ts';
 import { noise, worstError } from '../support/images.ts';
+import { instructions } from './instructions.ts';
 
 const cpu = { backend: 'cpu' } as const;
 const flat = (type, value: number, width: number, height: number, channels = 1) =>
@@ -24,6 +25,17 @@ describe('the CPU backend', () => {
           });
           expect([...(await readSamples(small))], `${width}x${height} ${filter}`).toEqual([value, value, value]);
         }
+  });
+
+  it.each(instructions.instructionSets())('keeps an infinity under many taps with %s', async (set) => {
+    instructions.chooseInstructionSet(set);
+    onTestFinished(() => instructions.chooseInstructionSet('best'));
+    const small = await resize(flat('f32', Infinity, 300, 1), {
+      ...cpu,
+      filter: 'super',
+      size: { width: 1, height: 1 },
+    });
+    expect([...(await readSamples(small))]).toEqual([Infinity]);
   });
 
   it('gives a result too large for the caches the samples of its parts', async () => {
