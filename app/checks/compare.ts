@@ -78,10 +78,21 @@ function frameFigures({ pass, channels, pixels }: Verdict): FrameFigures {
   return { pass, psnr, maxAbs, changed: pixels.changed };
 }
 
+function withFaults(judged: Judged, faults: string[]): Judged {
+  if (faults.length === 0) return judged;
+  const reasons = [...faults, ...judged.verdict.reasons];
+  return { ...judged, verdict: { ...judged.verdict, pass: false, reasons, severity: SEVERITY.mismatch } };
+}
+
 async function judgeSequence(compute: Compute, sides: Sides, options: CompareOptions, extras: Extras): Promise<Judged> {
   const { signal, reading = (work) => work() } = extras;
-  const judgeAt = async (owner: Compute, frame: number): Promise<Judged> =>
-    judgeFrame(owner, await reading(() => readFrame(owner, sides, frame)), options, sides.mask);
+  const judgeAt = async (owner: Compute, frame: number): Promise<Judged> => {
+    const pair = await reading(() => readFrame(owner, sides, frame));
+    const judged = await judgeFrame(owner, pair, options, sides.mask);
+    const files = [pair.actual.file, pair.reference.file] as const;
+    if (!files.some((file) => file?.maskedFrame)) return judged;
+    return withFaults(judged, await (await import('./unread.ts')).maskedReasons(...files));
+  };
   const [ours, theirs] = [frameCount(sides.actual), frameCount(sides.reference)];
   if (ours === 1 && theirs === 1) return judgeAt(compute, 0);
 
@@ -118,15 +129,23 @@ function arrayTypeReasons({ actual, reference }: Sides): string[] {
   return hidden ? [`The sample type differs: dtype ${ours} against the reference's ${theirs}.`] : [];
 }
 
+/** OpenEXR's windows place the same samples differently in the picture. */
+function windowReasons({ actual, reference }: Sides): string[] {
+  return ['data window', 'display window'].flatMap((name) => {
+    const [ours, theirs] = [actual, reference].map(
+      ({ image, recipe }) => recipe?.steps.length === 0 && image.file?.tags[name],
+    );
+    return ours && theirs && ours !== theirs ? [`The ${name} differs: ${ours} against the reference's ${theirs}.`] : [];
+  });
+}
+
 /** Adds what only the files show, and no frame does. */
 async function withFileFaults(judged: Judged, sides: Sides): Promise<Judged> {
   const [ours, theirs] = [wholeFileOf(sides.actual), wholeFileOf(sides.reference)];
-  const faults = arrayTypeReasons(sides);
+  const faults = [...arrayTypeReasons(sides), ...windowReasons(sides)];
   if (ours?.unreadBytes || theirs?.unreadBytes)
     faults.push(...(await (await import('./unread.ts')).unreadReasons(ours, theirs)));
-  if (faults.length === 0) return judged;
-  const reasons = [...faults, ...judged.verdict.reasons];
-  return { ...judged, verdict: { ...judged.verdict, pass: false, reasons, severity: SEVERITY.mismatch } };
+  return withFaults(judged, faults);
 }
 
 /** Compares frame by frame. The images of the result are those of the worst frame. */

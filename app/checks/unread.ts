@@ -5,11 +5,25 @@ import { stat } from 'node:fs/promises';
 import { counted } from '../model/checks/verdict.ts';
 import type { FileInfo } from '../model/image.ts';
 
-async function digestOfUnread({ path, unreadBytes = 0 }: FileInfo): Promise<string> {
+async function digestOf(path: string, start: number, end = Infinity): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { start: (await stat(path)).size - unreadBytes }))
-    hash.update(chunk);
+  for await (const chunk of createReadStream(path, { start, end: end - 1 })) hash.update(chunk);
   return hash.digest('hex');
+}
+
+const digestOfUnread = async ({ path, unreadBytes = 0 }: FileInfo): Promise<string> =>
+  digestOf(path, (await stat(path)).size - unreadBytes);
+
+const digestOfMasked = ({ path = '', maskedFrame: at }: Partial<FileInfo> = {}): Promise<string> | undefined =>
+  at && digestOf(path, at.position, at.position + at.bytes);
+
+/** Bits that the samples leave out pass only where both frames have the very same bytes. */
+export async function maskedReasons(actual: FileInfo | undefined, reference: FileInfo | undefined): Promise<string[]> {
+  if ((await digestOfMasked(actual)) === (await digestOfMasked(reference))) return [];
+  const { path } = (actual?.maskedFrame ? actual : reference) as FileInfo;
+  return [
+    `${path} has padding bits that are not zero, and the stored words differ; to compare them with a tolerance, read both at 16 bits, as p016le does.`,
+  ];
 }
 
 /** There is a reason unless both files have the very same unread bytes. */

@@ -77,9 +77,11 @@ export function readImage(compute: Compute, source: Source): Promise<Image> {
 async function prepare(compute: Compute, image: Image, path: string, to: string | undefined): Promise<Prepared> {
   const container = containerNamed(path);
   if (container?.writer) {
-    const converted: { image: Image; order?: readonly string[] | undefined } =
-      to === undefined ? { image } : await (await import('./raw/convert.ts')).convertForContainer(compute, image, to);
-    return (await container.writer()).prepare(compute, converted.image, path, converted.order);
+    const { prepare: write } = await container.writer();
+    if (to === undefined) return write(compute, image, path);
+    const converted = await (await import('./raw/convert.ts')).convertForContainer(compute, image, to);
+    const { content, notes } = await write(compute, converted.image, path, converted.order);
+    return { content, notes: [...converted.notes, ...notes] };
   }
   const { isRawOutput, prepareRaw } = await import('./raw/write.ts');
   if (!container && isRawOutput(path, to)) return prepareRaw(compute, image, path, to);

@@ -12,7 +12,8 @@ const HEAD_BYTES = 4096;
 
 export type Loaded = Pick<Image, 'width' | 'height' | 'planes' | 'colour'> &
   Partial<
-    Pick<Image, 'notes'> & Pick<FileInfo, 'frames' | 'raw' | 'unreadBytes' | 'orientation' | 'colourTags' | 'tags'>
+    Pick<Image, 'notes'> &
+      Pick<FileInfo, 'frames' | 'raw' | 'unreadBytes' | 'maskedFrame' | 'orientation' | 'colourTags' | 'tags'>
   >;
 export type Loader = (compute: Compute, file: InputFile, frame: number) => Promise<Loaded>;
 

@@ -42,6 +42,8 @@ export interface FileInfo {
   raw?: string;
   /** Bytes at the end that hold samples which no frame gives: a frame cut short, or all of an animation. */
   unreadBytes?: number;
+  /** Where the frame lies in the file, if its words have padding bits that are not zero and that the samples leave out. */
+  maskedFrame?: { position: number; bytes: number };
   /** EXIF's 1 to 8. It turns the view, never the samples. */
   orientation: number;
   /** What the file says about its colour: gamma, ICC profile and the like. Reported, never applied. */

@@ -77,7 +77,7 @@ describe('writing', () => {
   });
 
   test('a conversion is never silent, and the one that a refusal names works', async () => {
-    const floats = imageOf(noise('f32', 12), 2, 2, { channels: 3 });
+    const floats = imageOf(noise('f32', 12).map(Math.abs), 2, 2, { channels: 3 });
     const signed = imageOf(noise('i16', 4), 2, 2);
     const refused = [
       [floats, 'png'],
@@ -126,7 +126,7 @@ describe('.npy', () => {
   test.each([
     [[2, 5, 3], false, (x, y, c) => 15 * y + 3 * x + c],
     [[2, 5, 3], true, (x, y, c) => y + 2 * x + 10 * c],
-    [[3, 2, 5], false, (x, y, c) => 10 * c + 5 * y + x],
+    [[1, 3, 2, 5], false, (x, y, c) => 10 * c + 5 * y + x],
     [[1, 3, 2, 5], true, (x, y, c) => c + 3 * y + 6 * x],
   ])('shape %j, Fortran order %s', async (shape, fortran, at) => {
     const image = await opened('shaped.npy', npy('|u1', shape, count(30), fortran));
@@ -135,8 +135,45 @@ describe('.npy', () => {
     );
   });
 
+  test.each([
+    [
+      [10, 12, 16],
+      [12, 10, 16, 0],
+    ],
+    [
+      [4, 6, 5],
+      [6, 4, 5, 0],
+    ],
+    [
+      [3, 8, 17],
+      [17, 8, 3, 1],
+    ],
+    [
+      [21, 2, 100],
+      [100, 2, 21, 1],
+    ],
+  ])('shape %j has width, height, channels and notes %j', async (shape, expected) => {
+    const image = await opened('axes.npy', npy('|u1', shape, count(shape[0] * shape[1] * shape[2])));
+    expect([image.width, image.height, channelNames(image).length, image.notes.length]).toEqual(expected);
+  });
+
+  test('wide integers keep their values through --to, and clipping is named', async () => {
+    const image = await opened('wide.npy', npy('<i4', [1, 2], bytesOf(Int32Array.of(16, 300))));
+    expect(await save(image, scratch('wide.png'), { to: 'gray16le' })).toEqual([]);
+    expect(await valuesOf(await open(scratch('wide.png')))).toEqual([16, 300]);
+    expect(await save(image, scratch('wide.png'), { to: 'rgb24' })).toEqual([
+      expect.stringContaining('from 16 to 300'),
+    ]);
+    expect(await valuesOf(await open(scratch('wide.png')), 'g')).toEqual([16, 255]);
+  });
+
+  test('floats far outside 0 to 1 are not sent to --to', async () => {
+    const { message } = await save(imageOf(Float32Array.of(-5, 250), 2, 1), scratch('far.png')).catch((error) => error);
+    expect(message).toMatch(/from -5 to 250; write .npy or .tif, or scale .*"gain":257,"offset":1285/);
+  });
+
   test('a batch is a sequence, and many channels have numbers', async () => {
-    const image = await opened('batch.npy', npy('|u1', [2, 5, 1, 6], count(60)), { frame: 1 });
+    const image = await opened('batch.npy', npy('|u1', [2, 6, 1, 5], count(60)), { frame: 1 });
     expect([image.file.frames, channelNames(image).at(-1), (await valuesOf(image, 'c4'))[5]]).toEqual([2, 'c4', 59]);
   });
 

@@ -26,6 +26,10 @@ test.each([
   ['grey_ramp_64x48.yuv', 'yuv420p:64x48'],
   ['gray_ramp_64x48.rgb', 'rgb24:64x48'],
   ['depth_64x48_gray16.raw', 'gray16le:64x48'],
+  ['nv12_to_rgb_64x48.rgb', 'rgb24:64x48'],
+  ['bgra_64x48.rgb', 'bgra:64x48'],
+  ['depth_64x48_float32.bin', 'f32:64x48'],
+  ['depth_64x48_UINT16.raw', 'u16:64x48'],
   ['mask_64x48.bin', 'gray:64x48'],
   ['NV12_64x48/0001.yuv', 'nv12:64x48'],
   ['rgb24_640x480/own_64x48.uyvy', 'uyvy422:64x48'],
@@ -37,6 +41,15 @@ test.each([
     noise('u8', planLayout(parseRaw(raw)).frameBytes).map((byte) => byte % 4),
   );
   expect((await open(scratch(name))).file.raw).toBe(raw);
+});
+
+test.each([
+  [64, 48],
+  [352, 288],
+])('flat frames of %ix%i do not overrule a name', async (width, height) => {
+  const path = scratch(`flat_${width}x${height}.yuv`);
+  writeFileSync(path, Buffer.concat([20, 50, 80, 110].map((grey) => Buffer.alloc(1.5 * width * height, grey))));
+  expect((await open(path)).file.raw).toBe(`yuv420p:${width}x${height}`);
 });
 
 test('a name that the size contradicts is refused, with the bytes left over', async () => {

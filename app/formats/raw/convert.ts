@@ -22,8 +22,9 @@ import {
 import { type Field, sampleTypeFor } from '../../model/raw/fields.ts';
 import { parseLayout, pixelFormat } from '../../model/raw/layout.ts';
 import { chromaOf, fieldsOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
-import { fullDepth, isFloat, isSigned, type SampleType } from '../../model/samples.ts';
+import { fullDepth, isFloat, isSigned, nominalRange, type SampleType } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
+import { formatInterval, holdsWideIntegers, rangeBeyondNominal } from '../write/clipping.ts';
 import { channelsOf } from './frame.ts';
 
 export function storageOf(format: PixelFormat): { type: SampleType; depth: number | undefined } {
@@ -116,13 +117,35 @@ async function withAlpha(compute: Compute, image: Image, wanted: boolean): Promi
   return arrange(compute, image, kept);
 }
 
-/** Depths are rescaled, black to black and white to white. Floats and 32- or 64-bit integers keep their values. */
-export async function convertTo(compute: Compute, image: Image, format: PixelFormat): Promise<Image> {
-  if (image.colour.model !== 'ycbcr' && holdsAsItIs(format, image)) return renamedFor(format, image);
+export interface Converted {
+  image: Image;
+  notes: string[];
+}
+
+/** Depths are rescaled, black to black and white to white. Integers of 32 or 64 bits, in or out, keep their values. */
+export async function convertTo(compute: Compute, given: Image, format: PixelFormat): Promise<Converted> {
+  if (given.colour.model !== 'ycbcr' && holdsAsItIs(format, given))
+    return { image: renamedFor(format, given), notes: [] };
+  const storage = storageOf(format);
+  const isWhole = holdsWideIntegers(given);
+  // Floats with a depth are codes of that depth, which need no rescaling.
+  const image = isWhole ? { ...given, colour: { ...given.colour, depth: storage.depth } } : given;
+  const keepsValues =
+    (isWhole && isSigned(storage.type)) ||
+    fieldsOf(format).some(({ word, bits }) => !bits && /^[ui](32|64)$/.test(word));
   const modelled = await toModel(compute, image, format);
-  const rescale = fieldsOf(format).every(({ word, bits }) => bits || !/^[ui](32|64)$/.test(word));
-  const stored = await convert(compute, modelled, step('convert', { ...storageOf(format), rescale }));
-  return renamedFor(format, await withAlpha(compute, stored, channelsOf(format).includes(ALPHA)));
+  const stored = await convert(compute, modelled, step('convert', { ...storage, rescale: !keepsValues }));
+  const beyond = isFloat(storage.type) ? undefined : await rangeBeyondNominal(compute, image);
+  const kept = keepsValues ? nominalRange(storage.type) : nominalRangeOf(image);
+  const clips = beyond && (beyond[0] < kept[0] || beyond[1] > kept[1]);
+  return {
+    image: renamedFor(format, await withAlpha(compute, stored, channelsOf(format).includes(ALPHA))),
+    notes: clips
+      ? [
+          `--to ${format.name} clipped values that run from ${formatInterval(beyond)}, as it spans only ${formatInterval(kept)}.`,
+        ]
+      : [],
+  };
 }
 
 /** A container has no padding, but one that gives channels no meaning can keep the order of packed RGB. */
@@ -130,12 +153,12 @@ export async function convertForContainer(
   compute: Compute,
   image: Image,
   to: string,
-): Promise<{ image: Image; order: string[] | undefined }> {
+): Promise<Converted & { order?: string[] | undefined }> {
   const { format: name, ...padding } = parseLayout(to, '--to');
   if (Object.keys(padding).length > 0) throw new UserError(`--to ${to}: only a raw output takes a size or padding.`);
   const format = pixelFormat(name);
   if (fieldsOf(format).some(({ bits, depth }) => bits < depth))
     throw new UserError(`--to ${to}: only a raw output can hold its bit fields.`);
   const isPackedRgb = format.regions.length === 1 && modelOf(channelsOf(format)) === 'rgb';
-  return { image: await convertTo(compute, image, format), order: isPackedRgb ? channelsOf(format) : undefined };
+  return { ...(await convertTo(compute, image, format)), order: isPackedRgb ? channelsOf(format) : undefined };
 }

@@ -44,8 +44,16 @@ export async function readFrame(
   const memory = await file.memory(compute, position, plan.neededBytes);
   const { planes, paddingSet } = await unpackPlanes(compute, memory, plan.planes);
   const { width, height } = planes[0] as Image['planes'][0];
+  const isMasked = paddingSet && fieldsOf(plan.format).some(({ bits }) => bits > 0);
   const notes = paddingSet ? [paddingNote(file.path, plan.format)] : [];
-  return { width, height, planes, colour: colourFor(plan.format, coding), notes };
+  return {
+    width,
+    height,
+    planes,
+    colour: colourFor(plan.format, coding),
+    notes,
+    ...(isMasked && { maskedFrame: { position, bytes: plan.neededBytes } }),
+  };
 }
 
 /** The image must have the format's channels and sample type. The bytes start at the plan's first plane. */

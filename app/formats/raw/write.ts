@@ -61,7 +61,9 @@ export async function prepareRaw(
 ): Promise<Prepared> {
   const target = to === undefined ? undefined : parseLayout(to, '--to');
   const format = target ? pixelFormat(target.format) : formatFor(given, path);
-  const image = target ? await convertTo(compute, given, format) : renamedFor(format, given);
+  const { image, notes } = target
+    ? await convertTo(compute, given, format)
+    : { image: renamedFor(format, given), notes: [] };
   const layout = { width: image.width, height: image.height, ...target, format: format.name };
   if (!sameSize(layout, image))
     throw new UserError(`--to ${to} names another size than the image's ${formatSize(image)}.`);
@@ -69,7 +71,7 @@ export async function prepareRaw(
   const packed = await packFrame(compute, image, plan, path);
   return {
     content: contentOf({ skip: plan.start }, packed),
-    notes: [`${path} reads back with --raw ${formatRaw(layout)}${assumptionsFor(image, format)}`],
+    notes: [...notes, `${path} reads back with --raw ${formatRaw(layout)}${assumptionsFor(image, format)}`],
   };
 }
 

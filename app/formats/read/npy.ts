@@ -7,6 +7,7 @@ import type { InputFile, Loaded } from '../input.ts';
 import { checkChannels, colourOf, unpackPlanes } from '../packing.ts';
 
 const MAX_HEADER_BYTES = 1 << 16;
+const MOST_LAST_CHANNELS = 16;
 
 interface Header {
   /** Such as `f4`, with no byte order. */
@@ -22,6 +23,8 @@ interface Axis {
   count: number;
   stride: number;
 }
+
+type Axes = Record<'frames' | 'rows' | 'columns' | 'channels', Axis> & { channelsFirst?: boolean };
 
 export function wordOf(dtype: string): Word | undefined {
   return dtype === 'b1' ? 'u8' : WORDS.find((word) => `${word[0]}${bytesPerWord(word)}` === dtype);
@@ -42,7 +45,7 @@ async function parseHeader(file: InputFile): Promise<Header> {
   return { dtype, bigEndian: order === '>', fortran: fortran === 'True', shape: sizes, start: at + length };
 }
 
-function axesOf({ shape, fortran }: Header, size: number): Record<'frames' | 'rows' | 'columns' | 'channels', Axis> {
+function axesOf({ shape, fortran }: Header, size: number): Axes {
   const axes = shape.map((count, index): Axis => {
     const faster = fortran ? shape.slice(0, index) : shape.slice(index + 1);
     return { count, stride: faster.reduce((product, side) => product * side, size) };
@@ -54,10 +57,15 @@ function axesOf({ shape, fortran }: Header, size: number): Record<'frames' | 'ro
     return { frames: single, rows: axes.at(-2) ?? single, columns: axes.at(-1) ?? single, channels: single };
   const [first, middle, last] = axes.slice(-3) as [Axis, Axis, Axis];
   const frames = axes.at(-4) ?? single;
-  const channelsLast = last.count <= 4 || last.count <= first.count;
-  return channelsLast
-    ? { frames, rows: first, columns: middle, channels: last }
-    : { frames, rows: middle, columns: last, channels: first };
+  // (H, W, C) is the rule, unless the last axis is clearly no count of channels and the first could be.
+  const isBatch = axes.length === 4;
+  const channelsFirst =
+    last.count > MOST_LAST_CHANNELS
+      ? first.count <= 4 || 4 * first.count <= last.count
+      : isBatch && last.count > 4 && first.count <= 4;
+  return channelsFirst
+    ? { frames, rows: middle, columns: last, channels: first, channelsFirst }
+    : { frames, rows: first, columns: middle, channels: last };
 }
 
 export async function read(compute: Compute, file: InputFile, frame: number): Promise<Loaded> {
@@ -67,7 +75,7 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   if (!word) throw unsupported(`its type ${printable(dtype, 20)} is not bool, an integer or a float of up to 64 bits`);
   if (shape.includes(0)) throw unsupported('its array is empty');
   const size = bytesPerWord(word);
-  const { frames, rows, columns, channels } = axesOf(header, size);
+  const { frames, rows, columns, channels, channelsFirst } = axesOf(header, size);
   const picture = { width: columns.count, height: rows.count };
   checkSize(file.path, picture.width, picture.height);
   const end = start + shape.reduce((product, side) => product * side, size);
@@ -83,11 +91,14 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   const memory = await file.memory(compute, start + frame * frames.stride, bytes);
   const layout = inFours(fields).map((group) => storedPlane(picture, group, rows.stride));
   const { planes } = await unpackPlanes(compute, memory, layout);
+  const { notes = [], ...rest } = file.restAfter(end);
+  const axesNote = `${file.path} has the shape (${shape.join(', ')}), which is read with its channels first.`;
   return {
     ...picture,
     planes,
     colour: colourOf(names, dtype === 'b1' ? 1 : undefined),
-    ...file.restAfter(end),
+    ...rest,
+    notes: channelsFirst ? [...notes, axesNote] : notes,
     frames: frames.count,
     tags: { dtype, shape: `(${shape.join(', ')})`, ...(header.fortran && { order: 'Fortran' }) },
   };

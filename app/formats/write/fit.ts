@@ -18,6 +18,7 @@ import {
 } from '../../model/image.ts';
 import { fullDepth, isFloat, type SampleType } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
+import { formatInterval, holdsWideIntegers, rangeBeyondNominal } from './clipping.ts';
 
 export interface Capacity {
   label: string;
@@ -54,7 +55,29 @@ function suggestion(image: Image, { types, channelCounts }: Capacity): string {
   return byDepth[float ? 2 : Number((depthOf(image) ?? 16) > 8)] as string;
 }
 
-function refusal(image: Image, capacity: Capacity, path: string): UserError {
+/** A filter's overshoot may be clipped; values far outside are no shades of grey at all. */
+const OVERSHOOT = 0.25;
+
+/** The advice for floats that `--to` would ruin. */
+async function rangeAdvice(compute: Compute, image: Image, { types }: Capacity): Promise<string | undefined> {
+  if (types.includes('f32')) return undefined;
+  const isWhole = holdsWideIntegers(image);
+  const range = await rangeBeyondNominal(
+    compute,
+    isWhole ? { ...image, colour: { ...image.colour, depth: 16 } } : image,
+    isWhole ? 0 : OVERSHOOT,
+  );
+  if (!range) return undefined;
+  const gain = 65535 / (range[1] - range[0] || 1);
+  const scaling = JSON.stringify([
+    { op: 'convert', type: 'u16', gain: Number(gain.toPrecision(7)), offset: Math.round(-gain * range[0]) },
+  ]);
+  const remedy =
+    image.role === 'distance' ? 'give --spread PIXELS for 8 bits' : `scale them with convert --steps '${scaling}'`;
+  return `, whose values run from ${formatInterval(range)}; write .npy or .tif, or ${remedy}`;
+}
+
+function advice(image: Image, capacity: Capacity): string {
   const names = usualOrder(image);
   const converts = image.colour.model !== 'data' || names.length === 1;
   const remedies = [
@@ -64,7 +87,7 @@ function refusal(image: Image, capacity: Capacity, path: string): UserError {
       : []),
     image.colour.model === 'ycbcr' ? 'write .y4m or .yuv' : 'write .npy',
   ];
-  return new UserError(`${path}: ${capacity.label} cannot hold ${summarise(image)}; ${remedies.join(', or ')}.`);
+  return `; ${remedies.join(', or ')}`;
 }
 
 export async function fitTo(compute: Compute, given: Image, capacity: Capacity, path: string): Promise<Fitted> {
@@ -86,14 +109,22 @@ export async function fitTo(compute: Compute, given: Image, capacity: Capacity, 
     channelCounts?.includes(channels.length) !== false &&
     image.planes.every((plane) => sameSize(plane, image)) &&
     (image.colour.model !== 'ycbcr' || anyChannels);
-  if (!holds) throw refusal(image, capacity, path);
+  if (!holds) {
+    const remedy = (await rangeAdvice(compute, image, capacity)) ?? advice(image, capacity);
+    throw new UserError(`${path}: ${label} cannot hold ${summarise(image)}${remedy}.`);
+  }
+  if (image.colour.model === 'ycbcr')
+    notes.push(`${path} holds Y, Cb and Cr as three plain channels, which read back as RGB.`);
   const depth = depthOf(image);
   if (isFloat(type) || depth === fullDepth(type) || anyDepth || anyChannels) return { image, channels, notes };
   // A mask of noughts and ones would look black, and nothing is lost by making it white.
-  if (depth === 1) image = await convert(compute, image, step('convert', { type, rescale: true }));
-  else
+  if (depth === 1) {
+    image = await convert(compute, image, step('convert', { type, rescale: true }));
+    notes.push(`The mask's ones became ${2 ** (fullDepth(type) ?? 8) - 1}, which is white in ${label}.`);
+  } else {
     notes.push(
       `The ${depth}-bit codes are kept as they are in ${label}'s ${fullDepth(type)} bits, so other programs show them dark.`,
     );
+  }
   return { image, channels, notes };
 }

@@ -117,7 +117,10 @@ export function planLayout(layout: RawLayout, option = '--raw', format = pixelFo
     const own = (key: string): number | undefined => layout[`${key}${index || ''}` as LayoutKey];
     const least = leastPitch(region, width);
     const pitch = own('pitch') ?? followingPitch(layout, format, region);
-    if (pitch < least) refuse(`the pitch is ${pitch}, but a row needs ${least} bytes`);
+    if (pitch < least)
+      refuse(
+        `the pitch of plane ${region.planes.flatMap(({ fields }) => fields.map(({ channel }) => channel)).join('')} is ${pitch}, but a row needs ${least} bytes`,
+      );
     if (pitch > MAX_PITCH) refuse(`the pitch is past the limit of ${MAX_PITCH} bytes`);
     const offset = own('offset') ?? next;
     next = offset + pitch * Math.ceil(rows / region.down);

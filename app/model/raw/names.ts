@@ -107,11 +107,19 @@ function ycbcrFormats(name: string, depth: number | undefined): string[] {
   });
 }
 
+const familyOf = (word: string): string | undefined =>
+  findPixelFormat(word)
+    ?.name.match(/gray|rgb|bgr|gbr/)?.[0]
+    .replace(/bgr|gbr/, 'rgb');
+
 function formatsIn(name: string): string[] {
   const depth = depthIn(name);
   // A size may run straight into a format, as in `640x480nv12`.
   const words = wordsOf(name.replace(/(?<![a-z\d])\d+x\d+/g, ' ')).filter((word) => findPixelFormat(word));
-  const exact = words.findLast((word) => !VAGUE.test(word));
+  // An extension wins, so `nv12_to_rgb.rgb` is RGB; but `bgra.rgb` and `gray16.gray` only say more than theirs.
+  const ending = words.find((word) => name.endsWith(`.${word}`));
+  const agrees = (word: string): boolean => !ending || !VAGUE.test(ending) || familyOf(word) === familyOf(ending);
+  const exact = words.findLast((word) => !VAGUE.test(word) && agrees(word));
   const deepened = (format: string): string =>
     depth && depth > 8 ? (findPixelFormat(format + depth)?.name ?? format) : format;
   if (exact) return [deepened(findPixelFormat(exact)?.name as string)];
@@ -128,11 +136,15 @@ function formatsIn(name: string): string[] {
   return name.endsWith('.yuv') ? [...described, worded] : [worded, ...described];
 }
 
+/** Respells `yuv42010le`, `float32` and `uint16` as we name them. */
+const plainly = (name: string): string =>
+  name
+    .toLowerCase()
+    .replace(/(yuv4\d\d)(1\d[lb]e)/, '$1p$2')
+    .replace(/(?<![a-z])(?:(f)(?:loat|p)|(u)int|(i)nt)(8|16|32|64)(?!\d)/g, '$1$2$3$4');
+
 export function hintsIn(name: string, folder = ''): NameHints {
-  const [own, parent] = [name, folder].map((text) => text.toLowerCase().replace(/(yuv4\d\d)(1\d[lb]e)/, '$1p$2')) as [
-    string,
-    string,
-  ];
+  const [own, parent] = [plainly(name), plainly(folder)];
   const size = sizeIn(own);
   // A bare `.yuv` says less than a folder named `nv12`.
   const stem = own.replace(/\.yuv$/, '');

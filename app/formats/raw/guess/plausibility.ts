@@ -140,5 +140,8 @@ export function contentCost(data: Buffer, plan: Plan): { cost: number; isPicture
   ];
   const mean = meanOf((point) => valueAt(main, point));
   const spreadOfValues = meanOf((point) => Math.abs(valueAt(main, point) - mean));
-  return { cost: costs.reduce((sum, cost) => sum + cost), isPicture: main.down > 0 && main.down < spreadOfValues / 2 };
+  return {
+    cost: costs.reduce((sum, cost) => sum + cost),
+    isPicture: main.across > 0.01 && main.down > 0.05 && main.down < spreadOfValues / 2,
+  };
 }

@@ -1,0 +1,24 @@
+// What becomes of float samples that go into integers.
+import type { Image } from '../../engine/addon.ts';
+import type { Compute } from '../../engine/compute.ts';
+import { channelsOf, finiteRange } from '../../engine/planes.ts';
+import { nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
+import { formatSample, type Interval, isFloat } from '../../model/samples.ts';
+
+/** Whether the image is f64 only because its file had integers of 32 or 64 bits. */
+export const holdsWideIntegers = (image: Image): boolean =>
+  sampleTypeOf(image) === 'f64' &&
+  !image.role &&
+  /^[ui]([48]$|32|64)/.test(image.file?.tags.dtype ?? image.file?.raw ?? '');
+
+export const formatInterval = (interval: Interval): string => interval.map(formatSample).join(' to ');
+
+/** The range of the samples, if it passes black or white by more than `slack` of the distance between them. */
+export async function rangeBeyondNominal(compute: Compute, image: Image, slack = 0): Promise<Interval | undefined> {
+  if (!isFloat(sampleTypeOf(image))) return undefined;
+  const ends: number[] = [];
+  for (const channel of image.planes.flatMap(channelsOf)) ends.push(...((await finiteRange(compute, channel)) ?? []));
+  const [black, white] = nominalRangeOf(image);
+  const [low, high, margin] = [Math.min(...ends), Math.max(...ends), slack * (white - black)];
+  return low < black - margin || high > white + margin ? [low, high] : undefined;
+}
