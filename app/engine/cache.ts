@@ -12,12 +12,16 @@ export interface Entry {
   /** Empty until the image is made. */
   memories: Memory[];
   bytes: number;
+  /** Shared by the results of one step on one image with different settings. */
+  family?: string | undefined;
 }
 
 /** Images by key, least recently used first. Images share memory, which is freed when the last of them goes. */
 export class ImageCache {
   private readonly entries = new Map<string, Entry>();
   private readonly held = new Map<Memory, { bytes: number; users: number }>();
+  /** Keys that were dropped as superseded. One that is asked for again was another pane's, and then stays. */
+  private readonly superseded = new Set<string>();
   bytes = 0;
 
   constructor(private readonly budget: () => number) {}
@@ -27,8 +31,8 @@ export class ImageCache {
   }
 
   /** The entry for `key`, made if need be. It stays until it is unpinned. The cache owns what `make` returns. */
-  pin(key: string, make: () => Promise<Image>): Entry {
-    const entry = this.entries.get(key) ?? this.begin(key, make);
+  pin(key: string, make: () => Promise<Image>, family?: string): Entry {
+    const entry = this.entries.get(key) ?? this.begin(key, make, family);
     this.entries.delete(key);
     this.entries.set(key, entry);
     entry.pins++;
@@ -46,7 +50,19 @@ export class ImageCache {
     for (const [key, entry] of this.entries) if (entry.pins === 0) this.drop(key, entry);
   }
 
-  private begin(key: string, make: () => Promise<Image>): Entry {
+  /** A drag then reuses the memory of its earlier results, where fresh pages would cost more than the step itself. */
+  private dropSuperseded(family: string): void {
+    if (this.superseded.size > MOST_ENTRIES) this.superseded.clear();
+    const relatives = [...this.entries].filter(([, entry]) => entry.family === family && entry.pins === 0);
+    for (const [key, entry] of relatives.slice(0, -1)) {
+      this.drop(key, entry);
+      this.superseded.add(key);
+    }
+  }
+
+  private begin(key: string, make: () => Promise<Image>, given: string | undefined): Entry {
+    const family = this.superseded.has(key) ? undefined : given;
+    if (family) this.dropSuperseded(family);
     const made = async (): Promise<Image> => {
       try {
         return this.hold(entry, await make());
@@ -55,7 +71,7 @@ export class ImageCache {
         throw error;
       }
     };
-    const entry: Entry = { image: Promise.resolve().then(made), pins: 0, memories: [], bytes: 0 };
+    const entry: Entry = { image: Promise.resolve().then(made), pins: 0, memories: [], bytes: 0, family };
     return entry;
   }
 

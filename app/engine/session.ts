@@ -29,10 +29,12 @@ export class Session {
   ) {}
 
   /** Other requests may wait for the same image, so once begun it is made whatever becomes of this one. */
-  async cached(key: string, make: (compute: Compute) => Promise<Image>): Promise<Evaluated> {
+  async cached(key: string, make: (compute: Compute) => Promise<Image>, family?: string): Promise<Evaluated> {
     this.signal?.throwIfAborted();
-    const entry = this.cache.pin(key, () =>
-      new Compute(this.compute.status).use(async (compute) => compute.keep(await make(compute))),
+    const entry = this.cache.pin(
+      key,
+      () => new Compute(this.compute.status).use(async (compute) => compute.keep(await make(compute))),
+      family,
     );
     this.pinned.push(entry);
     return { key, image: await entry.image };
@@ -69,8 +71,10 @@ export class Session {
 
   private async apply({ key, image }: Evaluated, step: Step): Promise<Evaluated> {
     const reference = step.op === 'difference' ? await this.resolve(step.reference) : undefined;
-    return this.cached(`${key} ${JSON.stringify(step)} (${reference?.key ?? ''})`, (compute) =>
-      applyStep(compute, image, step, async () => reference?.image as Image),
+    return this.cached(
+      `${key} ${JSON.stringify(step)} (${reference?.key ?? ''})`,
+      (compute) => applyStep(compute, image, step, async () => reference?.image as Image),
+      `${key} ${step.op}`,
     );
   }
 

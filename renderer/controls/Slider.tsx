@@ -30,6 +30,13 @@ export const UNLIMITED: Interval = [-Infinity, Infinity];
 /** A power of ten that crosses a range in some hundreds of steps. */
 export const stepFor = ([low, high]: Interval): number => 10 ** Math.floor(Math.log10((high - low || 1) / 100));
 
+/** A page hears of pointer moves only as a frame starts, too late for the engine's answer to make that frame. */
+function followRawMoves(track: HTMLElement | null): () => void {
+  const forward = (event: Event): void => void event.target?.dispatchEvent(new PointerEvent('pointermove', event));
+  track?.addEventListener('pointerrawupdate', forward);
+  return () => track?.removeEventListener('pointerrawupdate', forward);
+}
+
 export function Slider(props: Props): ReactNode {
   const { label, hint, value, onChange, onReset, range, limits = range, step, logarithmic, integer } = props;
   const toTrack = logarithmic ? Math.log2 : tidy;
@@ -38,6 +45,7 @@ export function Slider(props: Props): ReactNode {
   return (
     <Row label={label} hint={hint}>
       <Primitive.Root
+        ref={followRawMoves}
         className="slider"
         min={min}
         max={max > min ? max : min + step}

@@ -54,7 +54,7 @@ const CASES: Case[] = [
 
 // Text, because tsx adds helpers to functions that the page lacks. A message posted in a frame callback arrives once that frame is painted.
 const TIME_NEXT_MOVE = (untilDrawn: boolean) => `void (window.latency = new Promise((resolve) => {
-  addEventListener('pointermove', ({ timeStamp }) => {
+  addEventListener('pointerrawupdate', ({ timeStamp }) => {
     const check = () => {
       if (${untilDrawn} && document.querySelector('.pane-body[aria-busy=true]')) return requestAnimationFrame(check);
       const { port1, port2 } = new MessageChannel();
@@ -62,7 +62,7 @@ const TIME_NEXT_MOVE = (untilDrawn: boolean) => `void (window.latency = new Prom
       port2.postMessage(0);
     };
     requestAnimationFrame(check);
-  }, { once: true });
+  }, { once: true, capture: true });
 }))`;
 
 function allDrawn(): number | false {

@@ -25,6 +25,23 @@ test('editing a step runs only the steps from there on', async () => {
   expect(await image(luma)).toBe(before);
 });
 
+test('a drag keeps only its last results, while panes with settings of their own all stay', async () => {
+  const { workbench } = openWorkbench({ backend: 'cpu' });
+  const masks = async (...thresholds) => {
+    const images = [];
+    for (const threshold of thresholds) {
+      images.push(await workbench.run((session) => session.evaluate(photo({ op: 'mask', threshold, invert: false }))));
+    }
+    return images;
+  };
+  await masks(1, 2);
+  const early = workbench.cachedBytes;
+  await masks(3, 4, 5, 6);
+  expect(workbench.cachedBytes).toBe(early);
+  const panes = await masks(1, 2, 3, 4, 5, 6);
+  for (const [index, image] of (await masks(1, 2, 3, 4, 5, 6)).entries()) expect(image).toBe(panes[index]);
+});
+
 test('a changed file shows anew, and a half-written one keeps its last good picture', async () => {
   const { workbench, ask } = openWorkbench({ backend: 'cpu' });
   const path = scratch('live.npy');

@@ -20,4 +20,5 @@ async function serve() {
 }
 
 await Promise.all(Array.from({ length: Number(servers) }, serve));
-console.log(failed);
+// The client keeps a five-second timer running after its last answer, which is no part of the work.
+process.stdout.write(`${failed}\n`, () => process.exit());
