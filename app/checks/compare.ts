@@ -1,6 +1,6 @@
 // The one way to a verdict, for the command line, the library, suites and the window.
 import type { Image } from '../engine/addon.ts';
-import { Compute } from '../engine/compute.ts';
+import { Compute, together } from '../engine/compute.ts';
 import { evaluate } from '../engine/evaluate.ts';
 import type { ImagePair } from '../engine/pairing.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
@@ -29,14 +29,6 @@ export interface Extras {
   signal?: AbortSignal | undefined;
   /** Wraps the reading of later frames, to time it. */
   reading?: <T>(work: () => Promise<T>) => Promise<T>;
-}
-
-/** Like `Promise.all`, but nothing is still running when it throws, and the error is always the earliest's. */
-export async function together<T extends readonly unknown[] | []>(
-  work: T,
-): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
 }
 
 export async function openSides(

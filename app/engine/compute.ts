@@ -96,3 +96,11 @@ export async function withCompute<T>(choice: BackendChoice, work: (compute: Comp
     return new Compute(onCpu(`CUDA failed: ${error.message}`)).use(work);
   }
 }
+
+/** Like `Promise.all`, but nothing is still running when it throws, and the error is always the earliest's. */
+export async function together<T extends readonly unknown[] | []>(
+  work: T,
+): Promise<{ -readonly [K in keyof T]: Awaited<T[K]> }> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

@@ -11,7 +11,7 @@ import {
   type SampleType,
 } from '../model/samples.ts';
 import { addon, type Channel, type Image, type Jobs, type Memory, type Plane } from './addon.ts';
-import type { Compute } from './compute.ts';
+import { type Compute, together } from './compute.ts';
 
 export const channelsOf = (plane: Plane): Channel[] => plane.channels.map((_, index) => ({ ...plane, index }));
 export const nameOf = (channel: Channel): string => channel.channels[channel.index] as string;
@@ -114,14 +114,9 @@ export async function arrange(compute: Compute, image: Image, layout: readonly (
   return { ...image, planes };
 }
 
-/** Runs `change` on each plane, one after the other. */
-export async function mapPlanes(
-  image: Image,
-  change: (plane: Plane, index: number) => Promise<Plane>,
-): Promise<Plane[]> {
-  const planes: Plane[] = [];
-  for (const [index, plane] of image.planes.entries()) planes.push(await change(plane, index));
-  return planes;
+/** Runs `change` on all planes at once, so that no thread waits between them. */
+export function mapPlanes(image: Image, change: (plane: Plane, index: number) => Promise<Plane>): Promise<Plane[]> {
+  return together(image.planes.map(change));
 }
 
 /** A copy of a plane's samples, with its rows packed. */

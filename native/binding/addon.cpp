@@ -1,6 +1,7 @@
 #include "binding/addon.h"
 
 #include <map>
+#include <memory>
 #include <string>
 
 #include "core/device.h"
@@ -18,6 +19,12 @@ class Task : public Napi::AsyncWorker {
   Task(Napi::Env env, std::function<Result()> work) : AsyncWorker(env), deferred(env), work_(std::move(work)) {}
   Napi::Promise::Deferred deferred;
 
+  void runAtOnce() {
+    Execute();
+    if (failure_.empty()) OnOK();
+    else OnError(Napi::Error::New(Env(), failure_));
+  }
+
  private:
   void Execute() override {
     try {
@@ -33,7 +40,7 @@ class Task : public Napi::AsyncWorker {
 
   void fail(const char* code, const char* message) {
     code_ = code;
-    SetError(*message ? message : code);
+    SetError(failure_ = *message ? message : code);
   }
 
   // Dropping the work first lets go of its memory before JavaScript carries on.
@@ -54,6 +61,7 @@ class Task : public Napi::AsyncWorker {
 
   std::function<Result()> work_;
   Result result_;
+  std::string failure_;
   const char* code_ = "FAILED";
 };
 
@@ -66,10 +74,13 @@ Napi::Object initialise(Napi::Env env, Napi::Object exports) {
 
 Export::Export(const char* name, Function function) { exported()[name] = function; }
 
-Napi::Value inBackground(Napi::Env env, std::function<Result()> work) {
+Napi::Value inBackground(Napi::Env env, std::function<Result()> work, bool slight) {
+  // A loop of slight calls must still let the event loop turn now and then, or no finaliser would ever run.
+  thread_local unsigned slightCalls = 0;
   auto* task = new Task(env, std::move(work));
   const Napi::Promise promise = task->deferred.Promise();
-  task->Queue();
+  if (slight && ++slightCalls % 32) std::unique_ptr<Task>(task)->runAtOnce();
+  else task->Queue();
   return promise;
 }
 

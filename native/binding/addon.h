@@ -17,6 +17,7 @@ struct Export {
 using Result = std::function<Napi::Value(Napi::Env)>;
 
 // An exception rejects the promise. Its `code` is DEVICE for a DeviceError, MEMORY for bad_alloc, and else FAILED.
-Napi::Value inBackground(Napi::Env env, std::function<Result()> work);
+// `slight` work, of some microseconds, is mostly done at once instead.
+Napi::Value inBackground(Napi::Env env, std::function<Result()> work, bool slight = false);
 
 }  // namespace ps::binding

@@ -15,6 +15,19 @@ void Uses::bind(Side side) const {
   }
 }
 
+bool Uses::slight() const {
+  constexpr size_t kSlightBytes = 448 << 10;
+  std::vector<Memory*> distinct;
+  size_t bytes = 0;
+  for (const Use& use : list) {
+    if (std::find(distinct.begin(), distinct.end(), use.memory.get()) != distinct.end()) continue;
+    distinct.push_back(use.memory.get());
+    bytes += use.memory->bytes();
+    if (bytes > kSlightBytes || use.memory->onlyOnDevice()) return false;
+  }
+  return true;
+}
+
 void Fields::expect(bool condition, const char* what) const {
   if (!condition) throw std::invalid_argument(std::string(key_) + " must be " + what);
 }

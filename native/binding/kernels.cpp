@@ -9,7 +9,7 @@ template <class Job>
 Napi::Value launch(const Napi::CallbackInfo& info, void (*onCpu)(const Job&), void (*onCuda)(const Job&)) {
   const auto prepared = prepare<Job>(info[0], read);
   const Side side = Side(Fields(info[1], prepared->uses).choice({"cpu", "cuda"}));
-  return inBackground(info.Env(), [=] {
+  const auto work = [=] {
     prepared->uses.bind(side);
     if (side == Side::host) {
       onCpu(prepared->job);
@@ -18,7 +18,8 @@ Napi::Value launch(const Napi::CallbackInfo& info, void (*onCpu)(const Job&), vo
       device::finish();
     }
     return Result();
-  });
+  };
+  return inBackground(info.Env(), work, side == Side::host && prepared->uses.slight());
 }
 
 #define PS_EXPORT_KERNEL(name, Job) \

@@ -53,10 +53,11 @@ const Export download("download", [](const Napi::CallbackInfo& info) {
   // JavaScript first sees this buffer when it is full.
   const auto buffer = Napi::Buffer<std::byte>::New(info.Env(), plane.rowBytes() * plane.height);
   const auto held = std::make_shared<Napi::ObjectReference>(Napi::Persistent(buffer.As<Napi::Object>()));
-  return inBackground(info.Env(), [=, use = uses.list[0], target = buffer.Data()]() -> Result {
+  const auto work = [=, use = uses.list[0], target = buffer.Data()]() -> Result {
     use.memory->copyRows(target, use.offset, plane.pitch, plane.rowBytes(), plane.height);
     return [=](Napi::Env) { return held->Value(); };
-  });
+  };
+  return inBackground(info.Env(), work, uses.slight());
 });
 
 const Export startDevice("startDevice", [](const Napi::CallbackInfo& info) {

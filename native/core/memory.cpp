@@ -7,6 +7,11 @@
 
 namespace ps {
 
+bool Memory::onlyOnDevice() {
+  const std::lock_guard lock(mutex_);
+  return current_[int(Side::device)] && !current_[int(Side::host)];
+}
+
 std::byte* Memory::on(Side side, Access access) {
   const std::lock_guard lock(mutex_);
   const int here = int(side), there = 1 - here;
@@ -21,10 +26,7 @@ std::byte* Memory::on(Side side, Access access) {
 }
 
 void Memory::copyRows(std::byte* target, size_t offset, size_t pitch, size_t rowBytes, size_t rows) {
-  std::unique_lock lock(mutex_);
-  const bool onlyOnDevice = current_[int(Side::device)] && !current_[int(Side::host)];
-  lock.unlock();
-  if (onlyOnDevice) return device::download(target, rowBytes, on(Side::device, Access::read) + offset, pitch, rowBytes, rows);
+  if (onlyOnDevice()) return device::download(target, rowBytes, on(Side::device, Access::read) + offset, pitch, rowBytes, rows);
   const std::byte* source = on(Side::host, Access::read) + offset;
   parallelRows(int(rows), rowBytes, [&](int begin, int end) {
     for (int y = begin; y < end; y++) std::memcpy(target + y * rowBytes, source + y * pitch, rowBytes);

@@ -13,6 +13,8 @@ class Memory {
   explicit Memory(size_t bytes) : bytes_(bytes) {}
   size_t bytes() const { return bytes_; }
 
+  // Whether reading it on the host would first download it.
+  bool onlyOnDevice();
   // The address stays valid for as long as this object lives.
   std::byte* on(Side side, Access access);
   // Copies rows, packed, from whichever side has them, so that a probe does not download a whole image.

@@ -4,13 +4,13 @@ import { totalmem } from 'node:os';
 import { extname } from 'node:path';
 import pLimit from 'p-limit';
 import { addon, type Image, threadCount } from '../../engine/addon.ts';
-import { type Compute, withCompute } from '../../engine/compute.ts';
+import { type Compute, together, withCompute } from '../../engine/compute.ts';
 import { applySteps, evaluate } from '../../engine/evaluate.ts';
 import type { Check, CheckResult } from '../../model/checks/results.ts';
 import { SEVERITY } from '../../model/checks/verdict.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Recipe } from '../../model/recipe.ts';
-import { compare, openSides, together } from '../compare.ts';
+import { compare, openSides } from '../compare.ts';
 import type { Judged } from '../frame.ts';
 import { exists } from './listing.ts';
 

@@ -1,0 +1,96 @@
+// Whether `auto` picks the quicker backend, for an image that starts and ends on the host.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  convert,
+  cudaStatus,
+  type Image,
+  norms,
+  open,
+  release,
+  resize,
+  save,
+  signedDistance,
+  toYcbcr,
+} from '../../app/index.ts';
+import { BACKEND_CHOICES, type BackendChoice } from '../../app/model/queries.ts';
+import { packagePath } from '../../app/package.ts';
+import { CLI } from '../support/cli.ts';
+import { printTable, skip } from './report.ts';
+import { fastest } from './timing.ts';
+
+const SCALES = { '720p': 1, '4K': 3, '8K': 6 };
+
+type Call = (image: Image, backend: BackendChoice) => Promise<Image | undefined>;
+const WORK: [name: string, call: Call, command: string][] = [
+  ['planes', (image, backend) => toYcbcr(image, { backend }), 'planes a.npy -o planes --as npy'],
+  [
+    'resize',
+    (image, backend) => resize(image, { factor: [0.73, 0.73], backend }),
+    'resize a.npy -o b.npy --factor 0.73',
+  ],
+  [
+    'sinc',
+    (image, backend) => resize(image, { shift: [0.3, 0.3], filter: 'sinc', backend }),
+    'resize a.npy -o b.npy --shift 0.3 --filter sinc',
+  ],
+  ['distance', (image, backend) => signedDistance(image, { backend }), 'sdf a.npy -o b.npy'],
+  [
+    'sub-pixel distance',
+    (image, backend) => signedDistance(image, { subpixel: true, backend }),
+    'sdf a.npy -o b.npy --subpixel',
+  ],
+  ['norms', (image, backend) => norms(image, image, { backend }).then(() => undefined), 'compare a.npy a.npy'],
+];
+
+/** A copy that only the host has. Making it brings a result back from the GPU. */
+const onHost = (image: Image): Promise<Image> =>
+  convert(image, { type: image.planes[0].type, offset: 1, backend: 'cpu' });
+
+async function timeCall(picture: Image, call: Call, backend: BackendChoice): Promise<number> {
+  const times: number[] = [];
+  for (let run = 0; run < 5; run++) {
+    const input = await onHost(picture);
+    const start = performance.now();
+    const result = await call(input, backend);
+    const back = result && (await onHost(result));
+    times.push(performance.now() - start);
+    for (const image of [input, result, back]) if (image) release(image);
+  }
+  return Math.min(...times);
+}
+
+export async function benchBackends(only = /./): Promise<void> {
+  const status = await cudaStatus();
+  if (status.backend !== 'cuda') return skip('backends', status.reason);
+  const folder = mkdtempSync(join(tmpdir(), 'planescope-bench-'));
+  const rows = [];
+  for (const [size, scale] of Object.entries(SCALES)) {
+    const picture = await resize(await open(packagePath('assets/samples/sunset.png')), {
+      factor: [scale, scale],
+      backend: 'cpu',
+    });
+    await save(picture, join(folder, 'a.npy'));
+    for (const [name, call, command] of WORK) {
+      const timers = {
+        library: (backend) => timeCall(picture, call, backend),
+        command: (backend) =>
+          fastest(
+            () => spawnSync(process.execPath, [CLI, ...command.split(' '), '--backend', backend], { cwd: folder }),
+            { runs: 2, budgetMs: 0 },
+          ),
+      };
+      for (const [way, time] of Object.entries(timers)) {
+        const title = `${size} ${name}, ${way}`;
+        if (!only.test(title)) continue;
+        const times = [];
+        for (const backend of BACKEND_CHOICES) times.push(await time(backend));
+        rows.push([title, ...times, `${(times[0] / Math.min(...times.slice(1))).toFixed(2)}x`]);
+      }
+    }
+  }
+  rmSync(folder, { recursive: true });
+  printTable('Milliseconds by backend', ['Work', ...BACKEND_CHOICES, 'auto over the better'], rows);
+}
