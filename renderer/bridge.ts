@@ -10,6 +10,7 @@ import type {
   RequestName,
 } from '../app/model/messages.ts';
 import type { QueryName } from '../app/model/queries.ts';
+import { inWindowWords } from './view/wording.ts';
 
 const { planescope } = window as unknown as { planescope: PreloadApi };
 const waiting = new Map<number, (reply: Extract<HostMessage, { id: number }>) => void>();
@@ -50,7 +51,7 @@ async function call<Name extends CallName>(
     waiting.set(id, (reply) => {
       waiting.delete(id);
       signal?.removeEventListener('abort', cancel);
-      if ('error' in reply) reject(new Error(reply.error));
+      if ('error' in reply) reject(new Error(inWindowWords(reply.error)));
       else resolve(reply.result as CallResult<Name>);
     });
   });

@@ -1,4 +1,4 @@
-// Redraws the pictures of docs/window.md from the built window and our own samples.
+// Redraws the pictures of docs/window.md and docs/files.md from the built window and our own samples.
 import { mkdir } from 'node:fs/promises';
 import { packagePath } from '../app/package.ts';
 import { launch } from '../test/e2e/support/launch.ts';
@@ -26,8 +26,14 @@ await ui.hover('corner', [25, 8], [32, 18]);
 await shoot('half-texel');
 
 await ui.run('Trap: An all-negative field');
+await ui.click('button', 'Reset Threshold');
 await ui.click('radio', 'With Voronoi');
 await ui.type('Iso-lines', 4);
 await ui.hover('field', [100, 12], [192, 108]);
 await shoot('distance');
+
+await ui.run('Trap: A wrong pitch');
+await page.mouse.move(0, 0);
+await page.locator('.candidate canvas').nth(3).waitFor();
+await shoot('layouts');
 await close();

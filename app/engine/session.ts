@@ -15,11 +15,13 @@ export interface Evaluated {
 }
 
 /** Per source, the cache keys of the last version of its file that could be read, and of a later one that could not. */
-export type Versions = Map<string, { good: string; broken?: string }>;
+export type Versions = Map<string, { good: string; broken?: { key: string; fault: string } }>;
 
 /** One request's use of the cache. What it evaluates stays alive until `close`. */
 export class Session {
   private readonly pinned: Entry[] = [];
+  /** By path, why a file that this request read gave only its last good picture. */
+  readonly faults = new Map<string, string>();
 
   constructor(
     readonly compute: Compute,
@@ -46,16 +48,17 @@ export class Session {
     const key = `${name} ${await stampOf(source.path)}`;
     const load = (version: string): Promise<Evaluated> => this.cached(version, (compute) => readImage(compute, source));
     const known = this.versions.get(name);
-    if (known?.broken !== key || !this.cache.has(known.good)) {
+    if (known?.broken?.key !== key || !this.cache.has(known.good)) {
       try {
         const fresh = await load(key);
         this.versions.set(name, { good: key });
         return fresh;
       } catch (error) {
         if (!(error instanceof UserError && known && this.cache.has(known.good))) throw error;
-        known.broken = key;
+        known.broken = { key, fault: error.message };
       }
     }
+    this.faults.set(source.path, known.broken.fault);
     return { ...(await load(known.good)), stale: true };
   }
 

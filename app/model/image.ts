@@ -58,6 +58,12 @@ export interface Threshold {
   range: Interval;
 }
 
+/** A file that cannot be read as it is now, and whose last good picture stands in for it. */
+export interface StaleFile {
+  path: string;
+  fault: string;
+}
+
 export interface ImageInfo extends Size {
   planes: readonly PlaneInfo[];
   colour: Colour;
@@ -67,6 +73,8 @@ export interface ImageInfo extends Size {
   /** Where a resize wrote, if not everywhere. It may be empty. */
   written?: Rect | undefined;
   threshold?: Threshold | undefined;
+  /** Only in a window's answers. */
+  stale?: readonly StaleFile[] | undefined;
   /** Sentences that the user should see. */
   notes: readonly string[];
 }

@@ -119,6 +119,16 @@ const documentSchema = z.strictObject({
 });
 export type Document = z.infer<typeof documentSchema>;
 
+/** Why an edited document could not be saved, if it could not. Parts that it shares with `before` are not read again. */
+export function faultOfEdit(before: Document, after: Document): string | undefined {
+  for (const part of Object.keys(after) as (keyof Document)[]) {
+    if (after[part] === before[part]) continue;
+    const [issue] = documentSchema.shape[part].safeParse(after[part]).error?.issues ?? [];
+    if (issue) return `${issue.path.findLast((key) => typeof key === 'string') ?? part}: ${issue.message}`;
+  }
+  return undefined;
+}
+
 export const viewingSchema = z.strictObject({
   /** By pane id, and `linked` for all linked panes. A pane without one fits its picture. */
   views: z.record(z.string(), viewSchema).default({}),

@@ -12,7 +12,11 @@ function useCommandProps(id: string): ComponentProps<'button'> {
     title: command.keys ? `${command.label} (${keyNames(command.keys).join('+')})` : command.label,
     disabled: !enabled,
     'aria-pressed': checked,
-    onClick: () => runCommand(command),
+    onClick({ currentTarget, detail: clicks }) {
+      // Left with the focus, a clicked button would take Space and Enter from their own commands.
+      if (clicks > 0) currentTarget.blur();
+      void runCommand(command);
+    },
   };
 }
 

@@ -1,9 +1,9 @@
 import { TABS } from '../../app/model/workspace.ts';
 import { canUndoApproval, isApprovalLatest, undoApproval } from '../review/approval.ts';
 import { history, showTab, useDocument } from '../store/document.ts';
-import { applyPreset } from '../store/panes.ts';
 import { PRESETS } from '../store/presets.ts';
 import { useSession } from '../store/session.ts';
+import { switchPreset } from '../store/steps.ts';
 import { label } from '../view/labels.ts';
 import { type Command, section } from './command.ts';
 
@@ -19,7 +19,7 @@ const presets = TABS.filter((tab) => PRESETS[tab].length > 1).flatMap((tab) =>
   PRESETS[tab].map((preset) => ({
     id: `arrange-${preset.id}`,
     label: `${label(tab)}: ${preset.label}`,
-    run: () => applyPreset(tab, preset.id),
+    run: () => switchPreset(tab, preset.id),
   })),
 );
 

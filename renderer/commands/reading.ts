@@ -4,7 +4,7 @@ import { step } from '../../app/model/steps.ts';
 import { stageOf } from '../engine/stages.ts';
 import { addStepOfKind } from '../inspector/steps/editors.ts';
 import { activePane, arrangementOf, useDocument } from '../store/document.ts';
-import { recipeBefore } from '../store/recipes.ts';
+import { recipeBefore, resizeFor } from '../store/recipes.ts';
 import { type Tool, useSession } from '../store/session.ts';
 import { activeShown, useReadings } from '../store/shown.ts';
 import { addStep, changeStep } from '../store/steps.ts';
@@ -52,14 +52,15 @@ function profileAcross(axis: 'row' | 'column'): void {
   useSession.setState({ line: [end(0), end(1)] });
 }
 
-/** Of the active pane's last resize, or of a new one. */
+/** Of the resize that belongs with the active pane, or of a new one. */
 async function setSourceRoi(): Promise<void> {
-  const [pane, { region }] = [activePane(), useSession.getState()];
-  const index = pane.steps.findLastIndex((entry) => entry.step.op === 'resize');
-  const input = recipeBefore(useDocument.getState(), pane, index < 0 ? pane.steps.length : index);
+  const [document, { region }] = [useDocument.getState(), useSession.getState()];
+  const resize = resizeFor(document, activePane());
+  const { pane, index } = resize ?? { pane: activePane(), index: activePane().steps.length };
+  const input = recipeBefore(document, pane, index);
   const srcRoi = input && region && rectIn((await stageOf(input)).placement, region);
-  if (index < 0) addStep(pane.id, step('resize', { srcRoi }));
-  else changeStep(pane.id, index, { srcRoi });
+  if (resize) changeStep(pane.id, index, { srcRoi });
+  else addStep(pane.id, step('resize', { srcRoi }));
 }
 
 const tool = (id: Tool, label: string, keys: string): Omit<Command, 'menu'> => ({

@@ -1,5 +1,6 @@
 import { Bookmark, Ellipsis, FolderOpen, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { isMissingFile } from '../../app/model/errors.ts';
 import { isUnknownLayout } from '../../app/model/raw/guess.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
 import { CommandIcon } from '../commands/CommandButton.tsx';
@@ -12,22 +13,27 @@ import { RowList } from './RowList.tsx';
 import { Thumbnail, usePreview } from './Thumbnail.tsx';
 import { Welcome } from './Welcome.tsx';
 
+function faultLabel(fault: string): string {
+  if (isMissingFile(fault)) return 'Gone';
+  return isUnknownLayout(fault) ? 'Needs a layout' : 'Cannot be read';
+}
+
 const FileRow = memo(function FileRow({ file: { id, source }, top }: { file: OpenFile; top: number }): ReactNode {
   const current = useDocument((document) => document.current === id);
   const reference = useDocument((document) => document.reference === id);
   // Always the first frame, so that playing does not draw it again.
   const preview = usePreview({ ...source, frame: undefined }, 48, 36);
   const image = preview.value?.layer.stage.image;
-  const fault = preview.error && (isUnknownLayout(preview.error) ? 'Needs a layout' : 'Cannot be read');
+  const fault = preview.error ?? image?.stale?.[0]?.fault;
   const name = fileName(source.path);
   const toggleReference = (): void => setReference(reference ? undefined : id);
   return (
     <li className="file" style={{ top }} aria-current={current} onContextMenu={toggleReference}>
-      <button type="button" tabIndex={-1} title={preview.error ?? source.path} onClick={() => setCurrent(id)}>
+      <button type="button" tabIndex={-1} title={fault ?? source.path} onClick={() => setCurrent(id)}>
         <Thumbnail preview={preview} />
         <span className="grow">
           <b>{name}</b>
-          <span className={fault ? 'warning' : 'faint'}>{fault ?? (image && imageLabel(image))}</span>
+          <span className={fault ? 'warning' : 'faint'}>{fault ? faultLabel(fault) : image && imageLabel(image)}</span>
         </span>
       </button>
       <span className="file-actions">

@@ -12,7 +12,13 @@ import { relink, setLayout } from './current.ts';
 
 function BestLayout({ file }: { file: OpenFile }): ReactNode {
   const raw = useQuery('guessLayouts', { path: file.source.path }).value?.candidates[0]?.raw;
-  return raw && <Button onClick={() => setLayout(file, raw)}>Read as {raw}</Button>;
+  const current = useDocument((document) => document.current === file.id);
+  return (
+    <>
+      <p>{current ? 'Choose one' : 'Select the file in the list, then choose one'} under Layout, in the inspector.</p>
+      {raw && <Button onClick={() => setLayout(file, raw)}>Read as {raw}</Button>}
+    </>
+  );
 }
 
 /** Buttons under a pane's error, or under its request for a file. */

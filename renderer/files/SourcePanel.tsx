@@ -14,6 +14,7 @@ import { fileName, fileOf } from '../store/files.ts';
 import { label } from '../view/labels.ts';
 import { asStored, currentFileOf, setLayout } from './current.ts';
 import { LayoutFields } from './LayoutFields.tsx';
+import { StaleFiles } from './StaleFiles.tsx';
 import { Thumbnail, usePreview } from './Thumbnail.tsx';
 
 const SHOWN_CANDIDATES = 4;
@@ -105,6 +106,7 @@ function Source({ file }: { file: OpenFile }): ReactNode {
   const unstated = colour?.model === 'ycbcr' && colour.assumed.length > 0;
   return (
     <>
+      <StaleFiles files={value?.image.stale ?? []} explained />
       {value?.image.notes.map((note) => (
         <p key={note} className="hint warning file-note">
           {note.replaceAll(file.source.path, fileName(file.source.path))}

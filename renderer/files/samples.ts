@@ -2,7 +2,8 @@
 import { create } from 'zustand';
 import type { SampleName, Start } from '../../app/model/messages.ts';
 import type { Source } from '../../app/model/recipe.ts';
-import type { Tab } from '../../app/model/workspace.ts';
+import type { Document, Tab } from '../../app/model/workspace.ts';
+import { edit, useDocument, withoutUndo } from '../store/document.ts';
 import { addFiles } from '../store/files.ts';
 import { applyPreset } from '../store/panes.ts';
 import { changeStep } from '../store/steps.ts';
@@ -17,7 +18,11 @@ export interface Lesson {
   tab: Tab;
   preset?: string;
   prepare?(): void;
+  /** Takes back what `prepare` set, which would spoil any other file. */
+  tidy?(draft: Document): void;
 }
+
+const TRAP_THRESHOLD = 1;
 
 export const LESSONS: Lesson[] = [
   {
@@ -41,7 +46,12 @@ export const LESSONS: Lesson[] = [
     teaser: 'Nothing is inside',
     text: 'This mask holds 0 and 0.9, so a threshold of 1 leaves nothing inside, and NPP would give a negative field with no error. Reset Threshold to get the middle of the range.',
     tab: 'distance',
-    prepare: () => changeStep('field', 0, { threshold: 1 }),
+    prepare: () => changeStep('field', 0, { threshold: TRAP_THRESHOLD }),
+    tidy({ arrangements }) {
+      for (const { step } of arrangements.distance.panes.flatMap(({ steps }) => steps)) {
+        if ('threshold' in step && step.threshold === TRAP_THRESHOLD) step.threshold = undefined;
+      }
+    },
   },
 ];
 
@@ -59,4 +69,16 @@ export function startLesson({ sample, tab, preset, prepare }: Lesson): void {
   showSamples(sample);
   applyPreset(tab, preset);
   prepare?.();
+}
+
+export function endLessonsWithTheirSamples(): void {
+  useDocument.subscribe((now, before) => {
+    // A workspace that is loaded brings its own settings.
+    if (now.files === before.files || now.arrangements !== before.arrangements) return;
+    for (const { sample, tidy } of LESSONS) {
+      const lists = ({ files }: Document): boolean =>
+        files.some(({ source }) => source.path === useSamples.getState()[sample]?.path);
+      if (tidy && lists(before) && !lists(now)) withoutUndo(() => edit(tidy));
+    }
+  });
 }

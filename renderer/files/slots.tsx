@@ -6,6 +6,7 @@ export { FileList } from './FileList.tsx';
 export { FrameControls } from './FrameControls.tsx';
 export { PaneRemedies } from './PaneRemedies.tsx';
 export { SourcePanel } from './SourcePanel.tsx';
+export { StaleFiles } from './StaleFiles.tsx';
 
 export function FileOverlays(): ReactNode {
   const dropping = useOpening((opening) => opening.dropping);

@@ -1,5 +1,6 @@
 // Connects the document to the host: what it opens, and the state that it remembers.
 import { create } from 'zustand';
+import { messageOf } from '../../app/model/errors.ts';
 import type { Opened } from '../../app/model/messages.ts';
 import { on, openDropped, request } from '../bridge.ts';
 import { openForReview, startReview } from '../review/opening.ts';
@@ -8,7 +9,7 @@ import { addFiles, removeFile } from '../store/files.ts';
 import { currentWorkspace, loadWorkspace, onWorkspaceChange } from '../store/saved.ts';
 import { notify, useSession } from '../store/session.ts';
 import { fitAll } from '../store/viewing.ts';
-import { isSample, showSamples, useSamples } from './samples.ts';
+import { endLessonsWithTheirSamples, isSample, showSamples, useSamples } from './samples.ts';
 
 const REMEMBER_MS = 200;
 
@@ -49,7 +50,9 @@ function rememberChanges(): void {
   let timer: number | undefined;
   const remember = (): void => {
     timer = undefined;
-    void request('rememberState', { workspace: currentWorkspace() });
+    request('rememberState', { workspace: currentWorkspace() }).catch((error: unknown) =>
+      notify(`This state will not return after a quit. ${messageOf(error)}`),
+    );
   };
   const rememberSoon = (): void => {
     if (timer === undefined && !useSession.getState().dragging) timer = window.setTimeout(remember, REMEMBER_MS);
@@ -63,6 +66,7 @@ function rememberChanges(): void {
 /** Fills the document before the first paint. */
 export async function startFiles(): Promise<void> {
   startReview();
+  endLessonsWithTheirSamples();
   on('opened', open);
   on('workspaceOpened', ({ workspace }) => loadWorkspace(workspace));
   on('recent', ({ paths }) => useOpening.setState({ recent: paths }));

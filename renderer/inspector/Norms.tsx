@@ -42,7 +42,7 @@ function NormsTable({ channels, actual }: { channels: ChannelNorms[]; actual: St
   const worst = (channel: ChannelNorms): ReactNode =>
     channel.worst ? (
       <button type="button" className="link" onClick={() => actual && goToWorst(actual, [channel])}>
-        {channel.worst.x},{channel.worst.y}
+        {channel.worst.x}, {channel.worst.y}
       </button>
     ) : (
       'none'

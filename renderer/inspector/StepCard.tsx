@@ -1,5 +1,5 @@
 import { ArrowUp, Eye, EyeOff, Link2, X } from 'lucide-react';
-import type { ComponentType, ReactNode } from 'react';
+import type { ComponentType, ReactNode, Ref } from 'react';
 import type { Pane, PaneStep } from '../../app/model/workspace.ts';
 import { IconButton } from '../controls/Button.tsx';
 import { useStage } from '../engine/hooks.ts';
@@ -11,7 +11,14 @@ import { NppLine } from './NppLine.tsx';
 import type { EditorProps } from './steps/editor.ts';
 import { STEP_KINDS } from './steps/editors.ts';
 
-export function StepCard({ pane, entry, index }: { pane: Pane; entry: PaneStep; index: number }): ReactNode {
+interface Props {
+  pane: Pane;
+  entry: PaneStep;
+  index: number;
+  ref: Ref<HTMLFieldSetElement>;
+}
+
+export function StepCard({ pane, entry, index, ref }: Props): ReactNode {
   const document = useDocument();
   const { step, bypassed } = entry;
   const input = recipeBefore(document, pane, index);
@@ -21,7 +28,7 @@ export function StepCard({ pane, entry, index }: { pane: Pane; entry: PaneStep; 
   const Editor = STEP_KINDS[step.op].Editor as ComponentType<EditorProps<EditableStep['op']>> | undefined;
   const name = stepLabel(step.op);
   return (
-    <fieldset className="step" aria-label={name} data-bypassed={bypassed}>
+    <fieldset ref={ref} className="step" aria-label={name} data-bypassed={bypassed}>
       <header>
         <span className="step-number">{index + 1}</span>
         <h3>{name}</h3>

@@ -5,12 +5,32 @@ import type { Interval } from '../../app/model/samples.ts';
 import { formatNumber } from '../view/format.ts';
 
 const STOPS = 24;
+const BAR = { width: 64, height: 6, gap: 6 };
 
-export function Legend({ map, range, gamma }: { map: ColourMap; range: Interval; gamma: number }): ReactNode {
-  const background = useMemo(() => {
-    const stops = Array.from({ length: STOPS + 1 }, (_, stop) => `rgb(${colourAt(map, stop / STOPS, gamma)})`);
-    return `linear-gradient(to right, ${stops})`;
-  }, [map, gamma]);
+const stopsOf = (map: ColourMap, gamma: number): string[] =>
+  Array.from({ length: STOPS + 1 }, (_, stop) => `rgb(${colourAt(map, stop / STOPS, gamma)})`);
+
+interface Props {
+  map: ColourMap;
+  range: Interval;
+  gamma: number;
+}
+
+/** The same legend on a canvas, in CSS pixels. It starts at the origin, and is centred on it vertically. */
+export function paintLegend(context: CanvasRenderingContext2D, { map, range, gamma }: Props): void {
+  const [low, high] = [formatNumber(range[0], 4), formatNumber(range[1], 4)];
+  const left = context.measureText(low).width + BAR.gap;
+  context.textBaseline = 'middle';
+  context.fillText(low, 0, 0);
+  context.fillText(high, left + BAR.width + BAR.gap, 0);
+  const gradient = context.createLinearGradient(left, 0, left + BAR.width, 0);
+  for (const [stop, colour] of stopsOf(map, gamma).entries()) gradient.addColorStop(stop / STOPS, colour);
+  context.fillStyle = gradient;
+  context.fillRect(left, -BAR.height / 2, BAR.width, BAR.height);
+}
+
+export function Legend({ map, range, gamma }: Props): ReactNode {
+  const background = useMemo(() => `linear-gradient(to right, ${stopsOf(map, gamma)})`, [map, gamma]);
   return (
     <span className="legend" role="img" aria-label={`Legend of the ${map} colour map`}>
       <span>{formatNumber(range[0], 4)}</span>

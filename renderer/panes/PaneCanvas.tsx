@@ -1,6 +1,7 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Pane } from '../../app/model/workspace.ts';
 import { useTask } from '../engine/hooks.ts';
+import { StaleFiles } from '../files/slots.tsx';
 import { useDocument } from '../store/document.ts';
 import { flippedRecipe, operandRecipe, recipeOf } from '../store/recipes.ts';
 import { useSession } from '../store/session.ts';
@@ -65,7 +66,7 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
           data-tool={tool}
         />
         {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
-
+        <StaleFiles files={layers?.flatMap((layer) => layer?.stage.image.stale ?? []) ?? []} />
         {other && <span className="chip flipped">Flipped</span>}
         {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} {...pane.overlay} />}
         {projection && <TapsCard paneId={pane.id} projection={projection} />}

@@ -1,4 +1,7 @@
 // The panes' canvases, for whatever needs their size or their picture.
+import { paneOf, useDocument } from '../store/document.ts';
+import { useShown } from '../store/shown.ts';
+import { paintLegend } from './Legend.tsx';
 
 const canvases = new Map<string, HTMLCanvasElement>();
 
@@ -12,7 +15,7 @@ export const canvasOf = (paneId: string): HTMLCanvasElement | undefined => canva
 
 export const themeValue = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
 
-/** Every pane's picture under its title, laid out as on screen. */
+/** Every pane's picture between its title and its legend, laid out as on screen. */
 export function arrangementCanvas(): HTMLCanvasElement {
   const area = (document.querySelector('.arrangement') as HTMLElement).getBoundingClientRect();
   const device = (length: number): number => Math.round(length * devicePixelRatio);
@@ -25,11 +28,18 @@ export function arrangementCanvas(): HTMLCanvasElement {
   context.fillRect(0, 0, whole.width, whole.height);
   context.fillStyle = themeValue('--text');
   context.font = `${device(12)}px ${themeValue('--sans')}`;
-  for (const canvas of canvases.values()) {
+  for (const [id, canvas] of canvases) {
     const { left, top } = canvas.getBoundingClientRect();
     const [x, y] = [device(left - area.left), device(top - area.top)];
     context.drawImage(canvas, x, y);
     context.fillText(canvas.ariaLabel ?? '', x + device(10), y - device(10), canvas.width - device(20));
+    const [shown, pane] = [useShown.getState()[id], paneOf(useDocument.getState(), id)];
+    if (!shown?.colourMap || !pane) continue;
+    context.save();
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, x + device(10), y + canvas.height + device(11));
+    context.font = `10px ${themeValue('--sans')}`;
+    paintLegend(context, { map: shown.colourMap, range: shown.range, gamma: pane.display.gamma });
+    context.restore();
   }
   return whole;
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Comparison } from '../../app/model/checks/tolerance.ts';
-import type { SequenceFigures } from '../../app/model/checks/verdict.ts';
+import type { SequenceFigures, Verdict } from '../../app/model/checks/verdict.ts';
 import { Button } from '../controls/Button.tsx';
 import { Plot } from '../controls/Plot.tsx';
 import { Row } from '../controls/Row.tsx';
@@ -34,7 +34,7 @@ export function FrameChoice({ comparison }: { comparison: Comparison }): ReactNo
   );
 }
 
-export function Sequence({ sequence, outdated }: { sequence: SequenceFigures; outdated: boolean }): ReactNode {
+function FramePlot({ sequence, outdated }: { sequence: SequenceFigures; outdated: boolean }): ReactNode {
   const { frames, firstFailed, worst } = sequence;
   const [measure, setMeasure] = useState<Measure>('maxAbs');
   const frame = useDocument(shownFrame);
@@ -57,7 +57,8 @@ export function Sequence({ sequence, outdated }: { sequence: SequenceFigures; ou
       <output className="frame-figures" aria-label="This frame">
         <StatusIcon status={here && (here.pass ? 'passed' : 'failed')} />
         Frame {frame}
-        {here && `: ${formatCount(here.changed)} px changed, by up to ${formatFigure(here.maxAbs, 4)}`}
+        {here && `: ${formatCount(here.changed)} px changed`}
+        {here && here.maxAbs !== null && `, by up to ${formatFigure(here.maxAbs, 4)}`}
       </output>
       <div className="buttons">
         {firstFailed !== null && <Button onClick={() => showFrame(firstFailed)}>First failure: {firstFailed}</Button>}
@@ -65,4 +66,16 @@ export function Sequence({ sequence, outdated }: { sequence: SequenceFigures; ou
       </div>
     </div>
   );
+}
+
+/** There is nothing to plot of a single shared frame, or where sizes or channels left no samples to compare. */
+export function Sequence({
+  verdict: { sequence, channels },
+  outdated,
+}: {
+  verdict: Verdict;
+  outdated: boolean;
+}): ReactNode {
+  if (!sequence || sequence.frames.length < 2 || channels.length === 0) return null;
+  return <FramePlot sequence={sequence} outdated={outdated} />;
 }

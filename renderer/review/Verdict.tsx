@@ -72,7 +72,7 @@ function Judged({ comparison }: { comparison: Comparison }): ReactNode {
         <Answer task={task}>{(value) => <Grounds verdict={value} />}</Answer>
         <Explanations comparison={comparison} verdict={task.value} />
         <FrameChoice comparison={comparison} />
-        {task.value?.sequence && <Sequence sequence={task.value.sequence} outdated={task.busy} />}
+        {task.value && <Sequence verdict={task.value} outdated={task.busy} />}
         {task.value && <Regions verdict={task.value} outdated={task.busy} />}
       </Section>
       <ToleranceSection comparison={comparison} />

@@ -13,7 +13,7 @@ function subjectOf(reason = ''): string {
 }
 
 export function failureGist({ severity, reasons, pixels: { changed, compared }, sequence }: Verdict): string {
-  if (severity === SEVERITY.mismatch && !sequence) return subjectOf(reasons[0]);
+  if (severity === SEVERITY.mismatch && (sequence?.frames.length ?? 1) === 1) return subjectOf(reasons[0]);
   if (sequence) {
     const failed = sequence.frames.filter(({ pass }) => !pass).length;
     return failed > 0 ? `${failed} of ${sequence.frames.length} frames` : subjectOf(reasons[0]);

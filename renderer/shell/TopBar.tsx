@@ -8,8 +8,8 @@ import { Keys } from '../commands/Keys.tsx';
 import { Segmented } from '../controls/Segmented.tsx';
 import { COMPARE_MODES, compareModeOf, setCompareMode } from '../store/comparing.ts';
 import { arrangementOf, showTab, useDocument } from '../store/document.ts';
-import { applyPreset } from '../store/panes.ts';
 import { PRESETS } from '../store/presets.ts';
+import { switchPreset } from '../store/steps.ts';
 import { label } from '../view/labels.ts';
 
 function Layouts({ tab }: { tab: Tab }): ReactNode {
@@ -24,7 +24,7 @@ function Layouts({ tab }: { tab: Tab }): ReactNode {
       options={presets.map(({ id }) => id)}
       name={(id) => presets.find((candidate) => candidate.id === id)?.label ?? id}
       value={preset}
-      onChange={(id) => id !== preset && applyPreset(tab, id)}
+      onChange={(id) => id !== preset && switchPreset(tab, id)}
     />
   );
 }

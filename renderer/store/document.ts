@@ -5,6 +5,7 @@ import { create } from 'zustand';
 import {
   type Arrangement,
   type Document,
+  faultOfEdit,
   type Pane,
   type Scope,
   type ShownCheck,
@@ -12,7 +13,7 @@ import {
   type Tab,
 } from '../../app/model/workspace.ts';
 import { arrange } from './presets.ts';
-import { useSession } from './session.ts';
+import { notify, useSession } from './session.ts';
 
 export const emptyDocument = (): Document => ({
   tab: 'planes',
@@ -36,11 +37,16 @@ export const scopeOf = (document: Document): Scope => (shownCheckOf(document) ??
 
 type Change = (document: Draft<Document>) => void;
 
-/** One step of undo, or part of the step of the drag that is under way. */
+/** One step of undo, or part of the step of the drag that is under way. What could not be saved is refused. */
 export function edit(change: Change): void {
   const before = useDocument.getState();
   const after = produce(before, (draft) => void change(draft));
   if (after === before) return;
+  const fault = faultOfEdit(before, after);
+  if (fault) {
+    notify(`Nothing was changed (${fault}).`);
+    return;
+  }
   useDocument.setState(after, true);
   if (useSession.getState().dragging) history.getState().pause();
 }

@@ -1,7 +1,7 @@
 // Edits to the panes of the arrangement that is showing.
 import type { Draft } from 'immer';
 import type { Display } from '../../app/model/display.ts';
-import { MAX_PANES, type Operand, type Pane, type Tab } from '../../app/model/workspace.ts';
+import { type Arrangement, MAX_PANES, type Operand, type Pane, type Tab } from '../../app/model/workspace.ts';
 import { activePaneOf, arrangementOf, edit, paneOf, useDocument, withoutUndo } from './document.ts';
 import { newId } from './files.ts';
 import { arrange, makePane, twinOf } from './presets.ts';
@@ -80,8 +80,9 @@ export function toggleMaximised(id: string): void {
   });
 }
 
-export function applyPreset(tab: Tab, preset?: string): void {
-  edit((document) =>
-    Object.assign(document, { tab, arrangements: { ...document.arrangements, [tab]: arrange(tab, preset) } }),
-  );
+export function showArrangement(tab: Tab, arrangement: Arrangement): void {
+  edit((document) => Object.assign(document, { tab, arrangements: { ...document.arrangements, [tab]: arrangement } }));
 }
+
+/** Starts clean. */
+export const applyPreset = (tab: Tab, preset?: string): void => showArrangement(tab, arrange(tab, preset));

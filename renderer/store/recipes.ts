@@ -51,6 +51,24 @@ export function recipeOf(document: Document, pane: Pane, within: string[] = []):
 export const recipeBefore = (document: Document, pane: Pane, index: number): Recipe | undefined =>
   recipeOf(document, { ...pane, steps: pane.steps.slice(0, index) });
 
+/** The pane's own last resize, or else the first resize of any pane that starts from the image which it shows. */
+export function resizeFor(document: Document, pane: Pane): { pane: Pane; index: number } | undefined {
+  const resizesOf = (owner: Pane): { pane: Pane; index: number }[] =>
+    owner.steps.flatMap(({ step, bypassed }, index) =>
+      step.op === 'resize' && !bypassed ? { pane: owner, index } : [],
+    );
+  const shown = recipeOf(document, pane);
+  const startsFromShown = (input: Recipe | undefined): boolean =>
+    JSON.stringify({ source: input?.source, steps: input?.steps.slice(0, shown?.steps.length) }) ===
+    JSON.stringify(shown);
+  return (
+    resizesOf(pane).at(-1) ??
+    arrangementOf(document)
+      .panes.flatMap(resizesOf)
+      .find((resize) => startsFromShown(recipeBefore(document, resize.pane, resize.index)))
+  );
+}
+
 const operandsOf = (pane: Pane): Operand[] => [
   pane.input,
   ...pane.steps.flatMap(({ step }) => (step.op === 'difference' ? [step.against] : [])),

@@ -2,11 +2,10 @@
 import type { Draft } from 'immer';
 import type { Pair } from '../../app/model/geometry.ts';
 import { stepSchemas } from '../../app/model/steps.ts';
-import type { Arrangement, Pane, PaneStep } from '../../app/model/workspace.ts';
-import { arrangementOf, edit, paneOf } from './document.ts';
-import { editPane } from './panes.ts';
-
-import { twinOf } from './presets.ts';
+import type { Arrangement, Pane, PaneStep, Tab } from '../../app/model/workspace.ts';
+import { arrangementOf, edit, paneOf, useDocument } from './document.ts';
+import { editPane, showArrangement } from './panes.ts';
+import { arrange, twinOf } from './presets.ts';
 
 export type EditableStep = PaneStep['step'];
 type Change = Record<string, unknown>;
@@ -39,18 +38,53 @@ export function linkedWith(arrangement: Arrangement, entry: PaneStep): { pane: P
   );
 }
 
+function changeLinked(arrangement: Arrangement, pane: Pane, entry: PaneStep, change: Change): void {
+  Object.assign(entry.step, change);
+  for (const other of linkedWith(arrangement, entry)) {
+    const sign = shiftSign(pane, entry.step) * shiftSign(other.pane, other.step);
+    Object.assign(other.step, sharedPart(change, arrangement.preset, other.step, sign));
+  }
+}
+
 export function changeStep(paneId: string, index: number, change: Change): void {
   edit((document) => {
-    const arrangement = arrangementOf(document);
     const pane = paneOf(document, paneId);
     const entry = pane?.steps[index];
-    if (!pane || !entry) return;
-    Object.assign(entry.step, change);
-    for (const other of linkedWith(arrangement, entry)) {
-      const sign = shiftSign(pane, entry.step) * shiftSign(other.pane, other.step);
-      Object.assign(other.step, sharedPart(change, arrangement.preset, other.step, sign));
-    }
+    if (pane && entry) changeLinked(arrangementOf(document), pane, entry, change);
   });
+}
+
+/** Presets whose point any other setting would spoil. */
+const ONLY_CARRIED: Record<string, string[]> = {
+  'half-texel': ['shift'],
+  'there-and-back': ['filter', 'lobes'],
+};
+
+/** The first linked step of each kind, which the others follow. */
+function leadingSteps({ panes }: Arrangement): { pane: Pane; entry: PaneStep }[] {
+  const all = panes.flatMap((pane) => pane.steps.filter(({ link }) => link).map((entry) => ({ pane, entry })));
+  return all.filter((each) => each === all.find(({ entry }) => entry.step.op === each.entry.step.op));
+}
+
+/** Where the user has moved a kind of step away from what the arrangement's preset gave it. */
+function userSettings(tab: Tab, arrangement: Arrangement, op: EditableStep['op']): [string, unknown][] {
+  const start = leadingSteps(arrange(tab, arrangement.preset)).find(({ entry }) => entry.step.op === op);
+  const steps = arrangement.panes.find(({ id }) => id === start?.pane.id)?.steps;
+  const now = steps?.find(({ step }) => step.op === op)?.step ?? {};
+  const given: Change = start?.entry.step ?? {};
+  return Object.entries(now).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(given[key]));
+}
+
+/** Goes to a preset, and brings along the settings that the user has changed. */
+export function switchPreset(tab: Tab, preset: string): void {
+  const [old, next] = [useDocument.getState().arrangements[tab], arrange(tab, preset)];
+  for (const { pane, entry } of leadingSteps(next)) {
+    const carried = userSettings(tab, old, entry.step.op).filter(
+      ([key]) => ONLY_CARRIED[preset]?.includes(key) ?? true,
+    );
+    changeLinked(next, pane, entry, Object.fromEntries(carried));
+  }
+  showArrangement(tab, next);
 }
 
 /** A preset's title described the steps as they were, so it goes when they change. */

@@ -103,3 +103,40 @@ test('an error stays in its own pane, and slow work can be cancelled', async () 
   await ui.pane('actual').getByRole('button', { name: 'Try again' }).click();
   expect(await ui.colour('actual', [10, 1], [64, 32])).toEqual([80, 80, 80]);
 });
+
+test('no control can leave a state that cannot be saved', async () => {
+  const tiny = await paint(scratch('tiny.png'), [2, 2], () => 90);
+  const { page, ui, answerDialog } = await openWindow([tiny, '--workspace', 'resize']);
+  for (const [typed, taken] of [
+    ['1e6', '10000'],
+    ['0', '0.0001'],
+  ]) {
+    await ui.type('Factor x', typed);
+    expect(await ui.field('Factor x').inputValue()).toBe(taken);
+  }
+  // Filling this width implies a factor past the limit, which setting the other axis would write down.
+  await ui.click('button', 'Size, regions and edges');
+  await ui.type('Result width', 30_000);
+  await expect.poll(() => ui.field('Factor x').inputValue()).toBe('15000');
+  const before = await ui.field('Factor y').inputValue();
+  await ui.type('Factor y', 3);
+  await page
+    .getByText('Nothing was changed (factor: expected a number from 0.0001 to 10000).', { exact: true })
+    .waitFor();
+  expect(await ui.field('Factor y').inputValue()).toBe(before);
+
+  await answerDialog(scratch('limits.planescope'));
+  await page.keyboard.press('Control+s');
+  await page.getByText('Saved limits.planescope.', { exact: true }).waitFor();
+});
+
+test('a step that is added comes into view', async () => {
+  const { page, ui } = await openWindow([await ramp(), '--workspace', 'resize'], { size: [1280, 720] });
+  for (const name of ['Convert type', 'Distance field']) {
+    await ui.click('button', 'Add step');
+    await page.getByRole('menuitem', { name }).click();
+    await ui.idle();
+    const { y, height } = await page.getByRole('group', { name, exact: true }).boundingBox();
+    expect([y > 0, y + height < 720]).toEqual([true, true]);
+  }
+});

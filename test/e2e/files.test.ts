@@ -109,10 +109,14 @@ test('the last state returns after a quit, and a layout is remembered for its fi
     await use(drive(page), page).finally(close);
   };
   await session([path], async (ui, page) => {
-    await ui.pane('source').getByRole('alert').waitFor();
+    const alert = () => ui.pane('source').getByRole('alert').textContent();
+    expect(await alert()).toMatch(/^dump.bin needs a raw layout, [^-]*\.Choose one under Layout/);
     await ui.choose('Format', 'gray');
     for (const [name, value] of Object.entries({ Width: 8, Height: 4, Pitch: 12, Rows: '', Offset: '' }))
       await ui.type(name, value);
+    await ui.type('Pitch', 5);
+    await expect.poll(alert).toBe('This layout cannot be used: the pitch of plane y is 5, but a row needs 8 bytes.');
+    await ui.type('Pitch', 12);
     expect(await greyIn(ui)).toBe(150);
     await ui.click('tab', 'Resize');
     await page.waitForTimeout(500);
@@ -139,7 +143,7 @@ test('a sequence steps, scrubs and plays, and an assumed range can be changed', 
   expect(await greyIn(ui)).toBe(102);
   await ui.choose('Its range', 'full');
   expect(await greyIn(ui)).toBe(104);
-  await ui.activate('y');
+  await ui.click('button', 'Next frame');
   await page.keyboard.press('Space');
   await page.waitForFunction(() => document.querySelector<HTMLInputElement>('[aria-label=Frame]').value === '2');
   await page.keyboard.press('Space');
@@ -170,4 +174,42 @@ test('the welcome state teaches the three traps', async () => {
     .toMatch(/nothing inside.*0\.45 would work/);
   await ui.click('button', 'Reset Threshold');
   await expect.poll(() => ui.pane('field').getByRole('alert').count()).toBe(0);
+});
+
+test('a lesson takes its threshold with it', async () => {
+  const { page, ui, drop } = await openWindow([]);
+  await ui.run('Trap: An all-negative field');
+  expect(await ui.field('Threshold').inputValue()).toBe('1');
+  await drop(await paint(scratch('own.png'), SIZE, (x) => (x < 4 ? 200 : 0)));
+  await expect.poll(() => rows(page)).toEqual(['own.png']);
+  await expect.poll(() => ui.field('Threshold').inputValue()).toBe('100');
+});
+
+test('the last good picture of a damaged or moved file is marked, and the file can be found', async () => {
+  const path = await flat('live.png', 70);
+  const whole = readFileSync(path);
+  const { page, ui, answerDialog } = await openWindow([path, await flat('ref.png', 60), '--workspace', 'compare']);
+  const marksIn = (part) => part.getByRole('status', { name: 'Out of date' }).allTextContents();
+  const listed = () => page.locator('.file .warning').allTextContents();
+  const marks = async () => [
+    ...(await Promise.all(['actual', 'reference', 'difference'].map((id) => marksIn(ui.pane(id))))),
+    await marksIn(page.getByRole('complementary')),
+    await listed(),
+  ];
+  const unread = ['live.png can no longer be read. This is its last good picture.'];
+  writeFileSync(path, whole.subarray(0, 45));
+  await expect
+    .poll(marks)
+    .toEqual([unread, [], unread, [expect.stringMatching(/^live.png is a damaged/)], ['Cannot be read']]);
+  expect(await greyIn(ui, 'actual')).toBe(70);
+  writeFileSync(path, whole);
+  await expect.poll(marks).toEqual([[], [], [], [], []]);
+
+  renameSync(path, scratch('elsewhere.png'));
+  const gone = [expect.stringMatching(/^live.png is gone/)];
+  await expect.poll(marks).toEqual([gone, [], gone, gone, ['Gone']]);
+  await answerDialog(scratch('elsewhere.png'));
+  await ui.pane('actual').getByRole('button', { name: 'Find live.png…' }).click();
+  await expect.poll(() => rows(page)).toEqual(['elsewhere.png', 'ref.png']);
+  await expect.poll(marks).toEqual([[], [], [], [], []]);
 });

@@ -181,6 +181,23 @@ test('a sequence is judged whole whichever frame shows, and the plot picks frame
   await expect.poll(review.verdict).toBe('Pass Frame 4: equal');
 });
 
+test('frames that could not be compared get no plot and no figures', async () => {
+  const clip = (name: string, bytes: number) => {
+    writeFileSync(scratch(name), Buffer.alloc(bytes, 90));
+    return scratch(name);
+  };
+  const [still, large] = [await paint(scratch('still.png'), [16, 8], () => 90), clip('large_16x8_gray.raw', 128 * 9)];
+  const { page, ui, review, drop } = await openPair(still, clip('small_8x4_gray.raw', 32 * 9));
+  const verdict = () => page.getByRole('region', { name: 'Verdict' }).textContent();
+  expect(await review.verdict()).toBe('Fail Frame count differs');
+  expect(await verdict()).toContain('The sizes differ');
+  expect(await verdict()).not.toMatch(/undefined|px changed|PSNR/);
+  await drop(large);
+  await expect.poll(review.verdict).toBe('Fail 9 of 9 frames');
+  await ui.idle();
+  expect(await verdict()).not.toMatch(/undefined|px changed|PSNR/);
+});
+
 test('screenshots of the panes match their baselines', async () => {
   const size = [96, 64] as const;
   const ramps = (x: number, y: number) => [40 + 2 * x, 30 + 3 * y, 200 - x - y];

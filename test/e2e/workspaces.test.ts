@@ -136,3 +136,39 @@ test('Compare gives the norms of each channel, and none against a reference of z
   expect(await ui.colour('difference', [5, 2], SIZE)).toEqual([255, 0, 38]);
   expect(await ui.colour('difference', [4, 2], SIZE)).toEqual([0, 0, 0]);
 });
+
+test('a region of the Source pane becomes the ROI of the resize beside it', async () => {
+  const { page, ui } = await openWindow([await redAndBlue(), '--workspace', 'resize']);
+  await ui.activate('source');
+  await ui.run('Select the visible region');
+  await ui.type('Region width', 4);
+  await ui.click('button', 'Source ROI');
+  await ui.idle();
+  expect(await page.locator('.step').count()).toBe(0);
+  await ui.activate('result');
+  await ui.click('button', 'Size, regions and edges');
+  expect(await ui.field('Source ROI width').inputValue()).toBe('4');
+});
+
+test('settings follow into another arrangement, unless they would spoil its point', async () => {
+  const { ui } = await openWindow([await redAndBlue(), '--workspace', 'resize']);
+  const values = (...names: string[]) => Promise.all(names.map((name) => ui.field(name).inputValue()));
+  await ui.type('Factor x', 2);
+  await ui.type('Shift x', 0.25);
+  await ui.click('radio', 'Two filters');
+  await ui.activate('second');
+  expect(await values('Factor x', 'Shift x')).toEqual(['2', '0.25']);
+  expect(await ui.titles()).toEqual(['Source', 'Lanczos advanced', 'Linear', 'Difference']);
+  await ui.click('radio', 'Half texel');
+  expect(await values('dx')).toEqual(['-0.25']);
+  await ui.activate('exact');
+  expect(await values('Factor x', 'Shift x')).toEqual(['1', '0.25']);
+  await ui.run('Trap: The half texel');
+  expect(await values('dx')).toEqual(['0']);
+
+  await ui.click('tab', 'Distance');
+  await ui.type('Threshold', 60);
+  await ui.click('radio', 'With Voronoi');
+  await ui.activate('voronoi');
+  expect(await values('Threshold')).toEqual(['60']);
+});

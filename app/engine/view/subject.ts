@@ -31,15 +31,19 @@ const LEVEL_FACTOR = 4;
 export const exactCells = ([start, end]: Span): Cells => ({ start, size: 1, count: end - start });
 const cellSpan = ({ start, size }: Cells, index: number): Span => [start + index * size, start + (index + 1) * size];
 
+function withStaleFiles(info: ImageInfo, { faults }: Session): ImageInfo {
+  return faults.size > 0 ? { ...info, stale: Array.from(faults, ([path, fault]) => ({ path, fault })) } : info;
+}
+
 export async function subjectOf(session: Session, recipe: Recipe): Promise<Subject> {
   const step = recipe.steps.at(-1);
   const before = step?.op === 'resize' ? await session.resolve(withoutLastStep(recipe)) : undefined;
   if (step?.op === 'resize' && before && before.image.role !== 'difference') {
     const plan = planResize(before.image, step);
-    return { ...before, info: resizedInfo(before.image, plan), pending: { step, plan } };
+    return { ...before, info: withStaleFiles(resizedInfo(before.image, plan), session), pending: { step, plan } };
   }
   const whole = await session.resolve(recipe);
-  return { ...whole, info: infoOf(whole.image) };
+  return { ...whole, info: withStaleFiles(infoOf(whole.image), session) };
 }
 
 function meanPlan(cells: Cells, sourceSize: number): AxisPlan {

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { FILTERS } from '../../../app/model/filters.ts';
 import { extentOf, type Pair, perAxis } from '../../../app/model/geometry.ts';
 import { MAX_SIDE } from '../../../app/model/limits.ts';
+import { stepSchemas } from '../../../app/model/steps.ts';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { Row } from '../../controls/Row.tsx';
 import { Section } from '../../controls/Section.tsx';
@@ -12,6 +13,8 @@ import { binder, type EditorProps } from './editor.ts';
 import { AXES, MatchNpp, RectRow, ShiftSliders, withAxis } from './fields.tsx';
 
 const DEFAULT_LOBES = 16;
+const [factorSchema] = stepSchemas.resize.shape.factor.unwrap().unwrap().def.items;
+const FACTOR_LIMITS = [factorSchema.minValue, factorSchema.maxValue] as Pair;
 
 function Factors({ step, change, before }: EditorProps<'resize'>): ReactNode {
   const { size } = step;
@@ -31,7 +34,7 @@ function Factors({ step, change, before }: EditorProps<'resize'>): ReactNode {
           logarithmic
           value={factor[axis]}
           range={[1 / 8, 8]}
-          limits={[1 / MAX_SIDE, MAX_SIDE]}
+          limits={FACTOR_LIMITS}
           step={0.01}
           onChange={(value) => set(axis, value)}
           onReset={factor[axis] !== 1 && (() => set(axis, 1))}

@@ -3,7 +3,8 @@ import { isFloat, SAMPLE_TYPES } from '../../../app/model/samples.ts';
 import { Select } from '../../controls/Select.tsx';
 import { Slider, UNLIMITED } from '../../controls/Slider.tsx';
 import { Switch } from '../../controls/Switch.tsx';
-import { setSigned } from '../../store/comparing.ts';
+import { differencePaneOf, setSigned } from '../../store/comparing.ts';
+import { useDocument } from '../../store/document.ts';
 import { OperandSelect } from '../OperandSelect.tsx';
 import { binder, type EditorProps } from './editor.ts';
 import { depthName, planeChoices, planeName, RectRow, USED_BITS } from './fields.tsx';
@@ -63,14 +64,18 @@ export function ConvertEditor({ step, change }: EditorProps<'convert'>): ReactNo
 
 export function DifferenceEditor({ pane, step, change }: EditorProps<'difference'>): ReactNode {
   const bind = binder(step, change);
+  const isLast = step === pane.steps.findLast((entry) => entry.step.op === 'difference')?.step;
+  const setUnderComparison = useDocument(differencePaneOf)?.id === pane.id && !pane.overlay && isLast;
   return (
     <>
       <OperandSelect label="Against" pane={pane} {...bind('against')} />
-      <Switch
-        label="Signed"
-        value={step.signed}
-        onChange={(signed) => (step === pane.steps.at(-1)?.step ? setSigned(pane.id, signed) : change({ signed }))}
-      />
+      {!setUnderComparison && (
+        <Switch
+          label="Signed"
+          value={step.signed}
+          onChange={(signed) => (step === pane.steps.at(-1)?.step ? setSigned(pane.id, signed) : change({ signed }))}
+        />
+      )}
     </>
   );
 }

@@ -1,0 +1,35 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isMissingFile } from '../../app/model/errors.ts';
+import type { StaleFile } from '../../app/model/image.ts';
+import { Button } from '../controls/Button.tsx';
+import { useDocument } from '../store/document.ts';
+import { fileName } from '../store/files.ts';
+import { relink } from './current.ts';
+
+/** Says that a picture is no longer its file's. `explained` gives the whole cause. */
+export function StaleFiles({ files, explained }: { files: readonly StaleFile[]; explained?: boolean }): ReactNode {
+  // A check's files are where its suite says.
+  const movable = useDocument((document) => document.tab !== 'review');
+  const faults = new Map(files.map(({ path, fault }) => [path, fault]));
+  if (faults.size === 0) return null;
+  return (
+    <div className="stale" role="status" aria-label="Out of date">
+      {Array.from(faults, ([path, fault]) => {
+        const [name, gone] = [fileName(path), isMissingFile(fault)];
+        const cause = explained ? fault.replaceAll(path, () => name) : `${name} can no longer be read.`;
+        return (
+          <div key={path} title={fault}>
+            <TriangleAlert />
+            <p className="grow">{gone ? `${name} is gone.` : cause} This is its last good picture.</p>
+            {gone && movable && (
+              <Button aria-label={`Find ${name}…`} onClick={() => relink(path)}>
+                Find…
+              </Button>
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
