@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <list>
 #include <mutex>
@@ -15,6 +16,18 @@ struct Batch {
   int count, next = 0, running = 0;
   std::exception_ptr failure{};
 };
+
+// Waking a sleeping thread takes longer than a band of a small job, so a thread stays awake for a moment first.
+template <class Ready>
+void await(std::condition_variable& change, std::unique_lock<std::mutex>& lock, Ready ready) {
+  const auto until = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  while (!ready() && std::chrono::steady_clock::now() < until) {
+    lock.unlock();
+    std::this_thread::yield();
+    while (!lock.try_lock()) std::this_thread::yield();
+  }
+  change.wait(lock, ready);
+}
 
 struct Workers {
   std::mutex mutex;
@@ -41,7 +54,7 @@ struct Workers {
   [[noreturn]] void serve() {
     std::unique_lock lock(mutex);
     for (;;) {
-      workArrived.wait(lock, [&] { return !open.empty(); });
+      await(workArrived, lock, [&] { return !open.empty(); });
       runOne(*open.front(), lock);
     }
   }
@@ -67,7 +80,7 @@ void parallelFor(int count, const std::function<void(int)>& task) {
   workers.open.push_back(&batch);
   workers.workArrived.notify_all();
   while (batch.next < count) workers.runOne(batch, lock);
-  workers.workDone.wait(lock, [&] { return batch.running == 0; });
+  await(workers.workDone, lock, [&] { return batch.running == 0; });
   if (batch.failure) std::rethrow_exception(batch.failure);
 }
 

@@ -26,8 +26,7 @@ struct Plan {
   // The samples that the ring of columns holds: one pixel's taps and a chunk, in whole chunks and whole pixels.
   const int ringUnit = kChunk<Real> * (channels == 3 ? 3 : 1);
   const int ringSize = int(hwy::RoundUpTo(job.x.taps * channels + kChunk<Real>, ringUnit));
-  // Then the target is written past the caches, which spares reading it first.
-  const bool outgrowsCache = PS_WIDE_X86 && job.target.rowBytes() * job.target.height > (7 << 20);
+  const bool streams = PS_WIDE_X86 && outgrowsCache(job.target);
   const TapLists<Real> across{job.x, job.target.width, ringSize / channels};
   const TapLists<Real> down{job.y, job.target.height, job.source.height};
 };
@@ -114,7 +113,7 @@ class Band {
   void writeChunk(int start, int count) {
     const size_t stride = job_.target.pitch / sizeof(T);
     T* target = job_.target.template row<T>(top_) + start;
-    const bool streams = plan_.outgrowsCache && kStep * sizeof(T) >= 64 && (uintptr_t(target) | job_.target.pitch) % 64 == 0;
+    const bool streams = plan_.streams && kStep * sizeof(T) >= 64 && (uintptr_t(target) | job_.target.pitch) % 64 == 0;
     for (int y = 0; y < rows_ && !streams; y++) prefetchAfter<1>(target + y * stride);
     const auto finish = plan_.height == kMostRows ? turnBack<T, Real, kMostRows> : turnBack<T, Real, kFewRows>;
     const T low = T(job_.limits.low), high = T(job_.limits.high);
@@ -139,8 +138,7 @@ void resampleIn(const ResampleJob& job) {
   const int width = job.target.width, bands = hwy::DivCeil(job.target.height, plan.height);
   // A target of few rows may still have a large source, so its bands are cut into strips.
   const int strips = std::clamp(std::min(2 * threadCount() / bands, job.source.width / 512), 1, width);
-  const size_t cost = plan.height * (job.source.rowBytes() * job.y.taps + job.target.rowBytes() * job.x.taps) / 2 / strips;
-  parallelRows(bands * strips, cost, [&](int begin, int end) {
+  parallelRows(bands * strips, plan.height * costOfRow(job) / strips, [&](int begin, int end) {
     for (int i = begin; i < end; i++)
       Band<T, Real>(plan, i / strips * plan.height).run(width * (i % strips) / strips, width * (i % strips + 1) / strips);
     hwy::FlushStream();
@@ -150,6 +148,7 @@ void resampleIn(const ResampleJob& job) {
 void resampleAnyType(const ResampleJob& job) {
   if (resampleByCopying(job)) return;
   if (!kPortable && ThinnedJob::repays(job)) return resampleAnyType(ThinnedJob(job).job);
+  if (resampleByPermuting(job)) return;
   withType(job.source.type, [&](auto sample) {
     using T = decltype(sample);
     // Each f32 addition may be off by 1/512 of a 16-bit code, and on a flat image all of them in one direction.

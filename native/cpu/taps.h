@@ -40,8 +40,19 @@ class TapLists {
   std::vector<const Tap<Real>*> starts_;
 };
 
+// Such a target is written past the caches, which spares reading it first.
+inline bool outgrowsCache(const Plane& target) { return target.rowBytes() * target.height > (7 << 20); }
+
+// Of one target row, as parallelRows counts it.
+inline size_t costOfRow(const ResampleJob& job) {
+  return (job.source.rowBytes() * job.y.taps + job.target.rowBytes() * job.x.taps) / 2;
+}
+
 // Does the job and returns true if each target pixel is a copy of one source pixel.
 bool resampleByCopying(const ResampleJob& job);
+
+// Does the job and returns true if its filter is short enough for resample_rows.cpp to be the quicker.
+bool resampleByPermuting(const ResampleJob& job);
 
 // A job that skips most of its source, such as a thumbnail without antialiasing, with the rest moved close together.
 struct ThinnedJob {
