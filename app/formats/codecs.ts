@@ -84,6 +84,7 @@ interface Codecs {
   lookUp(job: { indices: Channel; palette: Table; entries: number; target: Plane }): Promise<boolean>;
   keyToAlpha(job: { source: Plane; key: number[]; target: Plane }): Promise<void>;
   decodePng(job: Opened & PngHeader): Promise<Decoded<PngChunks>>;
+  verifyPng(job: Opened): Promise<void>;
   encodePng(plane: Plane): Promise<Decoded<unknown>>;
   decodeJpeg: Decoder<JpegFacts, { across: number; down: number }>;
   decodeTiff: Decoder<TiffFacts>;

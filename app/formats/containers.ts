@@ -1,7 +1,7 @@
 // The formats with a header. Adding one takes an entry here, its extensions, and a file in read/ or write/.
 import { extname } from 'node:path';
 import { CONTAINER_EXTENSIONS } from '../model/extensions.ts';
-import type { Loader } from './input.ts';
+import type { InputFile, Loader } from './input.ts';
 import type { Writer } from './output.ts';
 import * as png from './read/png.ts';
 
@@ -10,7 +10,8 @@ export interface Container {
   label: string;
   /** Whether a file that starts so, read as Latin-1, is of this format. */
   starts(head: string): boolean;
-  reader(): Promise<{ read: Loader }>;
+  /** `verify` throws if the file is damaged, for a format whose checksums tell that without decoding. */
+  reader(): Promise<{ read: Loader; verify?(file: InputFile): Promise<void> }>;
   writer?(): Promise<{ prepare: Writer }>;
 }
 

@@ -74,6 +74,15 @@ export function readImage(compute: Compute, source: Source): Promise<Image> {
   });
 }
 
+/** Whether a file's own checksums show it to be an undamaged image. Most formats have none. */
+export function provesWhole(path: string): Promise<boolean> {
+  return withFile(path, async (file) => {
+    const reader = await containerOf(file.head.toString('latin1'))?.reader();
+    await reader?.verify?.(file);
+    return reader?.verify !== undefined;
+  }).catch(() => false);
+}
+
 async function prepare(compute: Compute, image: Image, path: string, to: string | undefined): Promise<Prepared> {
   const container = containerNamed(path);
   if (container?.writer) {

@@ -64,6 +64,11 @@ const Export png("decodePng", [](const Napi::CallbackInfo& info) {
   return inBackground(info.Env(), [file = fileOf(job), header] { return resultOf(decodePng(file, header)); });
 });
 
+const Export pngVerifier("verifyPng", [](const Napi::CallbackInfo& info) {
+  Uses none;
+  return inBackground(info.Env(), [file = fileOf(Fields(info[0], none))] { return verifyPng(file), Result(); });
+});
+
 struct PlaneJob {
   Uses uses;
   Plane plane;

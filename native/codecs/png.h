@@ -23,6 +23,9 @@ struct PngHeader {
 // Verifies every checksum. Gives one byte or word a sample, and as facts the first chunk of each type but IDAT.
 Decoded decodePng(File file, const PngHeader& header);
 
+// Throws unless the file is whole, has pixel data, and every chunk fits its checksum. Nothing is inflated.
+void verifyPng(File file);
+
 // `data` holds rows that each start with their filter's byte. Leaves the plain rows there, packed, and gives the
 // Adler-32 of what it read, continued from `adler`.
 uint32_t unfilter(uint8_t* data, size_t rowBytes, int rows, int pixelBytes, uint32_t adler);

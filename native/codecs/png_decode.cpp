@@ -27,7 +27,10 @@ size_t joinChunks(const WholeFile& file, Facts& chunks) {
       throw Damaged("a chunk has no valid name");
     if (libdeflate_crc32(0, chunk + 4, length + 4) != bigEndian32(chunk + 8 + length))
       throw Damaged("the checksum of its " + type + " chunk is wrong");
-    if (type == "IEND") return joined;
+    if (type == "IEND") {
+      if (joined <= kZlibHeader + kZlibTrailer) throw Damaged("it has no pixel data");
+      return joined;
+    }
     if (type == "IDAT") {
       std::memmove(file.data() + joined, chunk + 8, length);
       joined += length;
@@ -97,12 +100,16 @@ void swapBytes(const Rows& image, int height) {
 
 }  // namespace
 
+void verifyPng(File source) {
+  Facts chunks;
+  joinChunks(WholeFile(source), chunks);
+}
+
 Decoded decodePng(File source, const PngHeader& header) {
   checkSize(header.width, header.height);
   Decoded decoded;
   const WholeFile file(source);
   const size_t length = joinChunks(file, decoded.facts);
-  if (length <= kZlibHeader + kZlibTrailer) throw Damaged("it has no pixel data");
 
   const std::vector<Pass> passes = passesOf(header);
   size_t bytes = 0;

@@ -16,11 +16,10 @@ import { RunProgress, Tally } from './RunProgress.tsx';
 import { StatusIcon } from './Status.tsx';
 import { select, shownNameOf } from './selection.ts';
 
-function gistOf({ status, verdict }: CheckResult, approved: boolean): string {
+function gistOf({ status, severity, verdict }: CheckResult, approved: boolean): string {
   if (status === 'new' || status === 'missing') return status === 'new' ? 'New' : 'Missing';
-  if (!verdict) return 'Cannot be checked';
-  if (status === 'passed') return approved ? 'Approved' : verdict.severity > 0 ? 'Within tolerance' : 'Equal';
-  return failureGist(verdict);
+  if (status === 'passed') return approved ? 'Approved' : severity > 0 ? 'Within tolerance' : 'Equal';
+  return verdict ? failureGist(verdict) : 'Cannot be checked';
 }
 
 function Picture({ result }: { result: CheckResult }): ReactNode {

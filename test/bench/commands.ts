@@ -12,7 +12,9 @@ import { printTable } from './report.ts';
 import { fastest } from './timing.ts';
 
 const TEN_4K = { width: 12144, height: 6830 };
-const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+// Not maxRSS, which starts at the size of the process that forked.
+const REPORT_PEAK = `data:text/javascript,import{readFileSync as read}from"fs";
+process.on("exit",()=>console.error(read("/proc/self/status","utf8").match(/VmHWM:\\s*(\\d+)/)[1]))`;
 
 /** With the bytes of the images that each reads and writes, per pixel of its 8-bit RGB input. */
 const COMMANDS: [command: string, bytesPerPixel: number][] = [

@@ -6,6 +6,7 @@ import { nudge, pagePng, trees, unprivileged } from './support.ts';
 
 const tree = trees();
 const [same, changed] = [pagePng(), pagePng(nudge(5, 5))];
+const oneBitOff = Buffer.from(same.map((byte, at) => byte ^ Number(at === same.length - 30)));
 const run = (at, ...args: string[]) => planescope([...args, '--json'], { cwd: at() });
 const suite = (...checks: object[]) => ({ version: 1, checks });
 
@@ -48,7 +49,7 @@ describe('two folders', () => {
     expect(run(tree(files), 'check', 'out', 'base').status).toBe(status);
   });
 
-  test.each(['', 'version https://git-lfs.github.com/spec/v1\n', same.subarray(0, 90)])(
+  test.each(['', 'version https://git-lfs.github.com/spec/v1\n', same.subarray(0, 90), oneBitOff])(
     'equally broken files fail (%#)',
     (bytes) => {
       expect(run(tree({ 'out/a.png': bytes, 'base/a.png': bytes }), 'check', 'out', 'base').json.failed).toEqual([
@@ -56,6 +57,19 @@ describe('two folders', () => {
       ]);
     },
   );
+
+  test.each([
+    [[], 0],
+    [['--perceptual', '0.1'], 0],
+    [['--ignore', '0,0,9999,9999'], 1],
+    [['--roi', '9000,0,1,1'], 1],
+    [['--max-abs', 'cb=1'], 1],
+    [['--channel', 'cb'], 1],
+  ])('byte-equal files with %j give status %i', (options, status) => {
+    expect(run(tree({ 'out/a.png': same, 'base/a.png': same }), 'check', 'out', 'base', ...options).status).toBe(
+      status,
+    );
+  });
 
   test('links are followed, and neither a broken one nor a loop gets lost', () => {
     const at = tree({ 'elsewhere/a.png': changed, 'out/b.png': same, 'base/b.png': same, 'base/linked/a.png': same });

@@ -1,11 +1,9 @@
 // Runs checks, always on the CPU, so that a recipe gives the same samples on every machine.
-import { readFile, stat } from 'node:fs/promises';
 import { totalmem } from 'node:os';
-import { extname } from 'node:path';
 import pLimit from 'p-limit';
-import { addon, type Image, threadCount } from '../../engine/addon.ts';
+import { addon, threadCount } from '../../engine/addon.ts';
 import { type Compute, together, withCompute } from '../../engine/compute.ts';
-import { applySteps, evaluate } from '../../engine/evaluate.ts';
+import { evaluate } from '../../engine/evaluate.ts';
 import type { Check, CheckResult } from '../../model/checks/results.ts';
 import { SEVERITY } from '../../model/checks/verdict.ts';
 import { messageOf } from '../../model/errors.ts';
@@ -13,8 +11,7 @@ import type { Recipe } from '../../model/recipe.ts';
 import { compare, openSides } from '../compare.ts';
 import type { Judged } from '../frame.ts';
 import { exists } from './listing.ts';
-
-const MAX_BYTES_TO_MATCH = 32 * 2 ** 20;
+import { areTwins, passesUnread, twinLoader } from './twins.ts';
 
 /** The images of a check that did not pass, as far as there are any. */
 export type Evidence = Partial<Judged>;
@@ -29,34 +26,14 @@ export interface RunOptions {
 
 type Finding = Pick<CheckResult, 'status' | 'reasons' | 'severity' | 'verdict'> & { evidence?: Evidence };
 
-async function areTwins({ actual, reference }: Check): Promise<boolean> {
-  const [ours, theirs] = [actual.source, reference.source];
-  if (ours.raw !== theirs.raw || ours.frame !== theirs.frame || extname(ours.path) !== extname(theirs.path))
-    return false;
-  const [a, b] = await Promise.all([stat(ours.path), stat(theirs.path)]);
-  if (!a.isFile() || !b.isFile() || a.size !== b.size || a.size > MAX_BYTES_TO_MATCH) return false;
-  const [first, second] = await Promise.all([readFile(ours.path), readFile(theirs.path)]);
-  return first.equals(second);
-}
-
-/**
- * Byte-equal files are decoded once. They are never skipped, because two equally damaged files must not pass.
- * Raw files are read twice all the same, since their names may give them different layouts.
- */
-async function loaderFor(compute: Compute, check: Check): Promise<(recipe: Recipe) => Promise<Image>> {
-  const twins = await areTwins(check).catch(() => false);
-  const stored = twins ? await evaluate(compute, { source: check.actual.source, steps: [] }) : undefined;
-  return (recipe) =>
-    stored && recipe !== check.mask && (recipe === check.actual || stored.file?.raw === undefined)
-      ? applySteps(compute, stored, recipe.steps)
-      : evaluate(compute, recipe);
-}
-
 async function examine(compute: Compute, check: Check, { explain, signal, onEvidence }: RunOptions): Promise<Finding> {
   const [actual, baseline] = [check.actual.source.path, check.reference.source.path];
   const [hasActual, hasBaseline] = await together([exists(actual), exists(baseline)]);
   if (hasActual && hasBaseline) {
-    const sides = await openSides(check, await loaderFor(compute, check));
+    const twins = await areTwins(check).catch(() => false);
+    if (twins && (await passesUnread(check))) return { status: 'passed', reasons: [], severity: 0 };
+    const load = twins ? await twinLoader(compute, check) : (recipe: Recipe) => evaluate(compute, recipe);
+    const sides = await openSides(check, load);
     const evidence = await compare(compute, sides, check.options, { explain: explain && 'failures', signal });
     const { verdict } = evidence;
     return {

@@ -80,6 +80,11 @@ function colourTagsOf({ gAMA, cHRM, sRGB, cICP }: PngChunks): Record<string, str
   };
 }
 
+export async function verify(file: InputFile): Promise<void> {
+  parseHeader(file);
+  await codecs.verifyPng({ descriptor: file.descriptor });
+}
+
 export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
   const header = parseHeader(file);
   const { width, height, depth, colourType } = header;

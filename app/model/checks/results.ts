@@ -19,7 +19,7 @@ export interface CheckResult extends Check {
   reasons: string[];
   /** Greater is worse. */
   severity: number;
-  /** Absent where a file is absent or unreadable. */
+  /** Absent where a file is absent or unreadable, and where byte-equal files passed without being decoded. */
   verdict?: Verdict;
   ms: number;
 }
