@@ -13,6 +13,7 @@ import {
   pageMessageSchema,
   preloadSchemas,
 } from '../app/model/messages.ts';
+import { type Frame, freePixels } from '../app/model/queries.ts';
 import { checkGranted } from './grants.ts';
 import { PAGE_URL } from './page.ts';
 
@@ -59,6 +60,7 @@ function serve(port: MessagePortMain, handlers: Handlers): void {
     running.delete(id);
     if (controller.signal.aborted) return;
     port.postMessage(reply);
+    if (name === 'render' && 'result' in reply) freePixels(reply.result as Frame);
     if (name === 'start') {
       listener = port;
       for (const event of heldEvents.splice(0)) port.postMessage(event);

@@ -58,6 +58,11 @@ export interface Frame {
   computeMs: number;
 }
 
+/** Left to the collector, a drag's frames would set off a full collection every few moves. */
+export function freePixels({ pixels }: Frame): void {
+  if (pixels.length > 0) (pixels.buffer as ArrayBuffer).transfer(0);
+}
+
 /** Where a sample lies in its file, and the whole word that holds it. */
 export interface StoredSample {
   byteOffset: number;

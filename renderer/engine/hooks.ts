@@ -1,5 +1,6 @@
 // Asking the engine from a component.
 import { useEffectEvent, useLayoutEffect, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { CallInput, CallResult } from '../../app/model/messages.ts';
 import type { QueryName } from '../../app/model/queries.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
@@ -36,7 +37,8 @@ export function useTask<Input, Value>(
   { settled = false }: TaskOptions = {},
 ): Task<Value> {
   const [outcome, setOutcome] = useState<Outcome<Value>>();
-  const [latest] = useState(() => new Latest<Value>(setOutcome));
+  // React's scheduler would let a frame that is due go first, without the answer.
+  const [latest] = useState(() => new Latest<Value>((answer) => flushSync(() => setOutcome(answer))));
   const [attempt, setAttempt] = useState(0);
   const revision = useSession((session) => session.revision);
   const key = input === undefined ? undefined : JSON.stringify([input, revision, attempt]);

@@ -1,4 +1,5 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { freePixels } from '../../app/model/queries.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { useTask } from '../engine/hooks.ts';
 import { StaleFiles } from '../files/slots.tsx';
@@ -46,6 +47,10 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
     const scene = layers && framing && { layers, overlay: pane.overlay, framing, grid, hex };
     painter.paint(element.current as HTMLCanvasElement, scene);
   }, [painter, layers, pane.overlay, framing, grid, hex]);
+  // The painter has its own copy by now.
+  useLayoutEffect(() => {
+    for (const layer of layers ?? []) if (layer) freePixels(layer.frame);
+  }, [layers]);
   useLayoutEffect(() => {
     if (!own) return;
     const { range, colourMap, backend, computeMs } = own.frame;
