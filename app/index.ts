@@ -10,7 +10,7 @@ import { pairUp } from './engine/pairing.ts';
 import { handOver } from './engine/planes.ts';
 import { statisticsOf } from './engine/statistics.ts';
 import { difference as subtract } from './engine/steps/difference.ts';
-import { type WriteOptions, writeImage } from './formats/index.ts';
+import { type WriteOptions, writeImage } from './formats/writing.ts';
 import { parse } from './model/errors.ts';
 import { checkInside, type Rect, rectSchema } from './model/geometry.ts';
 import { type ChannelNorms, type NormsOptions, normsOptionsSchema } from './model/norms.ts';

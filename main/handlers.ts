@@ -3,7 +3,7 @@ import { writeAtomically } from '../app/atomic.ts';
 import { withCompute } from '../app/engine/compute.ts';
 import { evaluate } from '../app/engine/evaluate.ts';
 import type { Workbench } from '../app/engine/workbench.ts';
-import { writeImage } from '../app/formats/index.ts';
+import { writeImage } from '../app/formats/writing.ts';
 import type { ReviewResults } from '../app/model/checks/review.ts';
 import type { RequestName } from '../app/model/messages.ts';
 import { type BackendChoice, type Query, type QueryName, querySchemas } from '../app/model/queries.ts';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { type BrowserWindow, dialog } from 'electron';
 import { glob } from 'tinyglobby';
 import { fileError, writeAtomically } from '../app/atomic.ts';
-import { isFolder } from '../app/checks/suite/listing.ts';
+import { isFolder, mayBeImage } from '../app/checks/suite/listing.ts';
 import type { OpenRequest } from '../app/launch/request.ts';
 import { UserError } from '../app/model/errors.ts';
 import type { Call, Opened } from '../app/model/messages.ts';
@@ -20,14 +20,11 @@ import { isWorkspaceFile, readWorkspaceFile, WORKSPACE_EXTENSION } from './works
 
 const MAX_FOLDER_FILES = 2000;
 
-// A dump may have any name, so a folder gives all its files except those that are plainly something else.
-const NOT_IMAGES = `**/*.{txt,md,json,xml,html,csv,tsv,log,yml,yaml,toml,py,sh,js,ts,c,cpp,cu,h,zip,pdf,${WORKSPACE_EXTENSION}}`;
-
 export const WORKSPACE_FILTER = { name: 'Planescope workspace', extensions: [WORKSPACE_EXTENSION] };
 
 async function filesIn(folder: string): Promise<string[]> {
-  const list = (pattern: string): Promise<string[]> =>
-    glob(pattern, { cwd: folder, ignore: NOT_IMAGES, deep: 4, expandDirectories: false });
+  const list = async (pattern: string): Promise<string[]> =>
+    (await glob(pattern, { cwd: folder, deep: 4, expandDirectories: false })).filter(mayBeImage);
   const own = await list('*');
   const names = own.length > 0 ? own : await list('**');
   if (names.length > MAX_FOLDER_FILES) {

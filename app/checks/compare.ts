@@ -152,7 +152,7 @@ export async function compare(
   if (!wanted || !judged.changes) return judged;
   extras.signal?.throwIfAborted();
   const { explain } = await import('./explain/index.ts');
-  const found = await explain(compute, judged.actual, judged.reference).then(
+  const found = await explain(compute, judged.actual, judged.reference, judged.scope?.mask).then(
     (explanations) => ({ explanations }),
     (error: unknown) => {
       if (!(error instanceof UserError)) throw error;

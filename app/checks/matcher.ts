@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join, parse as parsePath, resolve } from 'node:path';
 import type { Image } from '../engine/addon.ts';
 import { withCompute } from '../engine/compute.ts';
-import { writeImage } from '../formats/index.ts';
+import { writeImage } from '../formats/writing.ts';
 import type { Verdict } from '../model/checks/verdict.ts';
 import { UserError } from '../model/errors.ts';
 import { type CompareSettings, compare } from './library.ts';

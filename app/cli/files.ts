@@ -39,12 +39,16 @@ export function inputRecipe(path: string, options: Options): Recipe {
   };
 }
 
-export async function readInput({ compute, timed }: Run, recipe: Recipe): Promise<Image> {
-  const image = await timed('readMs', () => evaluate(compute, recipe));
-  const frames = image.file?.frames ?? 1;
-  if (frames === 1 || recipe.source.frame !== undefined) return image;
-  return { ...image, notes: [...image.notes, `This is frame 0 of ${frames}; --frame picks another.`] };
-}
+export const readInput = ({ compute, timed }: Run, recipe: Recipe): Promise<Image> =>
+  timed('readMs', () => evaluate(compute, recipe));
+
+/** How many frames an input stands for. */
+export const framesOf = ({ file }: Image, options: Options): number =>
+  options.frame === undefined ? (file?.frames ?? 1) : 1;
+
+/** For work that takes only the first of them. */
+export const firstFrameNotes = (frames: number): string[] =>
+  frames > 1 ? [`This is frame 0 of ${frames}; --frame picks another.`] : [];
 
 export async function checkOutputs(outputs: string[], inputs: string[], options: Options): Promise<void> {
   if (options.overwriteInput) return;

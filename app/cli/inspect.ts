@@ -7,7 +7,7 @@ import { depthOf, type ImageInfo, summarise } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
 import { formatSample } from '../model/samples.ts';
 import { stepSchemas } from '../model/steps.ts';
-import { addInputOptions, inputRecipe, readInput } from './files.ts';
+import { addInputOptions, firstFrameNotes, framesOf, inputRecipe, readInput } from './files.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import { formatTable } from './table.ts';
 import { addVerb, runVerb } from './verb.ts';
@@ -27,7 +27,7 @@ function addInfo(program: Command): void {
   addInputOptions(addVerb(program, 'info <FILE>', 'describe a file and the range of its samples')).action(
     (path: string, options: Options) =>
       runVerb(options, async (run) => {
-        const image = await readInput(run, inputRecipe(path, { frame: 0, ...options }));
+        const image = await readInput(run, inputRecipe(path, options));
         const channels = (await statisticsOf(run.compute, image)).map(({ histogram: _, ...figures }) => figures);
         const planes = image.planes.map(({ channels: names, type, width, height, pitch, subsampling }) => {
           return {
@@ -66,7 +66,7 @@ function addRankFilters(program: Command): void {
       return {
         json: { filters },
         text: formatTable([['filter', 'RMS error', 'largest'], ...rows]),
-        notes: image.notes,
+        notes: [...image.notes, ...firstFrameNotes(framesOf(image, options))],
       };
     }),
   );

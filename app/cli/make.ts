@@ -4,16 +4,25 @@ import { type Command, Option } from 'commander';
 import * as z from 'zod';
 import { makeFolder } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
+import { together } from '../engine/compute.ts';
 import { applySteps } from '../engine/evaluate.ts';
-import { holdsYcbcr, writeImage } from '../formats/index.ts';
+import { isVideoFormat, type LaterFrames, writeImage } from '../formats/writing.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { formatSize } from '../model/geometry.ts';
 import { sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
-import { type Step, sourcesOf, stepSchema, withSteps } from '../model/recipe.ts';
+import { type Recipe, type Step, sourcesOf, stepSchema, withSteps } from '../model/recipe.ts';
 import { formatSample, isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
 import { COLOUR_OPTIONS, colourSteps } from './colour-options.ts';
-import { addInputOptions, addOverwriteOption, checkOutputs, inputRecipe, readInput } from './files.ts';
+import {
+  addInputOptions,
+  addOverwriteOption,
+  checkOutputs,
+  firstFrameNotes,
+  framesOf,
+  inputRecipe,
+  readInput,
+} from './files.ts';
 import { addOptions, type Options, pick } from './schema-options.ts';
 import { addVerb, type Run, runVerb } from './verb.ts';
 
@@ -35,19 +44,23 @@ const mainOutput = ({ output, to }: Options, ...steps: Step[]): Output => ({
   to: to as string | undefined,
 });
 
-function describeOutput({ path, to }: Output, image: Image): string {
+function describeOutput({ path, to }: Output, image: Image, frames: number): string {
   const { threshold, colour } = image;
-  const stored = to ?? (colour.model === 'ycbcr' && colour.standsForRgb && !holdsYcbcr(path) ? 'RGB' : undefined);
+  const stored = to ?? (colour.model === 'ycbcr' && colour.standsForRgb && !isVideoFormat(path) ? 'RGB' : undefined);
   const [low, high] = threshold?.range.map(formatSample) ?? [];
   const split = threshold ? `, at threshold ${formatSample(threshold.value)} of values from ${low} to ${high}` : '';
-  return `Wrote ${path}: ${stored ? `${formatSize(image)} ${stored}` : summarise(image)}${split}`;
+  return `Wrote ${path}: ${frames > 1 ? `${frames} frames of ` : ''}${stored ? `${formatSize(image)} ${stored}` : summarise(image)}${split}`;
 }
 
-async function writeAll({ compute, timed }: Run, made: [Output, Image][]): Promise<string[]> {
-  const notes = await timed('writeMs', () =>
-    Promise.all(made.map(([{ path, to }, image]) => writeImage(compute, image, path, { to }))),
-  );
-  return [...new Set([...made.flatMap(([, image]) => image.notes), ...notes.flat()])];
+/** The same steps on the other frames of the input. */
+function laterFrames({ timed }: Run, input: Recipe, count: number, steps: Step[]): LaterFrames {
+  return {
+    count,
+    async at(compute, frame) {
+      const image = await readInput({ compute, timed }, { ...input, source: { ...input.source, frame } });
+      return timed('computeMs', () => applySteps(compute, image, steps));
+    },
+  };
 }
 
 function addMaker(program: Command, name: string, description: string, plan: Plan): Command {
@@ -70,12 +83,28 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       const made: [Output, Image][] = [];
       for (const output of outputs) made.push([output, await applySteps(run.compute, shared, output.steps)]);
       if (folder) await makeFolder(folder);
-      const notes = await writeAll(run, made);
+      const frames = framesOf(input, options);
+      const framesIn = (path: string): number => (isVideoFormat(path) ? frames : 1);
+      const write = ([{ path, to, steps: own }, image]: [Output, Image]): Promise<string[]> =>
+        writeImage(run.compute, image, path, { to }, laterFrames(run, recipe, frames, [...steps, ...own]));
+      const notes = [
+        ...made.flatMap(([, image]) => image.notes),
+        ...(paths.every(isVideoFormat) ? [] : firstFrameNotes(frames)),
+        ...(await run.timed('writeMs', () => together(made.map(write)))).flat(),
+      ];
       const [[, { width, height, written, threshold }]] = made as [[Output, Image]];
       return {
-        json: { outputs: paths, width, height, written, threshold: threshold?.value, valueRange: threshold?.range },
-        text: made.map(([output, image]) => describeOutput(output, image)).join('\n'),
-        notes,
+        json: {
+          outputs: paths,
+          width,
+          height,
+          frames: framesIn(paths[0] as string),
+          written,
+          threshold: threshold?.value,
+          valueRange: threshold?.range,
+        },
+        text: made.map(([output, image]) => describeOutput(output, image, framesIn(output.path))).join('\n'),
+        notes: [...new Set(notes)],
       };
     }),
   );
@@ -91,7 +120,7 @@ function withOutput(command: Command): Command {
 function resampling(op: 'resize' | 'texture'): Plan {
   return ({ colour }, options) => {
     const asRgb =
-      colour.model === 'ycbcr' && colour.standsForRgb && !options.to && !holdsYcbcr(options.output as string);
+      colour.model === 'ycbcr' && colour.standsForRgb && !options.to && !isVideoFormat(options.output as string);
     return { steps: [...(asRgb ? [step('rgb', {})] : []), stepFrom(op, options)], outputs: [mainOutput(options)] };
   };
 }

@@ -9,8 +9,8 @@ type Phase = 'readMs' | 'computeMs' | 'writeMs';
 
 export interface Run {
   compute: Compute;
-  /** Counts the time of `work` towards a phase. Time that is counted nowhere is computing. */
-  timed<T>(phase: Exclude<Phase, 'computeMs'>, work: () => Promise<T>): Promise<T>;
+  /** Counts the time of `work` towards a phase, less what is counted within it. Any other time is computing. */
+  timed<T>(phase: Phase, work: () => Promise<T>): Promise<T>;
 }
 
 export interface Outcome {
@@ -37,11 +37,13 @@ const rounded = (milliseconds: number): number => Math.round(milliseconds * 100)
 
 export async function runVerb(options: Options, work: (run: Run) => Promise<Outcome>): Promise<void> {
   const startMs = performance.now();
-  const spent = { readMs: 0, writeMs: 0 };
+  const spent = { readMs: 0, computeMs: 0, writeMs: 0 };
+  const uncounted = (): number => performance.now() - spent.readMs - spent.computeMs - spent.writeMs;
   const timed: Run['timed'] = async (phase, part) => {
-    const began = performance.now();
+    const began = uncounted();
     const result = await part();
-    spent[phase] += performance.now() - began;
+    const own = uncounted() - began;
+    spent[phase] += own;
     return result;
   };
   const {

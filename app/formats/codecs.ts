@@ -77,7 +77,6 @@ export interface Findings {
 interface Codecs {
   readBytes: Transfer;
   writeBytes: Transfer;
-  copyBytes(memory: Memory, bytes: number): Buffer;
   crc32(bytes: Buffer): number;
   unpack(job: PackingJob): Promise<Findings>;
   pack(job: PackingJob): Promise<Findings>;

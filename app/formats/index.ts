@@ -1,23 +1,14 @@
-import { type AtomicOptions, fileError, writeAtomically } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
 import type { Compute } from '../engine/compute.ts';
-import { UserError } from '../model/errors.ts';
-import { RAW_EXTENSIONS, WRITABLE_EXTENSIONS } from '../model/extensions.ts';
+import { RAW_EXTENSIONS } from '../model/extensions.ts';
 import type { Point } from '../model/geometry.ts';
 import type { FileInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
 import type { Source } from '../model/recipe.ts';
-import { codecs } from './codecs.ts';
 import { type Container, containerNamed, containerOf, extensionOf, foreignKindOf } from './containers.ts';
 import { damaged, readFault, unsupported } from './faults.ts';
 import { type InputFile, type Loaded, withFile } from './input.ts';
-import type { Prepared } from './output.ts';
-
-export interface WriteOptions extends AtomicOptions {
-  /** A pixel format to convert to first. For a raw file it is the layout too, and may add `,pitch=BYTES` and the like. */
-  to?: string | undefined;
-}
 
 async function readContainer(
   compute: Compute,
@@ -82,45 +73,6 @@ export function provesWhole(path: string): Promise<boolean> {
     return reader?.verify !== undefined;
   }).catch(() => false);
 }
-
-async function prepare(compute: Compute, image: Image, path: string, to: string | undefined): Promise<Prepared> {
-  const container = containerNamed(path);
-  if (container?.writer) {
-    const { prepare: write } = await container.writer();
-    if (to === undefined) return write(compute, image, path);
-    const converted = await (await import('./raw/convert.ts')).convertForContainer(compute, image, to);
-    const { content, notes } = await write(compute, converted.image, path, converted.order);
-    return { content, notes: [...converted.notes, ...notes] };
-  }
-  const { isRawOutput, prepareRaw } = await import('./raw/write.ts');
-  if (!container && isRawOutput(path, to)) return prepareRaw(compute, image, path, to);
-  throw new UserError(`${path} names no format that can be written; use one of .${WRITABLE_EXTENSIONS.join(', .')}.`);
-}
-
-/** Writes atomically, in the format of the path's extension. Gives the notes that the user should see. */
-export async function writeImage(
-  compute: Compute,
-  image: Image,
-  path: string,
-  options: WriteOptions = {},
-): Promise<string[]> {
-  const { content, notes } = await prepare(compute, image, path, options.to).catch((error: unknown) =>
-    Promise.reject(fileError(error, path, 'written')),
-  );
-  await writeAtomically(path, content, options);
-  return notes;
-}
-
-/** The bytes of a PNG file. */
-export async function encodePng(compute: Compute, image: Image): Promise<Buffer> {
-  const { pieces } = await (await import('./write/png.ts')).prepare(compute, image, 'The picture');
-  return Buffer.concat(
-    pieces.map((piece) => (Buffer.isBuffer(piece) ? piece : codecs.copyBytes(piece.memory, piece.bytes))),
-  );
-}
-
-/** Whether the format of this path stores Y'CbCr planes as they are. */
-export const holdsYcbcr = (path: string): boolean => (containerNamed(path)?.id ?? 'y4m') === 'y4m';
 
 /** Where a sample, in its channel's own coordinates, lies in a raw file. */
 export async function locateSample(

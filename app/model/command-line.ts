@@ -44,6 +44,8 @@ export function exactExtension({ colour, planes }: ImageInfo): string {
 export function commandFor({ source: { path, ...reading }, steps }: Recipe, input: ImageInfo, output: string): string {
   const assumed = steps[0]?.op === 'assume' ? steps[0] : undefined;
   const [verb, ...flags] = verbFor(steps.slice(assumed ? 1 : 0), input);
-  const inputFlags = [...flagsOf(reading), ...flagsOf(assumed ?? {}, {}, 'assume-')];
+  // Without one, the command would write every frame of a sequence.
+  const frame = reading.frame ?? ((input.file?.frames ?? 1) > 1 ? 0 : undefined);
+  const inputFlags = [...flagsOf({ ...reading, frame }), ...flagsOf(assumed ?? {}, {}, 'assume-')];
   return join(['planescope', verb, path, ...inputFlags, ...flags, '-o', output]);
 }

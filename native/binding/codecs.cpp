@@ -142,12 +142,5 @@ Napi::Value transfer(const Napi::CallbackInfo& info) {
 const Export readBytes("readBytes", transfer<Access::write>);
 const Export writeBytes("writeBytes", transfer<Access::read>);
 
-const Export copyBytes("copyBytes", [](const Napi::CallbackInfo& info) -> Napi::Value {
-  Uses none;
-  const auto memory = memoryOf(info[0]);
-  const size_t bytes = Fields(info[1], none).integer(0, std::min<size_t>(memory->bytes(), INT32_MAX));
-  return Napi::Buffer<std::byte>::Copy(info.Env(), memory->on(Side::host, Access::read), bytes);
-});
-
 }  // namespace
 }  // namespace ps::binding

@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, watch, writeFileSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addCheck } from '../../app/checks/suite/add-check.ts';
 import { Review } from '../../app/checks/suite/review.ts';
@@ -37,6 +38,17 @@ test('the library checks and approves too', async () => {
     deleted: ['gone.png'],
   });
   expect((await check(target)).pass).toBe(true);
+});
+
+test('a PNG with sound chunks but corrupt pixels never becomes a baseline', () => {
+  const corrupt = Buffer.from(fresh);
+  const start = corrupt.indexOf('IDAT');
+  const end = start + 4 + corrupt.readUInt32BE(start - 4);
+  corrupt[end - 1] ^= 1;
+  corrupt.writeUInt32BE(crc32(corrupt.subarray(start, end)), end);
+  const at = tree({ 'out/a.png': corrupt, 'base/a.png': old });
+  expect(run(at, 'approve', 'out', 'base').status).toBe(2);
+  expect(readFileSync(at('base/a.png'))).toEqual(old);
 });
 
 test('a misspelt name changes nothing, and a damaged file replaces nothing', () => {

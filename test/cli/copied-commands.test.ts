@@ -69,6 +69,12 @@ test('a copied command carries the layout, the frame and what was assumed', asyn
   expect(command).toContain('--raw nv12:20x6 --frame 1 --assume-matrix bt709 --plane r');
 });
 
+test("a copied command writes only the pane's frame of a sequence", async () => {
+  expect(await runCopied({ source: { path: scratch('video.bin'), raw: 'nv12:20x6' }, steps: [] })).toContain(
+    '--frame 0',
+  );
+});
+
 test.skipIf(!hasCorpus).each(['testorig.jpg', 'sideways_bench.jpg'])(
   'a copied resize keeps the stored planes of %s',
   async (name) => {

@@ -4,7 +4,7 @@ import { explain } from '../../app/checks/explain/index.ts';
 import { addon } from '../../app/engine/addon.ts';
 import { withCompute } from '../../app/engine/compute.ts';
 import { applySteps } from '../../app/engine/evaluate.ts';
-import { createImage, norms, toRgb } from '../../app/index.ts';
+import { compare, createImage, norms, toRgb } from '../../app/index.ts';
 import { CAUSES, correctedPair } from '../../app/model/corrections.ts';
 import { recipeSchema } from '../../app/model/recipe.ts';
 import { SAMPLE_TYPES } from '../../app/model/samples.ts';
@@ -247,6 +247,21 @@ describe('awkward images', () => {
       }),
       { seed: 1, numRuns: 100 },
     );
+  });
+
+  test('a cause that lies wholly in an ignored region is dropped', async () => {
+    const samples = noise('u8', 64 * 64, 3).map((value) => 100 + (value >> 3));
+    const reference = imageOf(samples, 64, 64);
+    const actual = imageOf(
+      samples.map((value, i) => (i % 64 >= 60 ? 0 : value + Number(i === 70))),
+      64,
+      64,
+    );
+    const causes = async (x: number) => {
+      const ignore = [{ x, y: 0, width: 4, height: 64 }];
+      return (await compare(actual, reference, { explain: true, ignore })).explanations.map(({ cause }) => cause);
+    };
+    expect([await causes(20), await causes(60)]).toEqual([['unwritten-edge'], []]);
   });
 
   test('no corrected image is kept', async () => {

@@ -1,5 +1,5 @@
 // Says why two images differ. docs/explanations.md describes the method.
-import type { Image } from '../../engine/addon.ts';
+import type { Image, Plane } from '../../engine/addon.ts';
 import { Compute } from '../../engine/compute.ts';
 import { type ImagePair, Incomparable, needsRgb } from '../../engine/pairing.ts';
 import type { Correction, Explanation } from '../../model/corrections.ts';
@@ -8,6 +8,7 @@ import { sampleTypeOf } from '../../model/image.ts';
 import { isSigned } from '../../model/samples.ts';
 import { type ImageStep, step } from '../../model/steps.ts';
 import { gatherEvidence } from './evidence.ts';
+import { whereItCounts } from './masked.ts';
 import { corrected } from './mismatch.ts';
 import { search } from './search.ts';
 import { reconcileStorage } from './storage.ts';
@@ -35,7 +36,7 @@ async function explainInOneModel(compute: Compute, images: ImagePair): Promise<E
 }
 
 /** The usual mistakes that account for the difference, best first. Empty if none does, or the images do not pair up. */
-export async function explain(outer: Compute, actual: Image, reference: Image): Promise<Explanation[]> {
+export async function explain(outer: Compute, actual: Image, reference: Image, mask?: Plane): Promise<Explanation[]> {
   if (!sameSize(actual, reference)) return [];
   const images = { actual, reference };
   const inRgb = needsRgb(images);
@@ -43,9 +44,10 @@ export async function explain(outer: Compute, actual: Image, reference: Image): 
   const toRgb = ({ colour }: Image): ImageStep[] => (inRgb && colour.model !== 'rgb' ? [step('rgb', {})] : []);
   const steps = { actual: toRgb(actual), reference: toRgb(reference) };
   try {
-    return await new Compute(outer.status).use(async (compute) =>
+    const found = await new Compute(outer.status).use(async (compute) =>
       after(steps, await explainInOneModel(compute, await corrected(compute, images, steps))),
     );
+    return mask && found.length > 0 ? await whereItCounts(outer, images, mask, found) : found;
   } catch (error) {
     if (error instanceof Incomparable) return [];
     throw error;

@@ -2,6 +2,7 @@
 import type { Plane } from '../../engine/addon.ts';
 import { Compute } from '../../engine/compute.ts';
 import { applySteps } from '../../engine/evaluate.ts';
+import { maskFor } from '../../engine/masks.ts';
 import { type ImagePair, pairUp } from '../../engine/pairing.ts';
 import { figuresPlane, readPlane } from '../../engine/planes.ts';
 import type { Correction } from '../../model/corrections.ts';
@@ -28,12 +29,17 @@ export interface Mismatch extends Record<keyof typeof COLUMNS, number> {
 const noMismatch = (): Mismatch => ({ squares: 0, magnitudes: 0, nonFinite: 0, differing: 0, samples: 0 });
 
 /** Takes a pair from `pairUp`. */
-export async function mismatchOf(compute: Compute, { actual, reference }: ImagePair): Promise<Mismatch> {
+export async function mismatchOf(compute: Compute, { actual, reference }: ImagePair, mask?: Plane): Promise<Mismatch> {
   const sums = noMismatch();
   let greatest = -1;
   for (const [index, plane] of reference.planes.entries()) {
     const totals = figuresPlane(compute, NORMS_COLUMNS.length, plane.channels.length);
-    await compute.run('norms', { actual: actual.planes[index] as Plane, reference: plane, totals });
+    await compute.run('norms', {
+      actual: actual.planes[index] as Plane,
+      reference: plane,
+      mask: mask && (await maskFor(compute, mask, plane)),
+      totals,
+    });
     const values = await readPlane(totals);
     for (const row of plane.channels.keys()) {
       const total = (name: (typeof NORMS_COLUMNS)[number]): number =>

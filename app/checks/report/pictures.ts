@@ -6,7 +6,7 @@ import type { Compute } from '../../engine/compute.ts';
 import { arrange, finiteRange } from '../../engine/planes.ts';
 import { toRgb } from '../../engine/steps/colour.ts';
 import { convert } from '../../engine/steps/samples.ts';
-import { writeImage } from '../../formats/index.ts';
+import { writeImage } from '../../formats/writing.ts';
 import { channelNames, channelOf, colourChannelNames, depthOf, nominalRangeOf, RGB } from '../../model/image.ts';
 import type { Interval } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';

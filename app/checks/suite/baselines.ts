@@ -8,7 +8,7 @@ import { fileError, makeFolder, stampOf, writeAtomically } from '../../atomic.ts
 import { withCompute } from '../../engine/compute.ts';
 import { evaluate } from '../../engine/evaluate.ts';
 import { containerNamed, extensionOf } from '../../formats/containers.ts';
-import { writeImage } from '../../formats/index.ts';
+import { writeImage } from '../../formats/writing.ts';
 import { type Check, filesOf } from '../../model/checks/results.ts';
 import { UserError } from '../../model/errors.ts';
 import { hasImageExtension } from './listing.ts';
@@ -40,7 +40,7 @@ async function objectionTo(check: Check, candidate: string): Promise<string | un
   const trial = { ...check, reference: withPath(check.reference, candidate) };
   const exact = { ...trial, mask: undefined, options: {} };
   for (const each of check.mask || Object.keys(check.options).length > 0 ? [exact, trial] : [exact]) {
-    const [reason] = (await runCheck(each)).reasons;
+    const [reason] = (await runCheck(each, { thorough: true })).reasons;
     if (reason) return reason;
   }
   return undefined;

@@ -18,6 +18,8 @@ export type Evidence = Partial<Judged>;
 
 export interface RunOptions {
   explain?: boolean | undefined;
+  /** Decodes byte-equal files too, which proves that they can be read. */
+  thorough?: boolean;
   signal?: AbortSignal | undefined;
   /** Called while the images are still in memory. */
   onEvidence?: ((compute: Compute, check: Check, evidence: Evidence) => Promise<void>) | undefined;
@@ -26,12 +28,16 @@ export interface RunOptions {
 
 type Finding = Pick<CheckResult, 'status' | 'reasons' | 'severity' | 'verdict'> & { evidence?: Evidence };
 
-async function examine(compute: Compute, check: Check, { explain, signal, onEvidence }: RunOptions): Promise<Finding> {
+async function examine(
+  compute: Compute,
+  check: Check,
+  { explain, thorough, signal, onEvidence }: RunOptions,
+): Promise<Finding> {
   const [actual, baseline] = [check.actual.source.path, check.reference.source.path];
   const [hasActual, hasBaseline] = await together([exists(actual), exists(baseline)]);
   if (hasActual && hasBaseline) {
     const twins = await areTwins(check).catch(() => false);
-    if (twins && (await passesUnread(check))) return { status: 'passed', reasons: [], severity: 0 };
+    if (twins && !thorough && (await passesUnread(check))) return { status: 'passed', reasons: [], severity: 0 };
     const load = twins ? await twinLoader(compute, check) : (recipe: Recipe) => evaluate(compute, recipe);
     const sides = await openSides(check, load);
     const evidence = await compare(compute, sides, check.options, { explain: explain && 'failures', signal });

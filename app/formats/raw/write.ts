@@ -10,7 +10,7 @@ import { formatRaw, parseLayout, pixelFormat, planLayout } from '../../model/raw
 import { hintsIn } from '../../model/raw/names.ts';
 import { fieldsOf, findPixelFormat, PIXEL_FORMAT_GROUPS, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import { extensionOf } from '../containers.ts';
-import { contentOf, type Prepared } from '../output.ts';
+import { framed, type Prepared } from '../output.ts';
 import { convertTo, holdsAsItIs, renamedFor } from './convert.ts';
 import { packFrame } from './frame.ts';
 
@@ -70,7 +70,7 @@ export async function prepareRaw(
   const plan = planLayout(layout, '--to');
   const packed = await packFrame(compute, image, plan, path);
   return {
-    content: contentOf({ skip: plan.start }, packed),
+    ...framed(plan.start, packed),
     notes: [...notes, `${path} reads back with --raw ${formatRaw(layout)}${assumptionsFor(image, format)}`],
   };
 }

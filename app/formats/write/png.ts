@@ -54,8 +54,7 @@ export async function indexedPng(compute: Compute, plane: Plane, palette: Uint8A
   return contentOf(...(await encode(compute, plane, INDEXED, [chunk('PLTE', Buffer.from(palette))])));
 }
 
-export async function prepare(compute: Compute, image: Image, path: string): Promise<Prepared & { pieces: Piece[] }> {
+export async function prepare(compute: Compute, image: Image, path: string): Promise<Prepared> {
   const fitted = await fitTo(compute, image, PNG, path);
-  const pieces = await piecesOf(compute, fitted);
-  return { pieces, content: contentOf(...pieces), notes: fitted.notes };
+  return { content: contentOf(...(await piecesOf(compute, fitted))), notes: fitted.notes };
 }

@@ -4,7 +4,7 @@ import { UserError } from '../../model/errors.ts';
 import { depthOf, summarise } from '../../model/image.ts';
 import { planLayout } from '../../model/raw/layout.ts';
 import { PIXEL_FORMAT_GROUPS } from '../../model/raw/pixel-formats.ts';
-import { contentOf, type Prepared } from '../output.ts';
+import { framed, type Prepared } from '../output.ts';
 import { renamedFor } from '../raw/convert.ts';
 import { packFrame } from '../raw/frame.ts';
 import { firstHolding } from '../raw/write.ts';
@@ -33,7 +33,7 @@ export async function prepare(compute: Compute, image: Image, path: string): Pro
   const isAssumed = colour.model === 'ycbcr' && colour.assumed.includes('range');
   const range = 'range' in colour && colour.range && !isAssumed ? ` XCOLORRANGE=${colour.range.toUpperCase()}` : '';
   const timing = `F${kept('frame rate', '25:1')} I${kept('interlace', 'p').replace('m', '?')} A${kept('pixel aspect', '1:1')}`;
-  const header = `YUV4MPEG2 W${width} H${height} ${timing} C${colourSpaceOf(format.name, image)}${range}\nFRAME\n`;
+  const header = `YUV4MPEG2 W${width} H${height} ${timing} C${colourSpaceOf(format.name, image)}${range}\n`;
   const packed = await packFrame(
     compute,
     renamedFor(format, image),
@@ -42,7 +42,7 @@ export async function prepare(compute: Compute, image: Image, path: string): Pro
   );
   const lost = colour.model === 'ycbcr' && colour.matrix !== 'bt601';
   return {
-    content: contentOf(Buffer.from(header), packed),
+    ...framed(Buffer.from(header), Buffer.from('FRAME\n'), packed),
     notes: lost ? [`Y4M records no matrix, so ${path} reads back with --assume-matrix ${colour.matrix}`] : [],
   };
 }
