@@ -2,7 +2,7 @@ import { messageOf, UserError } from '../model/errors.ts';
 import type { BackendChoice, BackendStatus } from '../model/queries.ts';
 import { addon, threadCount } from './addon.ts';
 
-const START_SECONDS = 0.4;
+const START_SECONDS = 0.2;
 const TRANSFER_BYTES_PER_SECOND = 6e9;
 
 let starting: Promise<BackendStatus> | undefined;

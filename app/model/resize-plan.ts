@@ -119,10 +119,13 @@ export function planResize(image: ImageInfo, step: Resize): ResizePlan {
     const span = asNpp && !step.extend ? sampling.covered : subsampledSpan(written[axis], subsampling);
     checkWeights(step, factor[axis], span);
     const centre = sampleCentre(image, plane, axis);
+    const targetSize = Math.ceil((axis ? height : width) / subsampling);
+    // A drag along one axis leaves the other's table as it was.
+    const settings = asNpp ? step : { ...step, factor: undefined, size: undefined, shift };
     return {
-      key: JSON.stringify([step, axis, factor[axis], extentOf(image, axis), subsampling, centre, asNpp, span]),
+      key: JSON.stringify([settings, axis, factor[axis], extentOf(image, axis), targetSize, subsampling, centre, span]),
       sourceSize,
-      targetSize: Math.ceil((axis ? height : width) / subsampling),
+      targetSize,
       written: span,
       position,
       taps: (index) => sampling.tapsAt(position(index)),

@@ -1,5 +1,6 @@
+import { sameSize } from '../../app/model/geometry.ts';
 import type { ImageInfo } from '../../app/model/image.ts';
-import { type Recipe, withoutLastStep } from '../../app/model/recipe.ts';
+import { type Recipe, type Step, withoutLastStep } from '../../app/model/recipe.ts';
 import { planResize } from '../../app/model/resize-plan.ts';
 import { query } from '../bridge.ts';
 import { useSession } from '../store/session.ts';
@@ -32,10 +33,16 @@ export async function stageOf(recipe: Recipe, signal?: AbortSignal): Promise<Sta
   return { recipe, image: images.at(-1) as ImageInfo, placement: placementOf(steps, images) };
 }
 
-/** A last resize is planned here, which spares a drag of its sliders a round trip before each frame. */
+/** Steps with sliders, whose result has the size of the plane that they take. */
+const KEEPING_SIZE: Step['op'][] = ['mask', 'distance', 'voronoi', 'texture'];
+
+/** Where the size after the last step is known here, a drag of its sliders is spared a round trip before each frame. */
 export async function placementFor(recipe: Recipe, signal: AbortSignal): Promise<Placement> {
   const last = recipe.steps.at(-1);
-  if (last?.op !== 'resize') return (await stageOf(recipe, signal)).placement;
-  const { image, placement } = await stageOf(withoutLastStep(recipe), signal);
-  return placementAfter(placement, last, planResize(image, last));
+  if (last) {
+    const { image, placement } = await stageOf(withoutLastStep(recipe), signal);
+    if (last.op === 'resize') return placementAfter(placement, last, planResize(image, last));
+    if (KEEPING_SIZE.includes(last.op) && image.planes.every((plane) => sameSize(plane, image))) return placement;
+  }
+  return (await stageOf(recipe, signal)).placement;
 }

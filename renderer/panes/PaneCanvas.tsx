@@ -3,7 +3,7 @@ import { freePixels } from '../../app/model/queries.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { useTask } from '../engine/hooks.ts';
 import { StaleFiles } from '../files/slots.tsx';
-import { useDocument } from '../store/document.ts';
+import { paneOf, useDocumentAtOnce } from '../store/document.ts';
 import { flippedRecipe, operandRecipe, recipeOf } from '../store/recipes.ts';
 import { useSession } from '../store/session.ts';
 import { useShown } from '../store/shown.ts';
@@ -21,11 +21,12 @@ import { TapsCard } from './TapsCard.tsx';
 import { useDeviceSize } from './use-device-size.ts';
 import { WipeHandle } from './WipeHandle.tsx';
 
-export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
+export function PaneCanvas({ pane: given }: { pane: Pane }): ReactNode {
   const element = useRef<HTMLCanvasElement>(null);
   const [painter] = useState(() => new Painter());
   const canvas = useDeviceSize(element);
-  const document = useDocument();
+  const document = useDocumentAtOnce();
+  const pane = paneOf(document, given.id) ?? given;
   const viewing = useViewing();
   const flipped = useSession((session) => session.flipped);
   const tool = useSession((session) => session.tool);
@@ -47,9 +48,9 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
     const scene = layers && framing && { layers, overlay: pane.overlay, framing, grid, hex };
     painter.paint(element.current as HTMLCanvasElement, scene);
   }, [painter, layers, pane.overlay, framing, grid, hex]);
-  // The painter has its own copy by now.
+  // The painter has its own copy by now. Numbers still need the pixels, to stand out against them.
   useLayoutEffect(() => {
-    for (const layer of layers ?? []) if (layer) freePixels(layer.frame);
+    for (const layer of layers ?? []) if (layer && !layer.samples) freePixels(layer.frame);
   }, [layers]);
   useLayoutEffect(() => {
     if (!own) return;

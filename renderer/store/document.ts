@@ -1,7 +1,7 @@
 // The document and its undo history. The files beside this one hold the edits.
 import { type Draft, produce } from 'immer';
 import { temporal } from 'zundo';
-import { create } from 'zustand';
+import { createStore, type StoreApi, useStore } from 'zustand';
 import {
   type Arrangement,
   type Document,
@@ -22,8 +22,25 @@ export const emptyDocument = (): Document => ({
   scope: { ignored: [], ignoreAlpha: false },
 });
 
-export const useDocument = create<Document>()(temporal(emptyDocument, { limit: 500 }));
-export const history = useDocument.temporal;
+const store = createStore<Document>()(temporal(emptyDocument, { limit: 500 }));
+export const history = store.temporal;
+
+/** In a drag, the panes ask the engine first, and the rest of the page renders while the engine works. */
+const afterPanes: StoreApi<Document> = {
+  ...store,
+  subscribe: (listener) =>
+    store.subscribe((now, before) => {
+      if (useSession.getState().dragging) setTimeout(listener, 0, now, before);
+      else listener(now, before);
+    }),
+};
+
+function useSlice<Slice = Document>(select?: (document: Document) => Slice): Slice {
+  return useStore(afterPanes, select as (document: Document) => Slice);
+}
+
+export const useDocument = Object.assign(useSlice, store);
+export const useDocumentAtOnce = (): Document => useStore(store);
 
 export const arrangementOf = (document: Document): Arrangement => document.arrangements[document.tab];
 export const paneOf = (document: Document, id: string): Pane | undefined =>

@@ -19,7 +19,6 @@ import { BACKEND_CHOICES, type BackendChoice } from '../../app/model/queries.ts'
 import { packagePath } from '../../app/package.ts';
 import { CLI } from '../support/cli.ts';
 import { printTable, skip } from './report.ts';
-import { fastest } from './timing.ts';
 
 const SCALES = { '720p': 1, '4K': 3, '8K': 6 };
 
@@ -50,16 +49,31 @@ const onHost = (image: Image): Promise<Image> =>
   convert(image, { type: image.planes[0].type, offset: 1, backend: 'cpu' });
 
 async function timeCall(picture: Image, call: Call, backend: BackendChoice): Promise<number> {
-  const times: number[] = [];
-  for (let run = 0; run < 5; run++) {
-    const input = await onHost(picture);
-    const start = performance.now();
-    const result = await call(input, backend);
-    const back = result && (await onHost(result));
-    times.push(performance.now() - start);
-    for (const image of [input, result, back]) if (image) release(image);
+  const input = await onHost(picture);
+  const start = performance.now();
+  const result = await call(input, backend);
+  const back = result && (await onHost(result));
+  const ms = performance.now() - start;
+  for (const image of [input, result, back]) if (image) release(image);
+  return ms;
+}
+
+function timeCommand(folder: string, command: string, backend: BackendChoice): number {
+  const start = performance.now();
+  spawnSync(process.execPath, [CLI, ...command.split(' '), '--backend', backend], { cwd: folder });
+  return performance.now() - start;
+}
+
+/** The least time of each backend. They take turns, so that none pays for warming up the others. */
+async function inTurns(rounds: number, time: (backend: BackendChoice) => number | Promise<number>): Promise<number[]> {
+  const least = BACKEND_CHOICES.map(() => Infinity);
+  for (let round = 0; round < rounds; round++) {
+    for (const turn of BACKEND_CHOICES.keys()) {
+      const index = (turn + round) % least.length;
+      least[index] = Math.min(least[index], await time(BACKEND_CHOICES[index]));
+    }
   }
-  return Math.min(...times);
+  return least;
 }
 
 export async function benchBackends(only = /./): Promise<void> {
@@ -75,18 +89,13 @@ export async function benchBackends(only = /./): Promise<void> {
     await save(picture, join(folder, 'a.npy'));
     for (const [name, call, command] of WORK) {
       const timers = {
-        library: (backend) => timeCall(picture, call, backend),
-        command: (backend) =>
-          fastest(
-            () => spawnSync(process.execPath, [CLI, ...command.split(' '), '--backend', backend], { cwd: folder }),
-            { runs: 2, budgetMs: 0 },
-          ),
+        library: () => inTurns(30, (backend) => timeCall(picture, call, backend)),
+        command: () => inTurns(3, (backend) => timeCommand(folder, command, backend)),
       };
       for (const [way, time] of Object.entries(timers)) {
         const title = `${size} ${name}, ${way}`;
         if (!only.test(title)) continue;
-        const times = [];
-        for (const backend of BACKEND_CHOICES) times.push(await time(backend));
+        const times = await time();
         rows.push([title, ...times, `${(times[0] / Math.min(...times.slice(1))).toFixed(2)}x`]);
       }
     }

@@ -9,7 +9,6 @@ import { packagePath } from '../../app/package.ts';
 import { startDisplay } from '../e2e/support/display.ts';
 import { launch } from '../e2e/support/launch.ts';
 import { type Driver, drive } from '../e2e/support/window.ts';
-
 import { printTable } from './report.ts';
 import { percentile } from './timing.ts';
 
@@ -24,22 +23,19 @@ interface Case {
   commands: string[];
   /** Without one, the picture is dragged, and what counts is its first movement. */
   slider?: string;
-  /** Of the 95th percentile on the CPU, in milliseconds. */
-  goal?: number;
 }
 
 const FOUR_RESIZE = ['Resize: Result', 'Duplicate pane', 'Duplicate pane'];
 const CASES: Case[] = [
-  { name: 'pan', image: '4K', commands: ["Planes: Y'CbCr"], goal: 50 },
-  { name: 'exposure', image: '4K', commands: ["Planes: Y'CbCr"], slider: 'Exposure', goal: 50 },
-  { name: 'resize factor', image: '4K', commands: FOUR_RESIZE, slider: 'Factor x', goal: 50 },
-  { name: 'resize shift', image: '4K', commands: FOUR_RESIZE, slider: 'Shift x', goal: 50 },
+  { name: 'pan', image: '4K', commands: ["Planes: Y'CbCr"] },
+  { name: 'exposure', image: '4K', commands: ["Planes: Y'CbCr"], slider: 'Exposure' },
+  { name: 'resize factor', image: '4K', commands: FOUR_RESIZE, slider: 'Factor x' },
+  { name: 'resize shift', image: '4K', commands: FOUR_RESIZE, slider: 'Shift x' },
   {
     name: 'distance threshold',
     image: '4K',
     commands: ['Distance: Field', 'Add pane', 'Add pane', 'Previous pane', 'Previous pane'],
     slider: 'Threshold',
-    goal: 100,
   },
   {
     name: 'shift under two filters and their difference',
@@ -128,11 +124,10 @@ async function quickest(measure: () => Promise<number>): Promise<number> {
 
 async function enlargedSample(folder: string, name: keyof typeof SIZES): Promise<string> {
   const path = join(folder, name === '4K' ? '4k.png' : '16k.npy');
-  const image = await resize(
-    await open(packagePath('assets/samples/sunset.png')),
-    { size: SIZES[name] },
-    { backend: 'cpu' },
-  );
+  const image = await resize(await open(packagePath('assets/samples/sunset.png')), {
+    size: SIZES[name],
+    backend: 'cpu',
+  });
   await save(image, path);
   release(image);
   return path;
@@ -153,14 +148,13 @@ export async function benchWindow(only = /./): Promise<void> {
           const times = await latencies(page, ui, each);
           const [median, p95] = [0.5, 0.95].map((share) => percentile(times, share));
           const backend = await page.locator('.backend b').textContent();
-          rows.push([`${image} ${each.name}`, backend, median, p95, each.goal]);
+          rows.push([`${image} ${each.name}`, backend, median, p95]);
         }
       } finally {
         await close();
       }
     }
-    if (rows.length > 0)
-      printTable('Mouse to paint, ms', ['Drag', 'Backend', 'Median', '95th percentile', 'CPU goal'], rows);
+    if (rows.length > 0) printTable('Mouse to paint, ms', ['Drag', 'Backend', 'Median', '95th percentile'], rows);
     if (!only.test('start')) return;
     const path = await enlargedSample(folder, '4K');
     const [empty, ours] = [await quickest(() => emptyWindow(folder)), await quickest(() => firstPicture(path))];

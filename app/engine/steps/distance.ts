@@ -10,7 +10,7 @@ import { resamplePlane } from '../resample.ts';
 import { convert } from './samples.ts';
 import { type Split, split, thresholded } from './threshold.ts';
 
-const PIXELS_PER_CORE_SECOND = { whole: 2e8, subpixel: 2e7 };
+const PIXELS_PER_CORE_SECOND = { whole: 2e8, subpixel: 1.6e7 };
 const SIGNS = { inside: [1, -1], outside: [-1, 1], none: [1, 1] } as const;
 
 const emptySideError = ({ file }: Image, sentence: string): UserError =>

@@ -4,7 +4,7 @@ import { type ImageInfo, nominalRangeOf } from '../../model/image.ts';
 import { type Recipe, withoutLastStep } from '../../model/recipe.ts';
 import { planResize, type ResizePlan } from '../../model/resize-plan.ts';
 import type { StepOf } from '../../model/steps.ts';
-import { type AxisPlan, areaTaps, composeTaps } from '../../model/taps.ts';
+import { type AxisPlan, areaTaps, composeTaps, type Taps } from '../../model/taps.ts';
 import type { Image, Plane } from '../addon.ts';
 import type { Compute } from '../compute.ts';
 import { reducePeaks } from '../peaks.ts';
@@ -65,11 +65,17 @@ function resizedMeanPlan(cells: Cells, resize: AxisPlan): AxisPlan {
     const [start, end] = overlap(cellSpan(cells, index), resize.written);
     return end > start ? [start, end] : [clamp(start, from, to - 1), clamp(start, from, to - 1) + 1];
   };
+  // Neighbouring cells share the sample that their border cuts.
+  let last: { index: number; taps: Taps } | undefined;
+  const tapsAt = (index: number): Taps => {
+    if (last?.index !== index) last = { index, taps: resize.taps(index) };
+    return last.taps;
+  };
   return {
     ...meanPlan(cells, resize.sourceSize),
     key: JSON.stringify([cells, resize.key]),
     written: to > from ? overlap(reached, [0, cells.count]) : [0, 0],
-    taps: (index) => composeTaps(areaTaps(writtenPart(index), resize.targetSize), resize.taps),
+    taps: (index) => composeTaps(areaTaps(writtenPart(index), resize.targetSize), tapsAt),
   };
 }
 
