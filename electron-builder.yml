@@ -61,7 +61,7 @@ linux:
     - image/x-portable-pixmap
 
 deb:
-  depends: [libgtk-3-0t64 | libgtk-3-0, libasound2t64 | libasound2, libnss3, libgbm1]
+  depends: [libgtk-3-0t64 | libgtk-3-0, libasound2t64 | libasound2, libnss3, libgbm1, libx11-xcb1]
   fpm: [scripts/package/planescope=/usr/bin/planescope]
 
 # A deb must name a home page.

@@ -28,6 +28,8 @@ const PACKAGES: Record<Purpose, Packages> = {
     'libasound2t64 | libasound2': library('libasound.so.2'),
     libnss3: library('libnss3.so'),
     libgbm1: library('libgbm.so.1'),
+    // Electron loads this one by itself, and crashes without a word if it is absent.
+    'libx11-xcb1': library('libX11-xcb.so.1'),
     'fonts-dejavu-core': () => globSync('/usr/share/fonts/**/*.{ttf,otf,ttc}').length > 0,
   },
   tests: {
