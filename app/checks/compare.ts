@@ -2,7 +2,7 @@
 import type { Image } from '../engine/addon.ts';
 import { Compute, together } from '../engine/compute.ts';
 import { evaluate } from '../engine/evaluate.ts';
-import type { ImagePair } from '../engine/pairing.ts';
+import { frameRecipes } from '../engine/sequence.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
 import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
 import { UserError } from '../model/errors.ts';
@@ -49,11 +49,12 @@ const wholeFileOf = ({ image, recipe }: Side): FileInfo | undefined =>
 
 const frameCount = (side: Side): number => wholeFileOf(side)?.frames ?? 1;
 
-async function readFrame(compute: Compute, sides: Sides, frame: number): Promise<ImagePair> {
-  const read = ({ image, recipe }: Side): Image | Promise<Image> =>
-    frame > 0 && recipe ? evaluate(compute, { ...recipe, source: { ...recipe.source, frame } }) : image;
-  const [actual, reference] = await together([read(sides.actual), read(sides.reference)]);
-  return { actual, reference };
+async function frameReader(
+  outer: Compute,
+  { image, recipe }: Side,
+): Promise<(compute: Compute, frame: number) => Image | Promise<Image>> {
+  const recipeAt = recipe && frameCount({ image, recipe }) > 1 && (await frameRecipes(outer, recipe));
+  return (compute, frame) => (frame > 0 && recipeAt ? evaluate(compute, recipeAt(frame)) : image);
 }
 
 function frameFigures({ pass, channels, pixels }: Verdict): FrameFigures {
@@ -78,10 +79,11 @@ function withFaults(judged: Judged, faults: string[]): Judged {
 
 async function judgeSequence(compute: Compute, sides: Sides, options: CompareOptions, extras: Extras): Promise<Judged> {
   const { signal, reading = (work) => work() } = extras;
+  const readers = [await frameReader(compute, sides.actual), await frameReader(compute, sides.reference)] as const;
   const judgeAt = async (owner: Compute, frame: number): Promise<Judged> => {
-    const pair = await reading(() => readFrame(owner, sides, frame));
-    const judged = await judgeFrame(owner, pair, options, sides.mask);
-    const files = [pair.actual.file, pair.reference.file] as const;
+    const [actual, reference] = await reading(() => together([readers[0](owner, frame), readers[1](owner, frame)]));
+    const judged = await judgeFrame(owner, { actual, reference }, options, sides.mask);
+    const files = [actual.file, reference.file] as const;
     if (!files.some((file) => file?.maskedFrame)) return judged;
     return withFaults(judged, await (await import('./unread.ts')).maskedReasons(...files));
   };

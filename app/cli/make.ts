@@ -2,10 +2,11 @@
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import * as z from 'zod';
-import { makeFolder } from '../atomic.ts';
+import { isSameFile, makeFolder } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
 import { together } from '../engine/compute.ts';
 import { applySteps } from '../engine/evaluate.ts';
+import { frameRecipes } from '../engine/sequence.ts';
 import { isVideoFormat, type LaterFrames, writeImage } from '../formats/writing.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { formatSize } from '../model/geometry.ts';
@@ -48,19 +49,35 @@ function describeOutput({ path, to }: Output, image: Image, frames: number): str
   const { threshold, colour } = image;
   const stored = to ?? (colour.model === 'ycbcr' && colour.standsForRgb && !isVideoFormat(path) ? 'RGB' : undefined);
   const [low, high] = threshold?.range.map(formatSample) ?? [];
-  const split = threshold ? `, at threshold ${formatSample(threshold.value)} of values from ${low} to ${high}` : '';
+  const which = frames > 1 ? 'the first ' : '';
+  const split = threshold
+    ? `, ${which}at threshold ${formatSample(threshold.value)} of values from ${low} to ${high}`
+    : '';
   return `Wrote ${path}: ${frames > 1 ? `${frames} frames of ` : ''}${stored ? `${formatSize(image)} ${stored}` : summarise(image)}${split}`;
 }
 
-/** The same steps on the other frames of the input. */
-function laterFrames({ timed }: Run, input: Recipe, count: number, steps: Step[]): LaterFrames {
+async function laterFrames({ compute: outer, timed }: Run, recipe: Recipe, count: number): Promise<LaterFrames> {
+  const recipeAt = await frameRecipes(outer, recipe);
   return {
     count,
     async at(compute, frame) {
-      const image = await readInput({ compute, timed }, { ...input, source: { ...input.source, frame } });
+      const { source, steps } = recipeAt(frame);
+      const image = await readInput({ compute, timed }, { source, steps: [] });
       return timed('computeMs', () => applySteps(compute, image, steps));
     },
   };
+}
+
+/** With `--frame`, sequences that the steps subtract are at that frame too. */
+async function atGivenFrame({ compute }: Run, { source }: Recipe, steps: Step[]): Promise<Step[]> {
+  return source.frame ? (await frameRecipes(compute, { source, steps }))(source.frame).steps : steps;
+}
+
+async function checkKeepsFrames(input: string, frames: number, outputs: string[]): Promise<void> {
+  for (const output of outputs) {
+    if (frames === 1 || isVideoFormat(output) || !(await isSameFile(input, output))) continue;
+    throw new UserError(`${output} would keep only one of its ${frames} frames; name another output, or give --frame.`);
+  }
 }
 
 function addMaker(program: Command, name: string, description: string, plan: Plan): Command {
@@ -79,14 +96,18 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
         sourcesOf(withSteps(recipe, ...steps)).map((source) => source.path),
         options,
       );
-      const shared = await applySteps(run.compute, input, steps);
+      const frames = framesOf(input, options);
+      await checkKeepsFrames(file, frames, paths);
+      const shared = await applySteps(run.compute, input, await atGivenFrame(run, recipe, steps));
       const made: [Output, Image][] = [];
       for (const output of outputs) made.push([output, await applySteps(run.compute, shared, output.steps)]);
       if (folder) await makeFolder(folder);
-      const frames = framesOf(input, options);
       const framesIn = (path: string): number => (isVideoFormat(path) ? frames : 1);
-      const write = ([{ path, to, steps: own }, image]: [Output, Image]): Promise<string[]> =>
-        writeImage(run.compute, image, path, { to }, laterFrames(run, recipe, frames, [...steps, ...own]));
+      const write = async ([{ path, to, steps: own }, image]: [Output, Image]): Promise<string[]> => {
+        const whole = withSteps(recipe, ...steps, ...own);
+        const later = framesIn(path) > 1 ? await laterFrames(run, whole, frames) : undefined;
+        return writeImage(run.compute, image, path, { to }, later);
+      };
       const notes = [
         ...made.flatMap(([, image]) => image.notes),
         ...(paths.every(isVideoFormat) ? [] : firstFrameNotes(frames)),

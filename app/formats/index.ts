@@ -37,10 +37,13 @@ async function load(
   const head = file.head.toString('latin1');
   const [found, named] = [containerOf(head), containerNamed(path)];
   if (raw !== undefined) {
-    // One layout may be given for a mix of files. A header is never pixels, unless an offset steps over it.
-    if (!found || found !== named || /offset/i.test(raw)) return asRaw();
-    const loaded = await readContainer(compute, file, frame, found);
-    return { ...loaded, notes: [...(loaded.notes ?? []), `${path} is ${found.label}, so its raw layout is ignored.`] };
+    // One layout may be given for a mix of files. An offset can still step over a header that we cannot read.
+    if (!found || found !== named) return asRaw();
+    const ignored = `${path} is ${found.label}, so its raw layout is ignored.`;
+    return readContainer(compute, file, frame, found).then(
+      (loaded) => ({ ...loaded, notes: [...(loaded.notes ?? []), ignored] }),
+      (error: unknown) => (/offset/i.test(raw) && frame === 0 ? asRaw() : Promise.reject(error)),
+    );
   }
   if (found) {
     // Raw samples can start like a header by chance.

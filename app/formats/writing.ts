@@ -9,6 +9,8 @@ import { summarise } from '../model/image.ts';
 import { containerNamed } from './containers.ts';
 import { type Prepared, writePieces } from './output.ts';
 
+const MAX_LATER_NOTES = 5;
+
 export interface WriteOptions extends AtomicOptions {
   /** A pixel format to convert to first. For a raw file it is the layout too, and may add `,pitch=BYTES` and the like. */
   to?: string | undefined;
@@ -49,19 +51,34 @@ export async function writeImage(
   const { content, notes, frame } = await prepare(compute, image, path, options.to).catch((error: unknown) =>
     Promise.reject(fileError(error, path, 'written')),
   );
-  const sequence = async (file: FileHandle, end: number, { count, at }: LaterFrames): Promise<void> => {
-    for (let index = 1, position = end; index < count; index++) {
-      position = await new Compute(compute.status).use(async (owner) => {
-        const next = await at(owner, index);
-        if (summarise(next) !== summarise(image))
-          throw new UserError(`${path}: frame ${index} is ${summarise(next)}, but frame 0 is ${summarise(image)}.`);
-        return writePieces(file, position, (await prepare(owner, next, path, options.to)).frame?.pieces ?? []);
-      });
+  if (!later || !frame) {
+    await writeAtomically(path, content, options);
+    return notes;
+  }
+
+  const known = new Set([...image.notes, ...notes]);
+  const laterNotes: string[] = [];
+  async function append(owner: Compute, file: FileHandle, position: number, index: number): Promise<number> {
+    const next = await (later as LaterFrames).at(owner, index);
+    if (summarise(next) !== summarise(image))
+      throw new UserError(`It is ${summarise(next)}, but frame 0 is ${summarise(image)}.`);
+    const prepared = await prepare(owner, next, path, options.to);
+    for (const note of [...next.notes, ...prepared.notes])
+      if (!known.has(note)) laterNotes.push(`Frame ${index}: ${note}`);
+    return writePieces(file, position, prepared.frame?.pieces ?? []);
+  }
+  const sequence: Content = async (file) => {
+    for (let index = 1, position = await frame.writeFirst(file); index < later.count; index++) {
+      position = await new Compute(compute.status)
+        .use((owner) => append(owner, file, position, index))
+        .catch((error: unknown) =>
+          Promise.reject(error instanceof UserError ? new UserError(`Frame ${index}: ${error.message}`) : error),
+        );
     }
   };
-  const whole: Content = later && frame ? async (file) => sequence(file, await frame.writeFirst(file), later) : content;
-  await writeAtomically(path, whole, options);
-  return notes;
+  await writeAtomically(path, sequence, options);
+  const more = laterNotes.splice(MAX_LATER_NOTES).length;
+  return [...notes, ...laterNotes, ...(more > 0 ? [`Later frames have ${more} more such notes.`] : [])];
 }
 
 /** Whether this path's format, Y4M or raw, stores Y'CbCr planes as they are, and any number of frames. */

@@ -1,7 +1,7 @@
 // Recipes as `planescope` commands.
 import { join } from 'shlex';
 import type { ImageInfo } from './image.ts';
-import type { Recipe, Step } from './recipe.ts';
+import { mapSources, type Recipe, type Source, type Step } from './recipe.ts';
 import { step as makeStep } from './steps.ts';
 
 const VERBS: Partial<Record<Step['op'], string>> = { resize: 'resize', texture: 'texture', distance: 'sdf' };
@@ -41,11 +41,13 @@ export function exactExtension({ colour, planes }: ImageInfo): string {
 }
 
 /** For a POSIX shell, with every name quoted. `input` describes the recipe's source. */
-export function commandFor({ source: { path, ...reading }, steps }: Recipe, input: ImageInfo, output: string): string {
+export function commandFor(recipe: Recipe, input: ImageInfo, output: string): string {
+  // Without frames, the command would write a whole sequence, or move a reference along with it.
+  const pinned = (source: Source): Source => ({ ...source, frame: source.frame ?? 0 });
+  const { source, steps } = (input.file?.frames ?? 1) > 1 ? mapSources(recipe, pinned) : recipe;
+  const { path, ...reading } = source;
   const assumed = steps[0]?.op === 'assume' ? steps[0] : undefined;
   const [verb, ...flags] = verbFor(steps.slice(assumed ? 1 : 0), input);
-  // Without one, the command would write every frame of a sequence.
-  const frame = reading.frame ?? ((input.file?.frames ?? 1) > 1 ? 0 : undefined);
-  const inputFlags = [...flagsOf({ ...reading, frame }), ...flagsOf(assumed ?? {}, {}, 'assume-')];
+  const inputFlags = [...flagsOf(reading), ...flagsOf(assumed ?? {}, {}, 'assume-')];
   return join(['planescope', verb, path, ...inputFlags, ...flags, '-o', output]);
 }

@@ -9,7 +9,7 @@ const EDITING_KEYS = /^([acvx]|Arrow.*|Backspace|Delete|Home|End)$/i;
 /** Whether the focused control has its own use for a key. */
 function isTaken(event: KeyboardEvent): boolean {
   const target = event.target as HTMLElement;
-  if (event.defaultPrevented || target.closest('[role=dialog], [role=menu], option')) return true;
+  if (event.defaultPrevented || target.closest('[role=dialog], [role=menu], option, .slider:active')) return true;
   const plain = !event.ctrlKey && !event.metaKey;
   if (target.matches('input, textarea')) {
     return plain || EDITING_KEYS.test(event.key) || (/^[yz]$/i.test(event.key) && target.dataset.typing !== 'false');

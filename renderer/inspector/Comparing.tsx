@@ -45,7 +45,7 @@ function DifferenceControls({ pane }: { pane: Pane }): ReactNode {
   const signed = pane.steps.some(({ step }) => step.op === 'difference' && step.signed);
 
   function amplify(gain: number): void {
-    const limit = (high - low) / gain;
+    const limit = Number(((high - low) / gain).toPrecision(5));
     setDisplay(pane.id, { black: signed ? -limit : 0, white: limit, exposure: 0 });
   }
   return (

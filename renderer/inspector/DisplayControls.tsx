@@ -3,6 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { COLOUR_MAPS, type Display } from '../../app/model/display.ts';
 import { ALPHA, channelNames, legalRangeOf, nominalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
 import { type Interval, isFloat } from '../../app/model/samples.ts';
+import { tidy } from '../controls/NumberField.tsx';
 import { Select } from '../controls/Select.tsx';
 import { Slider, stepFor, UNLIMITED } from '../controls/Slider.tsx';
 import { Switch } from '../controls/Switch.tsx';
@@ -18,23 +19,25 @@ interface Props {
 }
 
 function Levels({ paneId, display }: Props): ReactNode {
-  const [low = 0, high = 1, least = 0, most = 1, whole] = useShown(
+  const [low = 0, high = 1, whole, ...nominal] = useShown(
     useShallow(({ [paneId]: shown }) => {
       if (!shown) return [];
       const { image, range } = shown;
       const float = isFloat(sampleTypeOf(image));
-      return [...range, ...(float || image.role === 'difference' ? range : nominalRangeOf(image)), Number(!float)];
+      return [...range, Number(!float), ...(float || image.role === 'difference' ? [] : nominalRangeOf(image))];
     }),
   );
-  // The track must not change under a drag of its own thumb.
-  const dragging = useSession((session) => session.dragging);
-  const wanted: Interval = [Math.min(low, least), Math.max(high, most)];
-  const [track, setTrack] = useState(wanted);
-  if (!dragging && String(track) !== String(wanted)) setTrack(wanted);
-
   const centred = low === -high;
   const unexposed = (end: number): number =>
     centred ? end * 2 ** display.exposure : low + (end - low) * 2 ** display.exposure;
+
+  // The track must not change under a drag of its own thumb.
+  const dragging = useSession((session) => session.dragging);
+  const ends = [tidy(unexposed(low)), tidy(unexposed(high)), ...nominal];
+  const wanted: Interval = [Math.min(...ends), Math.max(...ends)];
+  const [track, setTrack] = useState(wanted);
+  if (!dragging && String(track) !== String(wanted)) setTrack(wanted);
+
   const points = [
     ['black', 'Black', unexposed(low)],
     ['white', 'White', unexposed(high)],

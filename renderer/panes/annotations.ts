@@ -1,5 +1,5 @@
 // The pixel grid, and the numbers on the pixels.
-import { clamp, type Point } from '../../app/model/geometry.ts';
+import { clamp, type Point, type Span } from '../../app/model/geometry.ts';
 import type { ChannelSamples } from '../../app/model/queries.ts';
 import { formatValue } from '../view/format.ts';
 import type { Projection } from '../view/projection.ts';
@@ -39,11 +39,19 @@ function isBright({ frame: { rect, pixels }, projection: { viewport } }: Layer, 
   return 0.3 * red + 0.6 * green + 0.1 * blue > 135;
 }
 
+/** The place nearest to a cell's centre at which a text lies inside both the cell and the span. */
+function placeWithin([start, end]: Span, centre: number, cell: number, text: number): number | undefined {
+  const [least, most] = [Math.max(start, centre - cell / 2) + text / 2, Math.min(end, centre + cell / 2) - text / 2];
+  return least <= most ? clamp(centre, least, most) : undefined;
+}
+
+/** Numbers keep to a span of the canvas: one that its edge or a wipe had cut would read as another number. */
 export function paintNumbers(
   context: CanvasRenderingContext2D,
   projection: Projection,
   layer: Layer,
   hex: boolean,
+  [left, right]: Span,
 ): void {
   const { samples } = layer;
   const fetched = layer.projection.visible;
@@ -64,9 +72,10 @@ export function paintNumbers(
   if (size < FONT_SIZES.least * devicePixelRatio) return;
   Object.assign(context, { font: `${Math.floor(size)}px ${NUMBER_FONT}`, textAlign: 'center', textBaseline: 'middle' });
   for (const { pixel, lines } of cells) {
-    const { x, y } = projection.toScreen(centreOf(pixel));
-    // A number cut by the pane's edge would read as another number.
-    if (Math.min(x, projection.canvas.width - x) < (longest * CHARACTER_WIDTH * size) / 2) continue;
+    const centre = projection.toScreen(centreOf(pixel));
+    const x = placeWithin([left, right], centre.x, cell.width, (longest + 0.5) * CHARACTER_WIDTH * size);
+    const y = placeWithin([0, projection.canvas.height], centre.y, cell.height, lines.length * LINE_HEIGHT * size);
+    if (x === undefined || y === undefined) continue;
     context.fillStyle = isBright(layer, pixel) ? 'rgb(0 0 0 / 0.85)' : 'rgb(255 255 255 / 0.9)';
     for (const [index, line] of lines.entries()) {
       context.fillText(line, Math.round(x), Math.round(y + (index - (lines.length - 1) / 2) * size * LINE_HEIGHT));

@@ -1,4 +1,5 @@
 // Draws a pane's canvas from the frames at hand, wherever the view has got to.
+import type { Span } from '../../app/model/geometry.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { type Framing, Projection } from '../view/projection.ts';
 import { paintGrid, paintNumbers } from './annotations.ts';
@@ -31,21 +32,28 @@ export class Painter {
     const overlay = other && scene.overlay;
     // A blend shows neither image's values, so it carries no numbers.
     const blending = overlay?.mode === 'blend' && overlay.amount > 0 && overlay.amount < 1;
-    this.#paintLayer(context, 0, own, scene, !blending);
+    const divide = overlay?.mode === 'wipe' ? Math.round(canvas.width * (1 - overlay.amount)) : undefined;
+    this.#paintLayer(context, 0, own, scene, !blending && [0, divide ?? canvas.width]);
     if (!other || !overlay) return;
     context.save();
-    if (overlay.mode === 'blend') context.globalAlpha = overlay.amount;
+    if (divide === undefined) context.globalAlpha = overlay.amount;
     else {
       context.beginPath();
-      context.rect(Math.round(canvas.width * (1 - overlay.amount)), 0, canvas.width, canvas.height);
+      context.rect(divide, 0, canvas.width, canvas.height);
       context.clip();
       clear(context);
     }
-    this.#paintLayer(context, 1, other, scene, !blending);
+    this.#paintLayer(context, 1, other, scene, !blending && overlay.amount > 0 && [divide ?? 0, canvas.width]);
     context.restore();
   }
 
-  #paintLayer(context: CanvasRenderingContext2D, index: number, layer: Layer, scene: Scene, numbered: boolean): void {
+  #paintLayer(
+    context: CanvasRenderingContext2D,
+    index: number,
+    layer: Layer,
+    scene: Scene,
+    numbered: Span | false,
+  ): void {
     const { rect } = layer.frame;
     if (rect.width === 0 || rect.height === 0) return;
     const { left, top, scaleX, scaleY } = layer.projection.viewport;
@@ -57,7 +65,7 @@ export class Painter {
     context.drawImage(this.#sheetWith(index, layer), rect.x, rect.y);
     context.restore();
     if (scene.grid) paintGrid(context, projection);
-    if (numbered) paintNumbers(context, projection, layer, scene.hex);
+    if (numbered) paintNumbers(context, projection, layer, scene.hex, numbered);
   }
 
   #sheetWith(index: number, layer: Layer): OffscreenCanvas {

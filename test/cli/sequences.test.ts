@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { decoded, hasFfmpeg } from '../formats/support.ts';
+import { decoded, hasFfmpeg, npy } from '../formats/support.ts';
 import { planescope } from '../support/cli.ts';
 import { scratchFolder } from '../support/files.ts';
 import { noise } from '../support/images.ts';
@@ -36,6 +36,49 @@ test('a still output gets the first frame, and says so', () => {
 test('a later frame that fails leaves the old output', () => {
   writeFileSync(scratch('fade_2x1_gray.raw'), Uint8Array.of(0, 200, 0, 10));
   writeFileSync(scratch('field.raw'), 'old');
-  expect(run('sdf fade_2x1_gray.raw -o field.raw --threshold 100').error).toMatch(/100/);
+  expect(run('sdf fade_2x1_gray.raw -o field.raw --threshold 100').error).toMatch(/^Frame 1: .*100/);
   expect(String(bytesOf('field.raw'))).toBe('old');
+});
+
+const minus = (path: string) => `--steps [{"op":"difference","reference":{"source":{"path":"${path}"}}}]`;
+
+test('a subtracted sequence follows, a still stays, and a 4:2:0 difference can be written', () => {
+  run(`convert ${CLIP} -o none.yuv ${minus(CLIP)}`);
+  expect(bytesOf('none.yuv')).toEqual(Buffer.alloc(5 * 192));
+  run(`convert ${CLIP} -o none.yuv --frame 3 ${minus(CLIP)}`);
+  expect(bytesOf('none.yuv')).toEqual(Buffer.alloc(192));
+  const clip = bytesOf(CLIP);
+  writeFileSync(scratch('still_16x8_yuv420p.yuv'), clip.subarray(0, 192));
+  run(`convert ${CLIP} -o drift.yuv ${minus('still_16x8_yuv420p.yuv')}`);
+  expect(bytesOf('drift.yuv')).toEqual(clip.map((sample, at) => Math.abs(sample - clip[at % 192])));
+});
+
+test('clipping in a later frame is named', () => {
+  writeFileSync(scratch('hot_2x1_grayf32le.raw'), Float32Array.of(0, 1, 0, 7));
+  expect(run('convert hot_2x1_grayf32le.raw -o hot.raw --to gray').notes).toContainEqual(
+    expect.stringMatching(/^Frame 1: .* clipped .* 7/),
+  );
+});
+
+test('an array of frames is not replaced by its first', () => {
+  const stack = npy('|u1', [2, 5, 5, 1], Buffer.alloc(50, 9));
+  writeFileSync(scratch('stack.npy'), stack);
+  expect(run('convert stack.npy -o stack.npy --overwrite-input').error).toMatch(/only one of its 2 frames/);
+  expect(bytesOf('stack.npy')).toEqual(stack);
+});
+
+test('a layout with an offset leaves a Y4M reference alone', () => {
+  run(`convert ${CLIP} -o twin.y4m`);
+  run('convert twin.y4m -o twin.raw --to nv12,offset=64');
+  expect(run('compare twin.raw twin.y4m --raw nv12:16x8,offset=64').pass).toBe(true);
+});
+
+test('a recipe over a sequence can be approved', () => {
+  const actual = { source: { path: CLIP }, steps: [{ op: 'resize', factor: [2, 2] }] };
+  writeFileSync(
+    scratch('suite.json'),
+    JSON.stringify({ version: 1, checks: [{ name: 'large', actual, baseline: 'large.y4m' }] }),
+  );
+  expect(run('approve suite.json').approved).toEqual(['large']);
+  expect([run('check suite.json').passed, run('info large.y4m').frames]).toEqual([['large'], 5]);
 });

@@ -4,7 +4,7 @@ import { explain } from '../../app/checks/explain/index.ts';
 import { addon } from '../../app/engine/addon.ts';
 import { withCompute } from '../../app/engine/compute.ts';
 import { applySteps } from '../../app/engine/evaluate.ts';
-import { compare, createImage, norms, toRgb } from '../../app/index.ts';
+import { compare, createImage, norms, readSamples, toRgb } from '../../app/index.ts';
 import { CAUSES, correctedPair } from '../../app/model/corrections.ts';
 import { recipeSchema } from '../../app/model/recipe.ts';
 import { SAMPLE_TYPES } from '../../app/model/samples.ts';
@@ -262,6 +262,20 @@ describe('awkward images', () => {
       return (await compare(actual, reference, { explain: true, ignore })).explanations.map(({ cause }) => cause);
     };
     expect([await causes(20), await causes(60)]).toEqual([['unwritten-edge'], []]);
+  });
+
+  test.each([
+    ['channel-order', (samples, at) => samples[at + 2 - 2 * (at % 3)]],
+    ['shift', (samples, at) => samples[Math.max(at - 6, at % 3)]],
+  ])('%s is found beside a large ignored change', async (cause, mistake) => {
+    const { width, height } = bytes(picture);
+    const samples = await readSamples(bytes(picture));
+    const junk = noise('u8', samples.length, 5);
+    const actual = samples.map((_, at) => (Math.floor(at / 3) % width < 60 ? junk[at] : mistake(samples, at)));
+    const pair = [actual, samples].map((each) => imageOf(each, width, height, { channels: 3 }));
+    const [first] = (await compare(...pair, { explain: true, ignore: [{ x: 0, y: 0, width: 64, height }] }))
+      .explanations;
+    expect([first?.cause, first?.removed > 0.95]).toEqual([cause, true]);
   });
 
   test('no corrected image is kept', async () => {

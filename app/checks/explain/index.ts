@@ -8,7 +8,7 @@ import { sampleTypeOf } from '../../model/image.ts';
 import { isSigned } from '../../model/samples.ts';
 import { type ImageStep, step } from '../../model/steps.ts';
 import { gatherEvidence } from './evidence.ts';
-import { whereItCounts } from './masked.ts';
+import { explainUnderMask } from './masked.ts';
 import { corrected } from './mismatch.ts';
 import { search } from './search.ts';
 import { reconcileStorage } from './storage.ts';
@@ -44,10 +44,11 @@ export async function explain(outer: Compute, actual: Image, reference: Image, m
   const toRgb = ({ colour }: Image): ImageStep[] => (inRgb && colour.model !== 'rgb' ? [step('rgb', {})] : []);
   const steps = { actual: toRgb(actual), reference: toRgb(reference) };
   try {
-    const found = await new Compute(outer.status).use(async (compute) =>
-      after(steps, await explainInOneModel(compute, await corrected(compute, images, steps))),
-    );
-    return mask && found.length > 0 ? await whereItCounts(outer, images, mask, found) : found;
+    return await new Compute(outer.status).use((compute) => {
+      const explainPair = async (pair: ImagePair): Promise<Explanation[]> =>
+        after(steps, await explainInOneModel(compute, await corrected(compute, pair, steps)));
+      return mask ? explainUnderMask(compute, images, mask, explainPair) : explainPair(images);
+    });
   } catch (error) {
     if (error instanceof Incomparable) return [];
     throw error;

@@ -68,13 +68,23 @@ export async function courtOf(
   };
 }
 
+const removal = (removed: number): string =>
+  `removes ${removed < 1 && removed > 0.99 ? 'over 99' : Math.round(removed * 100)}% of the error`;
+
+export function withShare(explanation: Explanation, removed: number): Explanation {
+  return {
+    ...explanation,
+    removed,
+    summary: explanation.summary.replace(removal(explanation.removed), removal(removed)),
+  };
+}
+
 export function explanationOf({
   suspect,
   proposal,
   removed,
 }: Pick<Trial, 'suspect' | 'proposal' | 'removed'>): Explanation {
   const { finding, hint, parameters } = proposal;
-  const share = removed < 1 && removed > 0.99 ? 'over 99' : Math.round(removed * 100);
-  const summary = `${finding}; undoing that removes ${share}% of the error. ${hint}`;
+  const summary = `${finding}; undoing that ${removal(removed)}. ${hint}`;
   return { cause: suspect.cause, summary, removed, parameters, steps: correctionOf(proposal) };
 }

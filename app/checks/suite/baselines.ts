@@ -7,6 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fileError, makeFolder, stampOf, writeAtomically } from '../../atomic.ts';
 import { withCompute } from '../../engine/compute.ts';
 import { evaluate } from '../../engine/evaluate.ts';
+import { frameRecipes } from '../../engine/sequence.ts';
 import { containerNamed, extensionOf } from '../../formats/containers.ts';
 import { writeImage } from '../../formats/writing.ts';
 import { type Check, filesOf } from '../../model/checks/results.ts';
@@ -63,9 +64,14 @@ export async function replaceBaseline(check: Check): Promise<void> {
   await inTemporaryFolder(async (folder) => {
     const candidate = join(folder, basename(to));
     const format = { to: containerNamed(to) ? undefined : reference.source.raw?.replace(/:\d+x\d+/i, '') };
-    await withCompute('cpu', async (compute) =>
-      writeImage(compute, await evaluate(compute, actual), candidate, format),
-    );
+    await withCompute('cpu', async (compute) => {
+      const [first, recipeAt] = [await evaluate(compute, actual), await frameRecipes(compute, actual)];
+      const count = actual.source.frame === undefined ? (first.file?.frames ?? 1) : 1;
+      await writeImage(compute, first, candidate, format, {
+        count,
+        at: (owner, frame) => evaluate(owner, recipeAt(frame)),
+      });
+    });
     const objection = await objectionTo(check, candidate);
     if (objection) throw new UserError(`${to} cannot hold the result exactly. ${objection}`);
     await copyAtomically(candidate, to);

@@ -32,12 +32,16 @@ export function storageOf(format: PixelFormat): { type: SampleType; depth: numbe
   return { type, depth: format.depth ?? fullDepth(type) };
 }
 
+/** Only planar video formats hold the difference of two such images. */
+const isSubsampled = (image: Image): boolean => String(subsamplingOf(image)) !== '1,1';
+
 /** Whether the format stores the image's very samples, at its depth. */
 export function holdsAsItIs(format: PixelFormat, image: Image): boolean {
   const { type, depth } = storageOf(format);
   const channels = channelsOf(format);
   const model = modelOf(channels);
-  const sameModel = model === image.colour.model || (image.colour.model === 'data' && model !== 'ycbcr');
+  const sameModel =
+    model === image.colour.model || (image.colour.model === 'data' && (model !== 'ycbcr' || isSubsampled(image)));
   const sameAlpha =
     image.colour.model === 'data' || channels.includes(ALPHA) === hasChannel(image, ALPHA) || channels.length === 1;
   return (
@@ -48,6 +52,14 @@ export function holdsAsItIs(format: PixelFormat, image: Image): boolean {
     type === sampleTypeOf(image) &&
     (isFloat(type) || depth === depthOf(image))
   );
+}
+
+/** What to do about an image that `format` cannot hold as it is. */
+export function remedyFor(image: Image, format: string): string {
+  const [first, ...others] = channelNames(image);
+  const hasNoColour =
+    image.colour.model === 'data' && others.length > 0 && modelOf(channelsOf(pixelFormat(format))) === 'ycbcr';
+  return hasNoColour ? `pick one channel with --plane ${first}` : `convert it with --to ${format}`;
 }
 
 /** Channels with no colour, or a lone one, take the format's names in turn. */

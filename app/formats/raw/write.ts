@@ -11,7 +11,7 @@ import { hintsIn } from '../../model/raw/names.ts';
 import { fieldsOf, findPixelFormat, PIXEL_FORMAT_GROUPS, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import { extensionOf } from '../containers.ts';
 import { framed, type Prepared } from '../output.ts';
-import { convertTo, holdsAsItIs, renamedFor } from './convert.ts';
+import { convertTo, holdsAsItIs, remedyFor, renamedFor } from './convert.ts';
 import { packFrame } from './frame.ts';
 
 /** The first of these formats that stores the image with no loss. */
@@ -42,7 +42,7 @@ function formatFor(image: Image, path: string): PixelFormat {
     named.length === 0 && image.colour.model !== 'ycbcr' && image.planes.every((plane) => sameSize(plane, image));
   if (isPlain) return pixelFormat(plain, path);
   const wanted = named[0] ?? `yuv444p${(depthOf(image) ?? 16) > 8 ? '16le' : ''}`;
-  throw new UserError(`${path}: ${wanted} cannot hold ${summarise(image)}; convert it with --to ${wanted}.`);
+  throw new UserError(`${path}: ${wanted} cannot hold ${summarise(image)}; ${remedyFor(image, wanted)}.`);
 }
 
 /** What a raw file cannot record, as the options that bring it back. */

@@ -16,7 +16,7 @@ import {
   summarise,
   YCBCR,
 } from '../../model/image.ts';
-import { fullDepth, isFloat, type SampleType } from '../../model/samples.ts';
+import { fullDepth, isFloat, isSigned, type SampleType } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
 import { formatInterval, holdsWideIntegers, rangeBeyondNominal } from './clipping.ts';
 
@@ -80,12 +80,16 @@ async function rangeAdvice(compute: Compute, image: Image, { types }: Capacity):
 function advice(image: Image, capacity: Capacity): string {
   const names = usualOrder(image);
   const converts = image.colour.model !== 'data' || names.length === 1;
+  const isSubsampled = image.planes.some((plane) => !sameSize(plane, image));
   const remedies = [
     ...(converts ? [`convert it with --to ${suggestion(image, capacity)}`] : []),
     ...(names.length > 1 && capacity.types.includes(sampleTypeOf(image))
       ? [`pick one channel with --plane ${names[0]}`]
       : []),
-    image.colour.model === 'ycbcr' ? 'write .y4m or .yuv' : 'write .npy',
+    ...(image.colour.model === 'ycbcr' || (isSubsampled && !isSigned(sampleTypeOf(image)))
+      ? ['write .y4m or .yuv']
+      : []),
+    ...(image.colour.model === 'ycbcr' || isSubsampled ? [] : ['write .npy']),
   ];
   return `; ${remedies.join(', or ')}`;
 }

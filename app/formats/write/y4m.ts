@@ -1,11 +1,11 @@
 import type { Image } from '../../engine/addon.ts';
 import type { Compute } from '../../engine/compute.ts';
 import { UserError } from '../../model/errors.ts';
-import { depthOf, summarise } from '../../model/image.ts';
+import { channelNames, depthOf, summarise } from '../../model/image.ts';
 import { planLayout } from '../../model/raw/layout.ts';
 import { PIXEL_FORMAT_GROUPS } from '../../model/raw/pixel-formats.ts';
 import { framed, type Prepared } from '../output.ts';
-import { renamedFor } from '../raw/convert.ts';
+import { remedyFor, renamedFor } from '../raw/convert.ts';
 import { packFrame } from '../raw/frame.ts';
 import { firstHolding } from '../raw/write.ts';
 import { SITING_TAGS } from '../read/y4m.ts';
@@ -24,9 +24,8 @@ export async function prepare(compute: Compute, image: Image, path: string): Pro
   const format = firstHolding(FORMATS, image);
   if (!format) {
     const deep = (depthOf(image) ?? 16) > 8 ? '16le' : '';
-    throw new UserError(
-      `${path}: Y4M cannot hold ${summarise(image)}; convert it with --to ${image.colour.model === 'grey' ? 'gray' : 'yuv444p'}${deep}.`,
-    );
+    const nearest = `${channelNames(image).length === 1 ? 'gray' : 'yuv444p'}${deep}`;
+    throw new UserError(`${path}: Y4M cannot hold ${summarise(image)}; ${remedyFor(image, nearest)}.`);
   }
   const { width, height, colour, file } = image;
   const kept = (name: string, usual: string): string => (file?.format === 'y4m' && file.tags[name]) || usual;

@@ -5,6 +5,8 @@ import { type Moments, momentsOf, type Values } from '../moments.ts';
 import type { Proposal, Suspect } from '../suspect.ts';
 
 const LEAST_CORRELATION = 0.9;
+/** Of the effect on the channel that changed most. */
+const WORTH_NAMING = 0.02;
 const HINT = 'A change of brightness, contrast or normalisation does this.';
 
 const short = (value: number): number => Number(value.toPrecision(4));
@@ -54,7 +56,7 @@ export const gainOffset: Suspect = {
   pointwise: true,
   least: 0.6,
   propose(evidence) {
-    const { colours, images, noise, code, saturate } = evidence;
+    const { colours, images, noise, code, peak, saturate } = evidence;
     if (colours.length === 0 || !isWidespread(evidence)) return [];
     const all = unclipped(evidence, colours);
     // One flat colour can be turned into any other, so only a common offset says something about it.
@@ -77,7 +79,9 @@ export const gainOffset: Suspect = {
     const own = new Map(colours.map((channel) => [channel.name, lineThrough(unclipped(evidence, [channel]), noise)]));
     if (colours.length === 1 || !varied || ![...own.values()].every(isFiniteLine)) return proposals;
     const fitted = [...own] as [string, Line][];
-    const changed = fitted.filter(([, { gain, offset }]) => gain !== 1 || offset !== 0);
+    const effectOf = ({ gain, offset }: Line): number => Math.abs(gain - 1) * peak + Math.abs(offset);
+    const greatest = Math.max(...fitted.map(([, line]) => effectOf(line)));
+    const changed = fitted.filter(([, line]) => effectOf(line) > WORTH_NAMING * greatest);
     const perChannel: Proposal = {
       side: 'reference',
       steps: [lineStep(images.reference, (name) => own.get(name) as Line), ...saturate],

@@ -81,7 +81,7 @@ export const siting: Suspect = {
         side,
         steps: [step('shiftChroma', { shift: move, filter, matrix: split.matrix })],
         finding: `Chroma is shifted by ${shift.map((each) => signed(each, 2)).join(', ')} px against luma`,
-        hint: 'Mixing up centred and left-sited chroma does this.',
+        hint: 'Mixing up chroma sitings, such as centre and left, does this.',
         parameters: { x: shift[0], y: shift[1] },
       },
     ];

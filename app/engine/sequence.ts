@@ -1,0 +1,15 @@
+// A recipe that stands for all the frames of its file.
+import { readImage } from '../formats/index.ts';
+import { mapSources, type Recipe, type Source, sourcesOf } from '../model/recipe.ts';
+import { Compute } from './compute.ts';
+
+/** Gives the recipe of any one frame. Sequences that it subtracts follow, unless they name a frame of their own. */
+export async function frameRecipes(outer: Compute, recipe: Recipe): Promise<(frame: number) => Recipe> {
+  const following = new Set<Source>([recipe.source]);
+  for (const source of sourcesOf(recipe).slice(1)) {
+    if (source.frame !== undefined) continue;
+    const { file } = await new Compute(outer.status).use((compute) => readImage(compute, source));
+    if (file && file.frames > 1) following.add(source);
+  }
+  return (frame) => mapSources(recipe, (source) => (following.has(source) ? { ...source, frame } : source));
+}
