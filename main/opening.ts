@@ -22,9 +22,12 @@ const MAX_FOLDER_FILES = 2000;
 
 export const WORKSPACE_FILTER = { name: 'Planescope workspace', extensions: [WORKSPACE_EXTENSION] };
 
+// A check must fail on these instead of passing over them, but the window has nothing to show of them.
+const isWorthListing = (name: string): boolean => mayBeImage(name) && !/\.(zip|pdf)$/.test(name);
+
 async function filesIn(folder: string): Promise<string[]> {
   const list = async (pattern: string): Promise<string[]> =>
-    (await glob(pattern, { cwd: folder, deep: 4, expandDirectories: false })).filter(mayBeImage);
+    (await glob(pattern, { cwd: folder, deep: 4, expandDirectories: false })).filter(isWorthListing);
   const own = await list('*');
   const names = own.length > 0 ? own : await list('**');
   if (names.length > MAX_FOLDER_FILES) {
