@@ -2,7 +2,7 @@
 import type { Image } from '../engine/addon.ts';
 import { Compute, together } from '../engine/compute.ts';
 import { evaluate } from '../engine/evaluate.ts';
-import { frameRecipes } from '../engine/sequence.ts';
+import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
 import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
 import { UserError } from '../model/errors.ts';
@@ -47,7 +47,7 @@ export async function openSides(
 const wholeFileOf = ({ image, recipe }: Side): FileInfo | undefined =>
   recipe && recipe.source.frame === undefined ? image.file : undefined;
 
-const frameCount = (side: Side): number => wholeFileOf(side)?.frames ?? 1;
+const frameCount = ({ image, recipe }: Side): number => (recipe ? framesOf(recipe.source, image) : 1);
 
 async function frameReader(
   outer: Compute,

@@ -42,11 +42,7 @@ export function inputRecipe(path: string, options: Options): Recipe {
 export const readInput = ({ compute, timed }: Run, recipe: Recipe): Promise<Image> =>
   timed('readMs', () => evaluate(compute, recipe));
 
-/** How many frames an input stands for. */
-export const framesOf = ({ file }: Image, options: Options): number =>
-  options.frame === undefined ? (file?.frames ?? 1) : 1;
-
-/** For work that takes only the first of them. */
+/** For work that takes only the first frame of its input. */
 export const firstFrameNotes = (frames: number): string[] =>
   frames > 1 ? [`This is frame 0 of ${frames}; --frame picks another.`] : [];
 

@@ -1,13 +1,14 @@
 // The verbs that only report on an image.
 import type { Command } from 'commander';
 import { rankFilters } from '../engine/rank-filters.ts';
+import { framesOf } from '../engine/sequence.ts';
 import { statisticsOf } from '../engine/statistics.ts';
 import type { Pair } from '../model/geometry.ts';
 import { depthOf, type ImageInfo, summarise } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
 import { formatSample } from '../model/samples.ts';
 import { stepSchemas } from '../model/steps.ts';
-import { addInputOptions, firstFrameNotes, framesOf, inputRecipe, readInput } from './files.ts';
+import { addInputOptions, firstFrameNotes, inputRecipe, readInput } from './files.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import { formatTable } from './table.ts';
 import { addVerb, runVerb } from './verb.ts';
@@ -60,13 +61,14 @@ function addRankFilters(program: Command): void {
   const shift = stepSchemas.resize.shape.shift.unwrap().default([0.5, 0.5]).describe('how far to shift');
   addOptions(addInputOptions(command), { shift }).action((path: string, options: Options) =>
     runVerb(options, async (run) => {
-      const image = await readInput(run, inputRecipe(path, options));
+      const recipe = inputRecipe(path, options);
+      const image = await readInput(run, recipe);
       const filters = await rankFilters(run.compute, image, shift.parse(options.shift) as Pair);
       const rows = filters.map(({ name, rmse, maxAbs }) => [name, formatFigure(rmse), formatFigure(maxAbs)]);
       return {
         json: { filters },
         text: formatTable([['filter', 'RMS error', 'largest'], ...rows]),
-        notes: [...image.notes, ...firstFrameNotes(framesOf(image, options))],
+        notes: [...image.notes, ...firstFrameNotes(framesOf(recipe.source, image))],
       };
     }),
   );

@@ -6,7 +6,7 @@ import { isSameFile, makeFolder } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
 import { together } from '../engine/compute.ts';
 import { applySteps } from '../engine/evaluate.ts';
-import { frameRecipes } from '../engine/sequence.ts';
+import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import { isVideoFormat, type LaterFrames, writeImage } from '../formats/writing.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { formatSize } from '../model/geometry.ts';
@@ -15,15 +15,7 @@ import { type Recipe, type Step, sourcesOf, stepSchema, withSteps } from '../mod
 import { formatSample, isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
 import { COLOUR_OPTIONS, colourSteps } from './colour-options.ts';
-import {
-  addInputOptions,
-  addOverwriteOption,
-  checkOutputs,
-  firstFrameNotes,
-  framesOf,
-  inputRecipe,
-  readInput,
-} from './files.ts';
+import { addInputOptions, addOverwriteOption, checkOutputs, firstFrameNotes, inputRecipe, readInput } from './files.ts';
 import { addOptions, type Options, pick } from './schema-options.ts';
 import { addVerb, type Run, runVerb } from './verb.ts';
 
@@ -96,7 +88,7 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
         sourcesOf(withSteps(recipe, ...steps)).map((source) => source.path),
         options,
       );
-      const frames = framesOf(input, options);
+      const frames = framesOf(recipe.source, input);
       await checkKeepsFrames(file, frames, paths);
       const shared = await applySteps(run.compute, input, await atGivenFrame(run, recipe, steps));
       const made: [Output, Image][] = [];

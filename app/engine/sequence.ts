@@ -1,7 +1,12 @@
 // A recipe that stands for all the frames of its file.
 import { readImage } from '../formats/index.ts';
+import type { ImageInfo } from '../model/image.ts';
 import { mapSources, type Recipe, type Source, sourcesOf } from '../model/recipe.ts';
 import { Compute } from './compute.ts';
+
+/** How many frames a source stands for, given an image that was made of it. */
+export const framesOf = ({ frame }: Source, { file }: ImageInfo): number =>
+  frame === undefined ? (file?.frames ?? 1) : 1;
 
 /** Gives the recipe of any one frame. Sequences that it subtracts follow, unless they name a frame of their own. */
 export async function frameRecipes(outer: Compute, recipe: Recipe): Promise<(frame: number) => Recipe> {

@@ -1,5 +1,4 @@
 // From an image to a file.
-import type { FileHandle } from 'node:fs/promises';
 import { type AtomicOptions, type Content, fileError, writeAtomically } from '../atomic.ts';
 import type { Image } from '../engine/addon.ts';
 import { Compute } from '../engine/compute.ts';
@@ -37,6 +36,18 @@ export interface LaterFrames {
   at(compute: Compute, frame: number): Promise<Image>;
 }
 
+/** Frees the frame's memory afterwards, and names it in any error. */
+function forFrame<T>(outer: Compute, index: number, work: (compute: Compute) => Promise<T>): Promise<T> {
+  return new Compute(outer.status).use(work).catch((error: unknown) => {
+    throw error instanceof UserError ? new UserError(`Frame ${index}: ${error.message}`) : error;
+  });
+}
+
+function checkAlike(later: Image, first: Image): void {
+  if (summarise(later) === summarise(first)) return;
+  throw new UserError(`It is ${summarise(later)}, but frame 0 is ${summarise(first)}.`);
+}
+
 /**
  * Writes atomically, in the format of the path's extension. Gives the notes that the user should see.
  * `later` frames follow one at a time, if the format holds sequences.
@@ -55,25 +66,19 @@ export async function writeImage(
     await writeAtomically(path, content, options);
     return notes;
   }
-
   const known = new Set([...image.notes, ...notes]);
   const laterNotes: string[] = [];
-  async function append(owner: Compute, file: FileHandle, position: number, index: number): Promise<number> {
-    const next = await (later as LaterFrames).at(owner, index);
-    if (summarise(next) !== summarise(image))
-      throw new UserError(`It is ${summarise(next)}, but frame 0 is ${summarise(image)}.`);
-    const prepared = await prepare(owner, next, path, options.to);
-    for (const note of [...next.notes, ...prepared.notes])
-      if (!known.has(note)) laterNotes.push(`Frame ${index}: ${note}`);
-    return writePieces(file, position, prepared.frame?.pieces ?? []);
-  }
   const sequence: Content = async (file) => {
-    for (let index = 1, position = await frame.writeFirst(file); index < later.count; index++) {
-      position = await new Compute(compute.status)
-        .use((owner) => append(owner, file, position, index))
-        .catch((error: unknown) =>
-          Promise.reject(error instanceof UserError ? new UserError(`Frame ${index}: ${error.message}`) : error),
-        );
+    let end = await frame.writeFirst(file);
+    for (let index = 1; index < later.count; index++) {
+      end = await forFrame(compute, index, async (owner) => {
+        const next = await later.at(owner, index);
+        checkAlike(next, image);
+        const prepared = await prepare(owner, next, path, options.to);
+        const fresh = [...next.notes, ...prepared.notes].filter((note) => !known.has(note));
+        laterNotes.push(...fresh.map((note) => `Frame ${index}: ${note}`));
+        return writePieces(file, end, prepared.frame?.pieces ?? []);
+      });
     }
   };
   await writeAtomically(path, sequence, options);

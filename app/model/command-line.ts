@@ -1,6 +1,6 @@
 // Recipes as `planescope` commands.
 import { join } from 'shlex';
-import type { ImageInfo } from './image.ts';
+import { type ImageInfo, isSubsampled } from './image.ts';
 import { mapSources, type Recipe, type Source, type Step } from './recipe.ts';
 import { step as makeStep } from './steps.ts';
 
@@ -35,9 +35,9 @@ function verbFor(steps: Step[], input: ImageInfo): [verb: string, ...flags: stri
 }
 
 /** The extension of a format that holds every sample of an image. */
-export function exactExtension({ colour, planes }: ImageInfo): string {
-  const subsampled = planes.some(({ subsampling: [x, y] }) => x * y > 1);
-  return subsampled || (colour.model === 'ycbcr' && colour.standsForRgb) ? 'raw' : 'npy';
+export function exactExtension(image: ImageInfo): string {
+  const { colour } = image;
+  return isSubsampled(image) || (colour.model === 'ycbcr' && colour.standsForRgb) ? 'raw' : 'npy';
 }
 
 /** For a POSIX shell, with every name quoted. `input` describes the recipe's source. */

@@ -1,6 +1,6 @@
 import { legalCodes, type RangeName, subsamplingName, type YcbcrCoding } from './colour.ts';
 import { UserError } from './errors.ts';
-import { formatSize, type Pair, type Rect, type Size } from './geometry.ts';
+import { formatSize, type Pair, type Rect, type Size, sameSize } from './geometry.ts';
 import { bytesPerSample, fullDepth, type Interval, nominalRange, type SampleType } from './samples.ts';
 
 export interface PlaneInfo extends Size {
@@ -119,6 +119,11 @@ export const nominalRangeOf = (image: ImageInfo): Interval => nominalRange(sampl
 export function subsamplingOf(image: ImageInfo): Pair {
   return image.planes.find(({ subsampling: [x, y] }) => x * y > 1)?.subsampling ?? [1, 1];
 }
+
+export const isSubsampled = (image: ImageInfo): boolean => subsamplingOf(image).some((factor) => factor > 1);
+
+/** Not quite the opposite of `isSubsampled`: the chroma of a 1x1 image is full-size. */
+export const planesAreFullSize = (image: ImageInfo): boolean => image.planes.every((plane) => sameSize(plane, image));
 
 /** The video levels of a channel; unbounded unless it is limited-range Y'CbCr. */
 export function legalRangeOf(image: ImageInfo, channel: string): Interval {

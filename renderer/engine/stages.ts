@@ -1,5 +1,4 @@
-import { sameSize } from '../../app/model/geometry.ts';
-import type { ImageInfo } from '../../app/model/image.ts';
+import { type ImageInfo, planesAreFullSize } from '../../app/model/image.ts';
 import { type Recipe, type Step, withoutLastStep } from '../../app/model/recipe.ts';
 import { planResize } from '../../app/model/resize-plan.ts';
 import { query } from '../bridge.ts';
@@ -39,10 +38,10 @@ const KEEPING_SIZE: Step['op'][] = ['mask', 'distance', 'voronoi', 'texture'];
 /** Where the size after the last step is known here, a drag of its sliders is spared a round trip before each frame. */
 export async function placementFor(recipe: Recipe, signal: AbortSignal): Promise<Placement> {
   const last = recipe.steps.at(-1);
-  if (last) {
+  if (last && (last.op === 'resize' || KEEPING_SIZE.includes(last.op))) {
     const { image, placement } = await stageOf(withoutLastStep(recipe), signal);
     if (last.op === 'resize') return placementAfter(placement, last, planResize(image, last));
-    if (KEEPING_SIZE.includes(last.op) && image.planes.every((plane) => sameSize(plane, image))) return placement;
+    if (planesAreFullSize(image)) return placement;
   }
   return (await stageOf(recipe, signal)).placement;
 }

@@ -7,7 +7,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { fileError, makeFolder, stampOf, writeAtomically } from '../../atomic.ts';
 import { withCompute } from '../../engine/compute.ts';
 import { evaluate } from '../../engine/evaluate.ts';
-import { frameRecipes } from '../../engine/sequence.ts';
+import { frameRecipes, framesOf } from '../../engine/sequence.ts';
 import { containerNamed, extensionOf } from '../../formats/containers.ts';
 import { writeImage } from '../../formats/writing.ts';
 import { type Check, filesOf } from '../../model/checks/results.ts';
@@ -66,7 +66,7 @@ export async function replaceBaseline(check: Check): Promise<void> {
     const format = { to: containerNamed(to) ? undefined : reference.source.raw?.replace(/:\d+x\d+/i, '') };
     await withCompute('cpu', async (compute) => {
       const [first, recipeAt] = [await evaluate(compute, actual), await frameRecipes(compute, actual)];
-      const count = actual.source.frame === undefined ? (first.file?.frames ?? 1) : 1;
+      const count = framesOf(actual.source, first);
       await writeImage(compute, first, candidate, format, {
         count,
         at: (owner, frame) => evaluate(owner, recipeAt(frame)),

@@ -14,6 +14,7 @@ import {
   channelOf,
   depthOf,
   hasChannel,
+  isSubsampled,
   nominalRangeOf,
   sampleTypeOf,
   subsamplingOf,
@@ -32,14 +33,12 @@ export function storageOf(format: PixelFormat): { type: SampleType; depth: numbe
   return { type, depth: format.depth ?? fullDepth(type) };
 }
 
-/** Only planar video formats hold the difference of two such images. */
-const isSubsampled = (image: Image): boolean => String(subsamplingOf(image)) !== '1,1';
-
 /** Whether the format stores the image's very samples, at its depth. */
 export function holdsAsItIs(format: PixelFormat, image: Image): boolean {
   const { type, depth } = storageOf(format);
   const channels = channelsOf(format);
   const model = modelOf(channels);
+  // Only video formats can hold the difference of two subsampled images.
   const sameModel =
     model === image.colour.model || (image.colour.model === 'data' && (model !== 'ycbcr' || isSubsampled(image)));
   const sameAlpha =

@@ -5,7 +5,7 @@ import { DEFAULT_CODING } from '../../model/colour.ts';
 import { UserError } from '../../model/errors.ts';
 import { RAW_EXTENSIONS } from '../../model/extensions.ts';
 import { formatSize, sameSize } from '../../model/geometry.ts';
-import { channelNames, depthOf, sampleTypeOf, summarise } from '../../model/image.ts';
+import { channelNames, depthOf, planesAreFullSize, sampleTypeOf, summarise } from '../../model/image.ts';
 import { formatRaw, parseLayout, pixelFormat, planLayout } from '../../model/raw/layout.ts';
 import { hintsIn } from '../../model/raw/names.ts';
 import { fieldsOf, findPixelFormat, PIXEL_FORMAT_GROUPS, type PixelFormat } from '../../model/raw/pixel-formats.ts';
@@ -38,8 +38,7 @@ function formatFor(image: Image, path: string): PixelFormat {
   const isOpen = named.length === 0 || (named.length > 1 && !size && image.colour.model === 'ycbcr');
   const format = firstHolding(isOpen ? all : named, image);
   if (format) return format;
-  const isPlain =
-    named.length === 0 && image.colour.model !== 'ycbcr' && image.planes.every((plane) => sameSize(plane, image));
+  const isPlain = named.length === 0 && image.colour.model !== 'ycbcr' && planesAreFullSize(image);
   if (isPlain) return pixelFormat(plain, path);
   const wanted = named[0] ?? `yuv444p${(depthOf(image) ?? 16) > 8 ? '16le' : ''}`;
   throw new UserError(`${path}: ${wanted} cannot hold ${summarise(image)}; ${remedyFor(image, wanted)}.`);

@@ -4,13 +4,13 @@ import type { Compute } from '../../engine/compute.ts';
 import { toRgb } from '../../engine/steps/colour.ts';
 import { convert } from '../../engine/steps/samples.ts';
 import { UserError } from '../../model/errors.ts';
-import { sameSize } from '../../model/geometry.ts';
 import {
   ALPHA,
   channelNames,
   colourChannelNames,
   depthOf,
   hasChannel,
+  planesAreFullSize,
   RGB,
   sampleTypeOf,
   summarise,
@@ -77,19 +77,21 @@ async function rangeAdvice(compute: Compute, image: Image, { types }: Capacity):
   return `, whose values run from ${formatInterval(range)}; write .npy or .tif, or ${remedy}`;
 }
 
+function otherFormats(image: Image): string[] {
+  if (image.colour.model === 'ycbcr') return ['write .y4m or .yuv'];
+  if (planesAreFullSize(image)) return ['write .npy'];
+  return isSigned(sampleTypeOf(image)) ? [] : ['write .y4m or .yuv'];
+}
+
 function advice(image: Image, capacity: Capacity): string {
   const names = usualOrder(image);
   const converts = image.colour.model !== 'data' || names.length === 1;
-  const isSubsampled = image.planes.some((plane) => !sameSize(plane, image));
   const remedies = [
     ...(converts ? [`convert it with --to ${suggestion(image, capacity)}`] : []),
     ...(names.length > 1 && capacity.types.includes(sampleTypeOf(image))
       ? [`pick one channel with --plane ${names[0]}`]
       : []),
-    ...(image.colour.model === 'ycbcr' || (isSubsampled && !isSigned(sampleTypeOf(image)))
-      ? ['write .y4m or .yuv']
-      : []),
-    ...(image.colour.model === 'ycbcr' || isSubsampled ? [] : ['write .npy']),
+    ...otherFormats(image),
   ];
   return `; ${remedies.join(', or ')}`;
 }
@@ -111,7 +113,7 @@ export async function fitTo(compute: Compute, given: Image, capacity: Capacity, 
     (!hasOwnNames || anyNames || anyChannels) &&
     types.includes(type) &&
     channelCounts?.includes(channels.length) !== false &&
-    image.planes.every((plane) => sameSize(plane, image)) &&
+    planesAreFullSize(image) &&
     (image.colour.model !== 'ycbcr' || anyChannels);
   if (!holds) {
     const remedy = (await rangeAdvice(compute, image, capacity)) ?? advice(image, capacity);
