@@ -1,15 +1,7 @@
 // The library. Every operation takes its step's options, and `backend`.
-import type { Image } from './engine/addon.ts';
-import { addon } from './engine/addon.ts';
-import { tryCuda } from './engine/backend.ts';
-import { type Compute, withCompute } from './engine/compute.ts';
+
 import { applyStep, evaluate as evaluateRecipe } from './engine/evaluate.ts';
-import { maskOf } from './engine/masks.ts';
 import { normsOf } from './engine/norms.ts';
-import { pairUp } from './engine/pairing.ts';
-import { handOver } from './engine/planes.ts';
-import { statisticsOf } from './engine/statistics.ts';
-import { difference as subtract } from './engine/steps/difference.ts';
 import { type WriteOptions, writeImage } from './formats/writing.ts';
 import { parse } from './model/errors.ts';
 import { checkInside, type Rect, rectSchema } from './model/geometry.ts';
@@ -17,10 +9,18 @@ import { type ChannelNorms, type NormsOptions, normsOptionsSchema } from './mode
 import type { BackendChoice, BackendStatus, ChannelStatistics } from './model/queries.ts';
 import { recipeSchema, type Source } from './model/recipe.ts';
 import { type OptionsOf, type StepName, step } from './model/steps.ts';
+import type { Image } from './runtime/addon.ts';
+import { addon } from './runtime/addon.ts';
+import { tryCuda } from './runtime/backend.ts';
+import { type Compute, withCompute } from './runtime/compute.ts';
+import { handOver } from './runtime/planes.ts';
+import { difference as subtract } from './steps/difference.ts';
+import { maskOf } from './steps/masks.ts';
+import { pairUp } from './steps/pairing.ts';
+import { statisticsOf } from './steps/statistics.ts';
 
 export { type Comparable, type CompareSettings, compare } from './checks/library.ts';
 export { approve, type CheckRun, check, type Folders } from './checks/suite/library.ts';
-export { createImage, type ImageData, type PlaneData, readSamples } from './engine/arrays.ts';
 export type { CheckResult } from './model/checks/results.ts';
 export type { Tolerance } from './model/checks/tolerance.ts';
 export type { Verdict } from './model/checks/verdict.ts';
@@ -30,6 +30,7 @@ export type { Rect } from './model/geometry.ts';
 export type { Colour, FileInfo, ImageInfo, PlaneInfo } from './model/image.ts';
 export type { Recipe, Source, Step } from './model/recipe.ts';
 export type { Samples, SampleType } from './model/samples.ts';
+export { createImage, type ImageData, type PlaneData, readSamples } from './runtime/arrays.ts';
 export type { BackendChoice, BackendStatus, ChannelNorms, ChannelStatistics, Image, NormsOptions, OptionsOf };
 
 export interface BackendOption {

@@ -1,6 +1,6 @@
 import { app } from 'electron';
-import { Workbench } from '../app/engine/workbench.ts';
 import { type OpenRequest, openRequestSchema } from '../app/launch/request.ts';
+import { Workbench } from '../app/service/workbench.ts';
 import { emit, onPreload, openGateway, showFailure } from './gateway.ts';
 import { hostHandlers, queryHandlers } from './handlers.ts';
 import { recentChanges } from './history.ts';

@@ -1,13 +1,13 @@
 import { type BrowserWindow, clipboard } from 'electron';
-import { writeAtomically } from '../app/atomic.ts';
-import { withCompute } from '../app/engine/compute.ts';
 import { evaluate } from '../app/engine/evaluate.ts';
-import type { Workbench } from '../app/engine/workbench.ts';
 import { writeImage } from '../app/formats/writing.ts';
 import type { ReviewResults } from '../app/model/checks/review.ts';
 import type { RequestName } from '../app/model/messages.ts';
 import { type BackendChoice, type Query, type QueryName, querySchemas } from '../app/model/queries.ts';
 import type { Recipe } from '../app/model/recipe.ts';
+import { withCompute } from '../app/runtime/compute.ts';
+import type { Workbench } from '../app/service/workbench.ts';
+import { writeAtomically } from '../app/system/files.ts';
 import { emit, type Handlers } from './gateway.ts';
 import { addRecent, rememberLayout, setRecent } from './history.ts';
 import { showMenu } from './menu.ts';

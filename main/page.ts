@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { app, protocol, session } from 'electron';
-import { packagePath } from '../app/package.ts';
+import { packagePath } from '../app/system/package.ts';
 
 const SCHEME = 'planescope';
 const ORIGIN = `${SCHEME}://app/`;

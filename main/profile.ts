@@ -1,7 +1,7 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
-import { writeAtomically } from '../app/atomic.ts';
+import { writeAtomically } from '../app/system/files.ts';
 import { showFailure } from './gateway.ts';
 
 export function profilePath(...parts: string[]): string {

@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { app, type BrowserWindow, dialog, type OpenDialogOptions } from 'electron';
 import { addCheck } from '../app/checks/suite/add-check.ts';
-import { Review } from '../app/checks/suite/review.ts';
 import { filesOf } from '../app/model/checks/results.ts';
 import type { reviewSchemas } from '../app/model/checks/review.ts';
+import { Review } from '../app/service/review.ts';
 import type { Handlers } from './gateway.ts';
 import { grant } from './grants.ts';
 

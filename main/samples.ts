@@ -2,7 +2,7 @@ import { copyFile, mkdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { app } from 'electron';
 import type { Start } from '../app/model/messages.ts';
-import { packagePath } from '../app/package.ts';
+import { packagePath } from '../app/system/package.ts';
 import { grant } from './grants.ts';
 import { mapPaths, pathsIn } from './paths.ts';
 import { profilePath } from './profile.ts';

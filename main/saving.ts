@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { type BrowserWindow, dialog, type FileFilter } from 'electron';
-import { isSameFile } from '../app/atomic.ts';
+import { isSameFile } from '../app/system/files.ts';
 import { lastState, recent } from './history.ts';
 import { pathsIn } from './paths.ts';
 

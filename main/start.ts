@@ -1,7 +1,7 @@
 // The state that a page starts from, whether after a launch or after a crash.
 import { app, dialog, type WebContents } from 'electron';
-import type { Workbench } from '../app/engine/workbench.ts';
 import type { OpenRequest } from '../app/launch/request.ts';
+import type { Workbench } from '../app/service/workbench.ts';
 import { emit, type Handlers, showFailure } from './gateway.ts';
 import { grant } from './grants.ts';
 import { lastState, recent } from './history.ts';

@@ -1,5 +1,5 @@
 import { BrowserWindow, nativeTheme } from 'electron';
-import { packagePath } from '../app/package.ts';
+import { packagePath } from '../app/system/package.ts';
 import { windowSize } from './history.ts';
 import { PAGE_URL } from './page.ts';
 

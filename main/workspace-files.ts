@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, relative, resolve } from 'node:path';
-import { fileError, writeAtomically } from '../app/atomic.ts';
 import { messageOf, UserError } from '../app/model/errors.ts';
 import { readWorkspace, type Workspace } from '../app/model/workspace.ts';
+import { fileError, writeAtomically } from '../app/system/files.ts';
 import { mapPaths } from './paths.ts';
 
 export const WORKSPACE_EXTENSION = 'planescope';

@@ -1,6 +1,6 @@
 // Redraws the pictures of docs/window.md and docs/files.md from the built window and our own samples.
 import { mkdir } from 'node:fs/promises';
-import { packagePath } from '../app/package.ts';
+import { packagePath } from '../app/system/package.ts';
 import { launch } from '../test/e2e/support/launch.ts';
 import { drive } from '../test/e2e/support/window.ts';
 

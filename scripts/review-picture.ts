@@ -3,7 +3,7 @@ import { copyFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inTemporaryFolder } from '../app/checks/suite/baselines.ts';
 import { evaluate, type RecipeInput, save } from '../app/index.ts';
-import { packagePath } from '../app/package.ts';
+import { packagePath } from '../app/system/package.ts';
 import { launch } from '../test/e2e/support/launch.ts';
 import { drive } from '../test/e2e/support/window.ts';
 

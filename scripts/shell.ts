@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { messageOf } from '../app/model/errors.ts';
-import { packagePath } from '../app/package.ts';
+import { packagePath } from '../app/system/package.ts';
 
 /** Runs a command in the project's folder, showing its output. */
 export function run(command: string, ...args: string[]): void {

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { expect, test } from 'vitest';
-import { writeAtomically } from '../app/atomic.ts';
+import { writeAtomically } from '../app/system/files.ts';
 import { scratchFolder } from './support/files.ts';
 
 // Exports, saved workspaces and the app's own state all go through writeAtomically.

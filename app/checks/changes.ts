@@ -1,15 +1,16 @@
 // Where two images differ: a map of changed pixels, its regions, and a picture of it.
-import type { Image, Plane } from '../engine/addon.ts';
-import type { Compute } from '../engine/compute.ts';
-import { bytePlane } from '../engine/masks.ts';
-import type { ImagePair } from '../engine/pairing.ts';
-import { figuresPlane, interleave, readPlane } from '../engine/planes.ts';
-import { toRgb } from '../engine/steps/colour.ts';
+
 import type { Tolerance } from '../model/checks/tolerance.ts';
 import type { Region, Verdict } from '../model/checks/verdict.ts';
 import { UserError } from '../model/errors.ts';
 import { ALPHA, channelOf, nominalRangeOf, RGB } from '../model/image.ts';
 import { step } from '../model/steps.ts';
+import type { Image, Plane } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
+import { figuresPlane, interleave, readPlane } from '../runtime/planes.ts';
+import { toRgb } from '../steps/colour.ts';
+import { bytePlane } from '../steps/masks.ts';
+import type { ImagePair } from '../steps/pairing.ts';
 import { kernels } from './kernels.ts';
 
 const LISTED_REGIONS = 100;

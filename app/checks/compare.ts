@@ -1,6 +1,5 @@
 // The one way to a verdict, for the command line, the library, suites and the window.
-import type { Image } from '../engine/addon.ts';
-import { Compute, together } from '../engine/compute.ts';
+
 import { evaluate } from '../engine/evaluate.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
@@ -9,6 +8,8 @@ import { UserError } from '../model/errors.ts';
 import { type FileInfo, sampleTypeOf } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
 import type { Recipe } from '../model/recipe.ts';
+import type { Image } from '../runtime/addon.ts';
+import { Compute, together } from '../runtime/compute.ts';
 import { type Judged, judgeFrame } from './frame.ts';
 
 /** An image. With its recipe, it is the first of all the frames that the recipe stands for. */
@@ -153,7 +154,7 @@ export async function compare(
   const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
   if (!wanted || !judged.changes) return judged;
   extras.signal?.throwIfAborted();
-  const { explain } = await import('./explain/index.ts');
+  const { explain } = await import('../explain/index.ts');
   const found = await explain(compute, judged.actual, judged.reference, judged.scope?.mask).then(
     (explanations) => ({ explanations }),
     (error: unknown) => {

@@ -1,14 +1,15 @@
 // Diff images.
-import { writeAtomically } from '../atomic.ts';
-import type { Image, Plane } from '../engine/addon.ts';
-import type { Compute } from '../engine/compute.ts';
-import { bytePlane } from '../engine/masks.ts';
-import { fill } from '../engine/planes.ts';
-import { difference } from '../engine/steps/difference.ts';
+
 import { extensionOf } from '../formats/containers.ts';
 import { applyPalette } from '../formats/packing.ts';
 import { writeImage } from '../formats/writing.ts';
 import { channelNames, channelOf, hasChannel, nominalRangeOf } from '../model/image.ts';
+import type { Image, Plane } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
+import { fill } from '../runtime/planes.ts';
+import { difference } from '../steps/difference.ts';
+import { bytePlane } from '../steps/masks.ts';
+import { writeAtomically } from '../system/files.ts';
 import type { Scope } from './changes.ts';
 import type { Judged } from './frame.ts';
 import { kernels } from './kernels.ts';

@@ -1,10 +1,6 @@
 // The verdict on one pair of images.
-import type { Image, Plane } from '../engine/addon.ts';
-import type { Compute } from '../engine/compute.ts';
-import { maskFor, maskOf, withoutRects } from '../engine/masks.ts';
+
 import { normsOf } from '../engine/norms.ts';
-import { type ImagePair, Incomparable, pairUp } from '../engine/pairing.ts';
-import { figuresPlane, readPlane } from '../engine/planes.ts';
 import { compareDescriptions } from '../model/checks/descriptions.ts';
 import { isExact, judge, limitOf } from '../model/checks/judge.ts';
 import type { CompareOptions, Limits, Tolerance } from '../model/checks/tolerance.ts';
@@ -13,6 +9,11 @@ import { messageOf, UserError } from '../model/errors.ts';
 import { checkInside, isEmpty, type Rect, type Size } from '../model/geometry.ts';
 import { channelOf, nominalRangeOf, resolveChannel } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
+import type { Image, Plane } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
+import { figuresPlane, readPlane } from '../runtime/planes.ts';
+import { maskFor, maskOf, withoutRects } from '../steps/masks.ts';
+import { type ImagePair, Incomparable, pairUp } from '../steps/pairing.ts';
 import { countChanges, mapChanges, noChanges, type Scope } from './changes.ts';
 import { kernels } from './kernels.ts';
 

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
-import { fileError } from '../atomic.ts';
 import { messageOf, UserError } from '../model/errors.ts';
+import { fileError } from '../system/files.ts';
 
 const MAX_MEGABYTES = 256;
 

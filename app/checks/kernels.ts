@@ -1,7 +1,8 @@
 // The addon's kernels for verdicts, typed. native/checks/checks.h says what each computes.
-import { addon, type Channel, type Plane } from '../engine/addon.ts';
+
 import type { Pair } from '../model/geometry.ts';
 import type { Interval } from '../model/samples.ts';
+import { addon, type Channel, type Plane } from '../runtime/addon.ts';
 
 interface Planes<View> {
   actual: View;

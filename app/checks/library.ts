@@ -1,13 +1,14 @@
 // `compare` as the library offers it.
-import { isSameFile } from '../atomic.ts';
-import type { Image } from '../engine/addon.ts';
-import { type Compute, together, withCompute } from '../engine/compute.ts';
+
 import { evaluate } from '../engine/evaluate.ts';
 import type { BackendOption, RecipeInput } from '../index.ts';
 import { type CompareOptions, compareOptionsSchema } from '../model/checks/tolerance.ts';
 import type { Verdict } from '../model/checks/verdict.ts';
 import { parse, UserError } from '../model/errors.ts';
 import { recipeSchema, sourcesOf } from '../model/recipe.ts';
+import type { Image } from '../runtime/addon.ts';
+import { type Compute, together, withCompute } from '../runtime/compute.ts';
+import { isSameFile } from '../system/files.ts';
 import { compare as compareSides, type Side } from './compare.ts';
 import { writeDiff } from './diff.ts';
 

@@ -1,11 +1,11 @@
 // `toMatchImage` for Vitest and Jest: `expect.extend({ toMatchImage })`.
 import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join, parse as parsePath, resolve } from 'node:path';
-import type { Image } from '../engine/addon.ts';
-import { withCompute } from '../engine/compute.ts';
 import { writeImage } from '../formats/writing.ts';
 import type { Verdict } from '../model/checks/verdict.ts';
 import { UserError } from '../model/errors.ts';
+import type { Image } from '../runtime/addon.ts';
+import { withCompute } from '../runtime/compute.ts';
 import { type CompareSettings, compare } from './library.ts';
 import { copyAtomically, inTemporaryFolder } from './suite/baselines.ts';
 import { exists, PICTURES_FOLDER } from './suite/listing.ts';

@@ -1,5 +1,5 @@
 // The colour conversion that `convert` would make anyway, spelt out so that options can reach it.
-import { modelOf } from '../engine/arrays.ts';
+
 import { storageOf } from '../formats/raw/convert.ts';
 import { channelsOf } from '../formats/raw/frame.ts';
 import { subsamplingName } from '../model/colour.ts';
@@ -9,6 +9,7 @@ import { parseLayout, pixelFormat } from '../model/raw/layout.ts';
 import { chromaOf } from '../model/raw/pixel-formats.ts';
 import type { Step } from '../model/recipe.ts';
 import { step, stepSchemas } from '../model/steps.ts';
+import { modelOf } from '../runtime/arrays.ts';
 import { type Options, pick } from './schema-options.ts';
 
 const { matrix, range, siting, match } = stepSchemas.ycbcr.shape;

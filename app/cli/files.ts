@@ -1,12 +1,12 @@
 // The input and output files of verbs.
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { isSameFile } from '../atomic.ts';
-import type { Image } from '../engine/addon.ts';
 import { evaluate } from '../engine/evaluate.ts';
 import { UserError } from '../model/errors.ts';
 import type { Recipe, Step } from '../model/recipe.ts';
 import { type OptionsOf, step, stepSchemas } from '../model/steps.ts';
+import type { Image } from '../runtime/addon.ts';
+import { isSameFile } from '../system/files.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import type { Run } from './verb.ts';
 

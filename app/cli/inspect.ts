@@ -2,12 +2,12 @@
 import type { Command } from 'commander';
 import { rankFilters } from '../engine/rank-filters.ts';
 import { framesOf } from '../engine/sequence.ts';
-import { statisticsOf } from '../engine/statistics.ts';
 import type { Pair } from '../model/geometry.ts';
 import { depthOf, type ImageInfo, summarise } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
 import { formatSample } from '../model/samples.ts';
 import { stepSchemas } from '../model/steps.ts';
+import { statisticsOf } from '../steps/statistics.ts';
 import { addInputOptions, firstFrameNotes, inputRecipe, readInput } from './files.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import { formatTable } from './table.ts';

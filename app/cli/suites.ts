@@ -1,16 +1,16 @@
 // The work of check, approve and merge.
 import { dirname, join } from 'node:path';
-import { makeFolder } from '../atomic.ts';
 import { writeDiff } from '../checks/diff.ts';
 import { approve as approvePlan } from '../checks/suite/approve.ts';
 import { isFolder } from '../checks/suite/listing.ts';
 import { type Plan, planChecks } from '../checks/suite/plan.ts';
 import { type RunOptions, runChecks } from '../checks/suite/run.ts';
 import { digestOf, parseShard, takeShard, WHOLE } from '../checks/suite/shards.ts';
-import { onCpu } from '../engine/backend.ts';
 import { type CheckResult, filesOf, namesByStatus, type Report, tally, worstFirst } from '../model/checks/results.ts';
 import type { Target } from '../model/checks/review.ts';
 import { UserError } from '../model/errors.ts';
+import { onCpu } from '../runtime/backend.ts';
+import { makeFolder } from '../system/files.ts';
 import { compareOptionsFrom } from './comparison-options.ts';
 import { checkOutputs } from './files.ts';
 import { withProgress } from './progress.ts';

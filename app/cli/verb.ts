@@ -1,8 +1,8 @@
 // What every verb shares: the backend, timings, and printing as text or JSON.
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { type Compute, withCompute } from '../engine/compute.ts';
 import { BACKEND_CHOICES, type BackendChoice } from '../model/queries.ts';
+import { type Compute, withCompute } from '../runtime/compute.ts';
 import { addOptions, type Options } from './schema-options.ts';
 
 type Phase = 'readMs' | 'computeMs' | 'writeMs';

@@ -1,4 +1,4 @@
-import { addon, type Image, type Memory } from './addon.ts';
+import { addon, type Image, type Memory } from '../runtime/addon.ts';
 
 const MOST_ENTRIES = 256;
 const SPARE_BYTES = 384 * 2 ** 20;

@@ -1,17 +1,17 @@
 import { readImage } from '../formats/index.ts';
 import type { Recipe, Step } from '../model/recipe.ts';
 import type { StepName, StepOf } from '../model/steps.ts';
-import type { Image } from './addon.ts';
-import type { Compute } from './compute.ts';
-import { toRgb, toYcbcr } from './steps/colour.ts';
-import { flip, mix, premultiply, repitch, shear, shiftChroma, transfer } from './steps/correct.ts';
-import { difference } from './steps/difference.ts';
-import { distance, voronoi } from './steps/distance.ts';
-import { takePlane } from './steps/plane.ts';
-import { resize } from './steps/resize.ts';
-import { assume, convert, crop } from './steps/samples.ts';
-import { texture } from './steps/texture.ts';
-import { mask } from './steps/threshold.ts';
+import type { Image } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
+import { toRgb, toYcbcr } from '../steps/colour.ts';
+import { flip, mix, premultiply, repitch, shear, shiftChroma, transfer } from '../steps/correct.ts';
+import { difference } from '../steps/difference.ts';
+import { distance, voronoi } from '../steps/distance.ts';
+import { takePlane } from '../steps/plane.ts';
+import { resize } from '../steps/resize.ts';
+import { assume, convert, crop } from '../steps/samples.ts';
+import { texture } from '../steps/texture.ts';
+import { mask } from '../steps/threshold.ts';
 
 type Operation<Name extends StepName> = (compute: Compute, image: Image, step: StepOf<Name>) => Promise<Image>;
 

@@ -1,11 +1,11 @@
 import { checkInside, subsampledRect, wholeOf } from '../model/geometry.ts';
 import { ALPHA, nominalRangeOf, resolveChannel } from '../model/image.ts';
 import { type ChannelNorms, figuresOf, NORMS_COLUMNS, type NormsOptions, type NormsTotals } from '../model/norms.ts';
-import type { Plane } from './addon.ts';
-import type { Compute } from './compute.ts';
-import { maskFor, withoutRects } from './masks.ts';
-import type { ImagePair } from './pairing.ts';
-import { cropPlane, figuresPlane, readPlane } from './planes.ts';
+import type { Plane } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
+import { cropPlane, figuresPlane, readPlane } from '../runtime/planes.ts';
+import { maskFor, withoutRects } from '../steps/masks.ts';
+import type { ImagePair } from '../steps/pairing.ts';
 
 /** The norms of each channel of a pair from `pairUp`, in one pass. A mask comes from `maskOf`. */
 export async function normsOf(

@@ -5,11 +5,11 @@ import type { ChannelNorms } from '../model/norms.ts';
 import type { FilterRank } from '../model/queries.ts';
 import type { Step } from '../model/recipe.ts';
 import { step } from '../model/steps.ts';
-import type { Image } from './addon.ts';
-import type { Compute } from './compute.ts';
+import type { Image } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
+import { pairUp } from '../steps/pairing.ts';
 import { applyStep, applySteps } from './evaluate.ts';
 import { normsOf } from './norms.ts';
-import { pairUp } from './pairing.ts';
 
 /** The middle of a large image ranks filters as well as the whole, and lets a slider do it live. */
 const MOST_SIDE = 512;

@@ -2,7 +2,7 @@
 import { readImage } from '../formats/index.ts';
 import type { ImageInfo } from '../model/image.ts';
 import { mapSources, type Recipe, type Source, sourcesOf } from '../model/recipe.ts';
-import { Compute } from './compute.ts';
+import { Compute } from '../runtime/compute.ts';
 
 /** How many frames a source stands for, given an image that was made of it. */
 export const framesOf = ({ frame }: Source, { file }: ImageInfo): number =>

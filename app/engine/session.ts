@@ -1,12 +1,12 @@
-import { stampOf } from '../atomic.ts';
 import { readImage } from '../formats/index.ts';
 import { UserError } from '../model/errors.ts';
 import type { Recipe, Source, Step } from '../model/recipe.ts';
-import type { Image } from './addon.ts';
+import type { Image } from '../runtime/addon.ts';
+import { Compute } from '../runtime/compute.ts';
+import { groundworkOf } from '../steps/threshold.ts';
+import { stampOf } from '../system/files.ts';
 import type { Entry, ImageCache } from './cache.ts';
-import { Compute } from './compute.ts';
 import { applyStep } from './evaluate.ts';
-import { groundworkOf } from './steps/threshold.ts';
 
 /** An image, and the key that everything made of it builds on. */
 export interface Evaluated {

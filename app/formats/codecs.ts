@@ -1,8 +1,9 @@
 // The codecs of the native addon, typed. native/codecs says what each does.
-import { addon, type Channel, type Memory, type Plane, type Table } from '../engine/addon.ts';
-import type { Compute } from '../engine/compute.ts';
+
 import type { Size } from '../model/geometry.ts';
 import type { Field, Word } from '../model/raw/fields.ts';
+import { addon, type Channel, type Memory, type Plane, type Table } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
 
 export interface Rows {
   memory: Memory;

@@ -1,7 +1,8 @@
 // Turns whatever stopped a file from being read into one sentence.
-import { fileError } from '../atomic.ts';
+
 import { messageOf, UserError } from '../model/errors.ts';
 import { checkSize } from '../model/limits.ts';
+import { fileError } from '../system/files.ts';
 
 /** The file is of a loader's format, but breaks its rules. Native codecs start their messages likewise. */
 export const damaged = (cause: string): Error => new Error(`damaged ${cause}`);

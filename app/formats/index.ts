@@ -1,11 +1,11 @@
-import type { Image } from '../engine/addon.ts';
-import type { Compute } from '../engine/compute.ts';
 import { RAW_EXTENSIONS } from '../model/extensions.ts';
 import type { Point } from '../model/geometry.ts';
 import type { FileInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
 import type { Source } from '../model/recipe.ts';
+import type { Image } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
 import { type Container, containerNamed, containerOf, extensionOf, foreignKindOf } from './containers.ts';
 import { damaged, readFault, unsupported } from './faults.ts';
 import { type InputFile, type Loaded, withFile } from './input.ts';

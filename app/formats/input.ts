@@ -1,10 +1,10 @@
 // An open file, and what a loader makes of it.
 import { constants } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { addon, type Image, type Memory } from '../engine/addon.ts';
-import type { Compute } from '../engine/compute.ts';
 import { UserError } from '../model/errors.ts';
 import type { FileInfo } from '../model/image.ts';
+import { addon, type Image, type Memory } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
 import { codecs } from './codecs.ts';
 import { CUT_SHORT, damaged, readFault, unsupported } from './faults.ts';
 

@@ -1,8 +1,8 @@
 // What a writer is, and how its bytes reach the file.
 import type { FileHandle } from 'node:fs/promises';
-import type { Content } from '../atomic.ts';
-import type { Image, Memory } from '../engine/addon.ts';
-import type { Compute } from '../engine/compute.ts';
+import type { Image, Memory } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
+import type { Content } from '../system/files.ts';
 import { codecs } from './codecs.ts';
 
 export interface Prepared {

@@ -1,10 +1,11 @@
 // Between an image's planes and the uncompressed layouts that files have.
-import { addon, type Channel, type Image, type Memory, type Plane } from '../engine/addon.ts';
-import { modelOf, usualChannels } from '../engine/arrays.ts';
-import type { Compute } from '../engine/compute.ts';
+
 import { type Colour, channelOf, rowBytes } from '../model/image.ts';
 import { type Field, interleaved, type StoredPlane, sampleTypeFor } from '../model/raw/fields.ts';
 import { bytesPerSample } from '../model/samples.ts';
+import { addon, type Channel, type Image, type Memory, type Plane } from '../runtime/addon.ts';
+import { modelOf, usualChannels } from '../runtime/arrays.ts';
+import type { Compute } from '../runtime/compute.ts';
 import { codecs, type Findings, type PackingJob } from './codecs.ts';
 import { damaged, unsupported } from './faults.ts';
 

@@ -1,10 +1,11 @@
 // From an image to a file.
-import { type AtomicOptions, type Content, fileError, writeAtomically } from '../atomic.ts';
-import type { Image } from '../engine/addon.ts';
-import { Compute } from '../engine/compute.ts';
+
 import { UserError } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
 import { summarise } from '../model/image.ts';
+import type { Image } from '../runtime/addon.ts';
+import { Compute } from '../runtime/compute.ts';
+import { type AtomicOptions, type Content, fileError, writeAtomically } from '../system/files.ts';
 import { containerNamed } from './containers.ts';
 import { type Prepared, writePieces } from './output.ts';
 

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { access } from 'node:fs/promises';
-import { fileError } from '../atomic.ts';
 import { UserError } from '../model/errors.ts';
-import { packagePath } from '../package.ts';
+import { fileError } from '../system/files.ts';
+import { packagePath } from '../system/package.ts';
 import { readRequest, toArguments } from './request.ts';
 import { electronExecutable, sandboxFlags } from './runtime.ts';
 
@@ -17,7 +17,7 @@ export async function launchWindow(paths: string[], options: object): Promise<vo
         '(`npx planescope --help` in a checkout).',
     );
   }
-  if (request.backend === 'cuda') await (await import('../engine/backend.ts')).requireBackend('cuda');
+  if (request.backend === 'cuda') await (await import('../runtime/backend.ts')).requireBackend('cuda');
 
   // The packaged app runs its command line in Electron, and is its own window.
   const [executable = process.execPath, ...app] = process.versions.electron

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { packagePath } from '../../app/package.ts';
+import { packagePath } from '../../app/system/package.ts';
 import { CHART_HEIGHT, CHART_WIDTH, chart } from './chart.ts';
 import { ICON_SIZE, icon } from './icon.ts';
 import { type Colour, grey, hex, type Picture, rasterise, roundedBox } from './paint.ts';

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { packagePath } from '../../app/package.ts';
+import { packagePath } from '../../app/system/package.ts';
 import { outputOf, run } from '../shell.ts';
 import { carryLibraries } from './libraries.ts';
 import type { Product } from './stale.ts';

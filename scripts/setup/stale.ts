@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { packagePath } from '../../app/package.ts';
+import { packagePath } from '../../app/system/package.ts';
 
 export interface Product {
   name: string;

@@ -16,7 +16,7 @@ import {
   toYcbcr,
 } from '../../app/index.ts';
 import { BACKEND_CHOICES, type BackendChoice } from '../../app/model/queries.ts';
-import { packagePath } from '../../app/package.ts';
+import { packagePath } from '../../app/system/package.ts';
 import { CLI } from '../support/cli.ts';
 import { printTable, skip } from './report.ts';
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createImage, open, release, resize, save } from '../../app/index.ts';
 import type { Size } from '../../app/model/geometry.ts';
-import { packagePath } from '../../app/package.ts';
+import { packagePath } from '../../app/system/package.ts';
 import { CLI } from '../support/cli.ts';
 import { SIZES } from './cpu/pictures.ts';
 import { printTable } from './report.ts';

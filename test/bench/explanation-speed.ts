@@ -1,10 +1,10 @@
 // How long an explanation takes at 3840x2160, and the longest that it keeps the JavaScript thread.
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { explain } from '../../app/checks/explain/index.ts';
-import { withCompute } from '../../app/engine/compute.ts';
 import { applySteps } from '../../app/engine/evaluate.ts';
+import { explain } from '../../app/explain/index.ts';
 import { createImage, readSamples, release, resize } from '../../app/index.ts';
 import { step } from '../../app/model/steps.ts';
+import { withCompute } from '../../app/runtime/compute.ts';
 import { FORMS, type Picture, store } from '../explain/pictures.ts';
 import { seeded } from '../support/images.ts';
 import { printTable } from './report.ts';

@@ -1,9 +1,9 @@
 // How often the right cause comes first, and how often a content change is given one. Needs ffmpeg and the corpus.
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
-import { explain } from '../../app/checks/explain/index.ts';
-import { withCompute } from '../../app/engine/compute.ts';
+import { explain } from '../../app/explain/index.ts';
 import { release } from '../../app/index.ts';
+import { withCompute } from '../../app/runtime/compute.ts';
 import { CHANGES, change } from '../explain/changes.ts';
 import { MISTAKES, plant } from '../explain/mistakes.ts';
 import { layer, oneOf, type Picture, type Random, sampleAt, whole } from '../explain/pictures.ts';

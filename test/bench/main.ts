@@ -1,6 +1,6 @@
 // npm run bench -- [SECTION[=PATTERN]...]   A pattern picks cases by name, in the sections that have many.
 import { cpus, loadavg } from 'node:os';
-import { threadCount } from '../../app/engine/addon.ts';
+import { threadCount } from '../../app/runtime/addon.ts';
 import { fail } from './report.ts';
 
 /** Each is a file here that exports one function. It may return false if outputs disagreed. */

@@ -4,8 +4,8 @@ import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, watch, w
 import { crc32 } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addCheck } from '../../app/checks/suite/add-check.ts';
-import { Review } from '../../app/checks/suite/review.ts';
 import { approve, check } from '../../app/index.ts';
+import { Review } from '../../app/service/review.ts';
 import { planescope } from '../support/cli.ts';
 import { CLI, nudge, pagePng, trees, unprivileged } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { afterEach, expect, test } from 'vitest';
-import { addon, threadCount } from '../../app/engine/addon.ts';
 import { compare } from '../../app/index.ts';
 import { isFloat, SAMPLE_ARRAYS } from '../../app/model/samples.ts';
+import { addon, threadCount } from '../../app/runtime/addon.ts';
 import { instructions } from '../cpu/instructions.ts';
 import recorded from '../fixtures/checks/ssim.json';
 import { imageOf, noise } from '../support/images.ts';

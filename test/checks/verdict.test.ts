@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { Workbench } from '../../app/engine/workbench.ts';
 import { compare, createImage, open, readSamples, save } from '../../app/index.ts';
 import { querySchemas } from '../../app/model/queries.ts';
+import { Workbench } from '../../app/service/workbench.ts';
 import { onEachBackend } from '../support/backends.ts';
 import { planescope } from '../support/cli.ts';
 import { corpus, hasCorpus } from '../support/files.ts';

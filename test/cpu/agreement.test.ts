@@ -1,8 +1,8 @@
 // A regression check must give one verdict on every machine. The portable target also runs the per-pixel definitions
 // that the GPU shares, so this compares the fast paths with those too.
 import { afterAll, describe, expect, it } from 'vitest';
-import { addon, threadCount } from '../../app/engine/addon.ts';
-import { readPlane } from '../../app/engine/planes.ts';
+import { addon, threadCount } from '../../app/runtime/addon.ts';
+import { readPlane } from '../../app/runtime/planes.ts';
 import { instructions } from './instructions.ts';
 import { Dice, JOBS } from './jobs.ts';
 

@@ -1,4 +1,4 @@
-import { addon } from '../../app/engine/addon.ts';
+import { addon } from '../../app/runtime/addon.ts';
 
 /** What native/binding/instructions.cpp adds to the addon for tests and benchmarks. */
 export const instructions = addon as unknown as {

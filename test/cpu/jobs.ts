@@ -1,6 +1,7 @@
 // Random jobs for each kernel, on views that start anywhere within junk.
-import { addon } from '../../app/engine/addon.ts';
+
 import { bytesPerSample, isFloat, nominalRange, SAMPLE_ARRAYS, SAMPLE_TYPES } from '../../app/model/samples.ts';
+import { addon } from '../../app/runtime/addon.ts';
 import { noise, seeded } from '../support/images.ts';
 
 const AWKWARD = [Number.NaN, Infinity, -Infinity, 0, -0, 0.5, -0.5];

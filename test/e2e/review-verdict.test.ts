@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { toMatchImage } from '../../app/checks/matcher.ts';
-import { packagePath } from '../../app/package.ts';
+import { packagePath } from '../../app/system/package.ts';
 import { planescope } from '../support/cli.ts';
 import { scratchFolder } from '../support/files.ts';
 import { reviewer } from './support/review.ts';

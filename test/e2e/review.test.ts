@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { packagePath } from '../../app/package.ts';
+import { packagePath } from '../../app/system/package.ts';
 import { planescope } from '../support/cli.ts';
 import { scratchFolder } from '../support/files.ts';
 import { type LaunchOptions, launch } from './support/launch.ts';

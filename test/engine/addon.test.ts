@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addon } from '../../app/engine/addon.ts';
 import { createImage, readSamples, release } from '../../app/index.ts';
+import { addon } from '../../app/runtime/addon.ts';
 import { between, forAll } from '../support/properties.ts';
 
 const plane = (changes = {}) => ({

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, test } from 'vitest';
-import { addon } from '../../app/engine/addon.ts';
 import { save, signedDistance } from '../../app/index.ts';
+import { addon } from '../../app/runtime/addon.ts';
 import { hasCuda, onEachBackend } from '../support/backends.ts';
 import { scratchFolder } from '../support/files.ts';
 import { imageOf, noise } from '../support/images.ts';

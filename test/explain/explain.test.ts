@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { explain } from '../../app/checks/explain/index.ts';
-import { addon } from '../../app/engine/addon.ts';
-import { withCompute } from '../../app/engine/compute.ts';
 import { applySteps } from '../../app/engine/evaluate.ts';
+import { explain } from '../../app/explain/index.ts';
 import { compare, createImage, norms, readSamples, toRgb } from '../../app/index.ts';
 import { CAUSES, correctedPair } from '../../app/model/corrections.ts';
 import { recipeSchema } from '../../app/model/recipe.ts';
 import { SAMPLE_TYPES } from '../../app/model/samples.ts';
+import { addon } from '../../app/runtime/addon.ts';
+import { withCompute } from '../../app/runtime/compute.ts';
 import { onEachBackend } from '../support/backends.ts';
 import { imageOf, noise, seeded } from '../support/images.ts';
 import { CHANGES, change } from './changes.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withCompute } from '../../app/engine/compute.ts';
 import { applySteps } from '../../app/engine/evaluate.ts';
 import { createImage, readSamples } from '../../app/index.ts';
 import { SAMPLE_TYPES } from '../../app/model/samples.ts';
 import { step } from '../../app/model/steps.ts';
+import { withCompute } from '../../app/runtime/compute.ts';
 import { onEachBackend } from '../support/backends.ts';
 import { imageOf, noise, worstError } from '../support/images.ts';
 

@@ -1,12 +1,12 @@
 import { closeSync, ftruncateSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addon } from '../../app/engine/addon.ts';
 import { locateSample } from '../../app/formats/index.ts';
 import { open, readSamples, release, save } from '../../app/index.ts';
 import { depthOf, hasChannel, sampleTypeOf, subsamplingOf } from '../../app/model/image.ts';
 import { formatRaw, leastPitch, parseRaw, pixelFormat, planLayout } from '../../app/model/raw/layout.ts';
 import { PIXEL_FORMAT_GROUPS } from '../../app/model/raw/pixel-formats.ts';
+import { addon } from '../../app/runtime/addon.ts';
 import { scratchFolder } from '../support/files.ts';
 import { noise } from '../support/images.ts';
 import { bytesOf, decoded, ffmpeg, hasFfmpeg, packedBytes, planarBytes, valuesOf } from './support.ts';

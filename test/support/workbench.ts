@@ -1,6 +1,6 @@
-import { Workbench } from '../../app/engine/workbench.ts';
 import { save } from '../../app/index.ts';
 import { querySchemas } from '../../app/model/queries.ts';
+import { Workbench } from '../../app/service/workbench.ts';
 
 /** A workbench that takes queries as a window sends them. */
 export function openWorkbench(options) {

@@ -1,8 +1,8 @@
 // A report's folder: index.html, report.json and their pictures.
 import { readdir, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { makeFolder, writeAtomically } from '../../atomic.ts';
 import { namesByStatus, type Report } from '../../model/checks/results.ts';
+import { makeFolder, writeAtomically } from '../../system/files.ts';
 import { PICTURES_FOLDER } from '../suite/listing.ts';
 import { htmlReport } from './html.ts';
 import { junitReport } from './junit.ts';

@@ -1,9 +1,9 @@
 // Joins the reports of a suite's shards.
 import { join } from 'node:path';
 import * as z from 'zod';
-import { isSameFile } from '../../atomic.ts';
 import { type Report, STATUSES } from '../../model/checks/results.ts';
 import { parse, UserError } from '../../model/errors.ts';
+import { isSameFile } from '../../system/files.ts';
 import { readJson } from '../json-file.ts';
 import { copyAtomically } from '../suite/baselines.ts';
 import { exists } from '../suite/listing.ts';

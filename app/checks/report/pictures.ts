@@ -1,15 +1,15 @@
 // The pictures of a report, in a form that every browser shows alike.
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { arrange, finiteRange } from '../../engine/planes.ts';
-import { toRgb } from '../../engine/steps/colour.ts';
-import { convert } from '../../engine/steps/samples.ts';
 import { writeImage } from '../../formats/writing.ts';
 import { channelNames, channelOf, colourChannelNames, depthOf, nominalRangeOf, RGB } from '../../model/image.ts';
 import type { Interval } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { arrange, finiteRange } from '../../runtime/planes.ts';
+import { toRgb } from '../../steps/colour.ts';
+import { convert } from '../../steps/samples.ts';
 import { writeDiff } from '../diff.ts';
 import { PICTURES_FOLDER } from '../suite/listing.ts';
 import type { Evidence } from '../suite/run.ts';

@@ -1,9 +1,9 @@
 import { dirname, relative, resolve, sep } from 'node:path';
-import { writeAtomically } from '../../atomic.ts';
 import { parseSuite, SUITE_VERSION } from '../../model/checks/suite.ts';
 import type { Comparison } from '../../model/checks/tolerance.ts';
 import { UserError } from '../../model/errors.ts';
 import { mapSources, type Recipe } from '../../model/recipe.ts';
+import { writeAtomically } from '../../system/files.ts';
 import { readJson } from '../json-file.ts';
 import { exists } from './listing.ts';
 

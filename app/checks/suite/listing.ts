@@ -1,11 +1,11 @@
 // Finds files. Globbing libraries pass over what they cannot read, and a check must never lose a file that way.
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileError } from '../../atomic.ts';
 import { extensionOf } from '../../formats/containers.ts';
 import { MAX_CHECKS } from '../../model/checks/suite.ts';
 import { UserError } from '../../model/errors.ts';
 import { IMAGE_EXTENSIONS } from '../../model/extensions.ts';
+import { fileError } from '../../system/files.ts';
 
 /** Where reports and the matcher put their own pictures. */
 export const PICTURES_FOLDER = 'planescope-pictures';

@@ -1,13 +1,13 @@
 // Runs checks, always on the CPU, so that a recipe gives the same samples on every machine.
 import { totalmem } from 'node:os';
 import pLimit from 'p-limit';
-import { addon, threadCount } from '../../engine/addon.ts';
-import { type Compute, together, withCompute } from '../../engine/compute.ts';
 import { evaluate } from '../../engine/evaluate.ts';
 import type { Check, CheckResult } from '../../model/checks/results.ts';
 import { SEVERITY } from '../../model/checks/verdict.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Recipe } from '../../model/recipe.ts';
+import { addon, threadCount } from '../../runtime/addon.ts';
+import { type Compute, together, withCompute } from '../../runtime/compute.ts';
 import { compare, openSides } from '../compare.ts';
 import type { Judged } from '../frame.ts';
 import { exists } from './listing.ts';

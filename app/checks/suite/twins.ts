@@ -1,12 +1,12 @@
 // Short cuts for a check whose two files are equal byte for byte, as most are.
 import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { applySteps, evaluate } from '../../engine/evaluate.ts';
 import { provesWhole } from '../../formats/index.ts';
 import type { Check } from '../../model/checks/results.ts';
 import type { Recipe } from '../../model/recipe.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 
 const MAX_BYTES_TO_MATCH = 32 * 2 ** 20;
 

@@ -13,9 +13,9 @@ import {
   YCBCR,
 } from '../../model/image.ts';
 import { type Interval, isFloat, isSigned } from '../../model/samples.ts';
-import type { Image } from '../addon.ts';
-import type { Compute } from '../compute.ts';
-import { finiteRange } from '../planes.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { finiteRange } from '../../runtime/planes.ts';
 
 export interface Look {
   /** One channel or three. */

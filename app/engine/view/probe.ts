@@ -18,7 +18,7 @@ import { type Recipe, withoutLastStep, withSteps } from '../../model/recipe.ts';
 import { step as makeStep } from '../../model/steps.ts';
 import type { AxisPlan } from '../../model/taps.ts';
 import { planTexture } from '../../model/texture-plan.ts';
-import { readPlane } from '../planes.ts';
+import { readPlane } from '../../runtime/planes.ts';
 import type { Session } from '../session.ts';
 import { exactCells, type Subject, sampleCells, subjectOf } from './subject.ts';
 

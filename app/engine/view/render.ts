@@ -14,9 +14,9 @@ import {
 } from '../../model/geometry.ts';
 import { ALPHA, channelNames, hasChannel, legalRangeOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
 import type { Frame, Query } from '../../model/queries.ts';
-import { addon, type RenderLayer } from '../addon.ts';
-import type { Compute } from '../compute.ts';
-import { combine, onlyChannel } from '../planes.ts';
+import { addon, type RenderLayer } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { combine, onlyChannel } from '../../runtime/planes.ts';
 import type { Session } from '../session.ts';
 import { lookOf, PALETTE_SIZE, paletteOf } from './look.ts';
 import { type Cells, exactCells, type Subject, sampleCells, subjectOf } from './subject.ts';

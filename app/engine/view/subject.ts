@@ -5,13 +5,13 @@ import { type Recipe, withoutLastStep } from '../../model/recipe.ts';
 import { planResize, type ResizePlan } from '../../model/resize-plan.ts';
 import type { StepOf } from '../../model/steps.ts';
 import { type AxisPlan, areaTaps, composeTaps, type Taps } from '../../model/taps.ts';
-import type { Image, Plane } from '../addon.ts';
-import type { Compute } from '../compute.ts';
-import { reducePeaks } from '../peaks.ts';
-import { cropPlane, infoOf } from '../planes.ts';
-import { resamplePlane } from '../resample.ts';
+import type { Image, Plane } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { reducePeaks } from '../../runtime/peaks.ts';
+import { cropPlane, infoOf } from '../../runtime/planes.ts';
+import { resamplePlane } from '../../runtime/resample.ts';
+import { resizedInfo, resizePlane } from '../../steps/resize.ts';
 import type { Evaluated, Session } from '../session.ts';
-import { resizedInfo, resizePlane } from '../steps/resize.ts';
 
 /** A recipe's result, or the image before its last step if that is a resize that is yet to be done. */
 export interface Subject extends Evaluated {

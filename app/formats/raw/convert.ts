@@ -1,11 +1,5 @@
 // Brings an image to a pixel format, through the engine's steps.
-import type { Image } from '../../engine/addon.ts';
-import { modelOf } from '../../engine/arrays.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { arrange, fill, interleave } from '../../engine/planes.ts';
-import { toRgb, toYcbcr } from '../../engine/steps/colour.ts';
-import { LUMA, takePlane } from '../../engine/steps/plane.ts';
-import { convert } from '../../engine/steps/samples.ts';
+
 import { subsamplingName } from '../../model/colour.ts';
 import { UserError } from '../../model/errors.ts';
 import {
@@ -25,6 +19,13 @@ import { parseLayout, pixelFormat } from '../../model/raw/layout.ts';
 import { chromaOf, fieldsOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import { fullDepth, isFloat, isSigned, nominalRange, type SampleType } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
+import type { Image } from '../../runtime/addon.ts';
+import { modelOf } from '../../runtime/arrays.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { arrange, fill, interleave } from '../../runtime/planes.ts';
+import { toRgb, toYcbcr } from '../../steps/colour.ts';
+import { LUMA, takePlane } from '../../steps/plane.ts';
+import { convert } from '../../steps/samples.ts';
 import { formatInterval, holdsWideIntegers, rangeBeyondNominal } from '../write/clipping.ts';
 import { channelsOf } from './frame.ts';
 

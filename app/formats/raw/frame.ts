@@ -1,13 +1,14 @@
 // One frame of a raw layout, from a file and to one.
-import type { Image } from '../../engine/addon.ts';
-import { modelOf } from '../../engine/arrays.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { fill } from '../../engine/planes.ts';
+
 import { DEFAULT_CODING, type YcbcrCoding } from '../../model/colour.ts';
 import { UserError } from '../../model/errors.ts';
 import { type Colour, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
 import type { Plan } from '../../model/raw/layout.ts';
 import { chromaOf, FILLER, fieldsOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
+import type { Image } from '../../runtime/addon.ts';
+import { modelOf } from '../../runtime/arrays.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { fill } from '../../runtime/planes.ts';
 import type { InputFile, Loaded } from '../input.ts';
 import { type Packed, packPlanes, unpackPlanes } from '../packing.ts';
 

@@ -1,10 +1,10 @@
-import type { Compute } from '../../engine/compute.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Point } from '../../model/geometry.ts';
 import type { FileInfo } from '../../model/image.ts';
 import type { StoredSample } from '../../model/queries.ts';
 import { byteOf, bytesPerWord } from '../../model/raw/fields.ts';
 import { countFrames, formatRaw, parseRaw, planLayout, settleStep } from '../../model/raw/layout.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { type InputFile, type Loaded, withFile } from '../input.ts';
 import { readFrame } from './frame.ts';
 

@@ -1,6 +1,4 @@
 import { basename } from 'node:path';
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { DEFAULT_CODING } from '../../model/colour.ts';
 import { UserError } from '../../model/errors.ts';
 import { RAW_EXTENSIONS } from '../../model/extensions.ts';
@@ -9,6 +7,8 @@ import { channelNames, depthOf, planesAreFullSize, sampleTypeOf, summarise } fro
 import { formatRaw, parseLayout, pixelFormat, planLayout } from '../../model/raw/layout.ts';
 import { hintsIn } from '../../model/raw/names.ts';
 import { fieldsOf, findPixelFormat, PIXEL_FORMAT_GROUPS, type PixelFormat } from '../../model/raw/pixel-formats.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { extensionOf } from '../containers.ts';
 import { framed, type Prepared } from '../output.ts';
 import { convertTo, holdsAsItIs, remedyFor, renamedFor } from './convert.ts';

@@ -1,8 +1,8 @@
-import { addon, type Plane } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import type { Size } from '../../model/geometry.ts';
 import { checkSize } from '../../model/limits.ts';
 import { bitStream, bottomUp, type Field, storedPlane, wordField } from '../../model/raw/fields.ts';
+import { addon, type Plane } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { CUT_SHORT, damaged, unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';
 import { applyPalette, colourOf, unpackPlanes } from '../packing.ts';

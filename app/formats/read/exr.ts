@@ -1,8 +1,8 @@
-import type { Plane } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { arrange, combinePlanes } from '../../engine/planes.ts';
 import { type Pair, subsampledRect, wholeOf } from '../../model/geometry.ts';
 import { interleaved, storedPlane } from '../../model/raw/fields.ts';
+import type { Plane } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { arrange, combinePlanes } from '../../runtime/planes.ts';
 import { codecs, owned } from '../codecs.ts';
 import { printable } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';

@@ -1,8 +1,8 @@
-import type { Plane } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { subsamplingName } from '../../model/colour.ts';
 import { type Pair, subsampledRect, wholeOf } from '../../model/geometry.ts';
 import { RGB, YCBCR, type YcbcrColour } from '../../model/image.ts';
+import type { Plane } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { codecs, type JpegFacts, owned } from '../codecs.ts';
 import { unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';

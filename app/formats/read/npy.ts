@@ -1,7 +1,7 @@
-import type { Compute } from '../../engine/compute.ts';
 import { checkSize } from '../../model/limits.ts';
 import { bytesPerWord, storedPlane, WORDS, type Word, wordField } from '../../model/raw/fields.ts';
 import { inFours, plainChannels } from '../../model/raw/pixel-formats.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { CUT_SHORT, damaged, printable, unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';
 import { checkChannels, colourOf, unpackPlanes } from '../packing.ts';

@@ -1,7 +1,7 @@
-import { usualChannels } from '../../engine/arrays.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { rowBytes } from '../../model/image.ts';
 import { bottomUp, interleaved, storedPlane } from '../../model/raw/fields.ts';
+import { usualChannels } from '../../runtime/arrays.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { damaged } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';
 import { colourOf, unpackPlanes } from '../packing.ts';

@@ -1,8 +1,8 @@
-import type { Plane } from '../../engine/addon.ts';
-import { usualChannels } from '../../engine/arrays.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { ALPHA, rowBytes } from '../../model/image.ts';
 import { checkSize } from '../../model/limits.ts';
+import type { Plane } from '../../runtime/addon.ts';
+import { usualChannels } from '../../runtime/arrays.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { codecs, owned, type PngChunks, type PngHeader, type Rows } from '../codecs.ts';
 import { damaged, unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';

@@ -1,9 +1,9 @@
-import { addon, type Plane } from '../../engine/addon.ts';
-import { usualChannels } from '../../engine/arrays.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { rowBytes } from '../../model/image.ts';
 import { bitStream, interleaved, storedPlane } from '../../model/raw/fields.ts';
 import { SAMPLE_ARRAYS } from '../../model/samples.ts';
+import { addon, type Plane } from '../../runtime/addon.ts';
+import { usualChannels } from '../../runtime/arrays.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { CUT_SHORT, damaged, unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';
 import { applyPalette, colourOf, unpackPlanes } from '../packing.ts';

@@ -1,10 +1,10 @@
-import type { Plane } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { combinePlanes } from '../../engine/planes.ts';
 import { ALPHA, RGB } from '../../model/image.ts';
 import { bitStream, type Field, interleaved, storedPlane, WORDS } from '../../model/raw/fields.ts';
 import { inFours } from '../../model/raw/pixel-formats.ts';
 import { isFloat, nominalRange } from '../../model/samples.ts';
+import type { Plane } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { combinePlanes } from '../../runtime/planes.ts';
 import { codecs, owned, type Rows, type TiffFacts } from '../codecs.ts';
 import { damaged, unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';

@@ -1,5 +1,5 @@
-import { usualChannels } from '../../engine/arrays.ts';
-import type { Compute } from '../../engine/compute.ts';
+import { usualChannels } from '../../runtime/arrays.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { codecs, owned, type Rows } from '../codecs.ts';
 import type { InputFile, Loaded } from '../input.ts';
 import { embeddedTags } from '../metadata.ts';

@@ -1,8 +1,8 @@
-import type { Compute } from '../../engine/compute.ts';
 import type { Siting, YcbcrCoding } from '../../model/colour.ts';
 import { checkSize } from '../../model/limits.ts';
 import { planLayout } from '../../model/raw/layout.ts';
 import { findPixelFormat } from '../../model/raw/pixel-formats.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { CUT_SHORT, damaged, printable, unsupported } from '../faults.ts';
 import type { InputFile, Loaded } from '../input.ts';
 import { readFrame } from '../raw/frame.ts';

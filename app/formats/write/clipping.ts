@@ -1,9 +1,10 @@
 // What becomes of float samples that go into integers.
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { channelsOf, finiteRange } from '../../engine/planes.ts';
+
 import { nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
 import { formatSample, type Interval, isFloat } from '../../model/samples.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { channelsOf, finiteRange } from '../../runtime/planes.ts';
 
 /** Whether the image is f64 only because its file had integers of 32 or 64 bits. */
 export const holdsWideIntegers = (image: Image): boolean =>

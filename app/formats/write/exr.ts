@@ -1,6 +1,6 @@
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { channelOf } from '../../model/image.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { codecs } from '../codecs.ts';
 import type { Prepared } from '../output.ts';
 import { type Capacity, fitTo } from './fit.ts';

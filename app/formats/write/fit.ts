@@ -1,8 +1,5 @@
 // Decides whether a container can hold an image, and says what would help where it cannot.
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { toRgb } from '../../engine/steps/colour.ts';
-import { convert } from '../../engine/steps/samples.ts';
+
 import { UserError } from '../../model/errors.ts';
 import {
   ALPHA,
@@ -18,6 +15,10 @@ import {
 } from '../../model/image.ts';
 import { fullDepth, isFloat, isSigned, type SampleType } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { toRgb } from '../../steps/colour.ts';
+import { convert } from '../../steps/samples.ts';
 import { formatInterval, holdsWideIntegers, rangeBeyondNominal } from './clipping.ts';
 
 export interface Capacity {

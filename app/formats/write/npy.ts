@@ -1,9 +1,9 @@
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { sampleTypeOf } from '../../model/image.ts';
 import { bytesPerWord, interleaved, sampleTypeFor, storedPlane, type Word } from '../../model/raw/fields.ts';
 import { inFours } from '../../model/raw/pixel-formats.ts';
 import { SAMPLE_TYPES } from '../../model/samples.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { NPY_SIGNATURE } from '../containers.ts';
 import { contentOf, type Prepared } from '../output.ts';
 import { type Packed, packPlanes } from '../packing.ts';

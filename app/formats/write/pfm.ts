@@ -1,7 +1,7 @@
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { rowBytes } from '../../model/image.ts';
 import { bottomUp, interleaved, storedPlane } from '../../model/raw/fields.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { contentOf, type Prepared } from '../output.ts';
 import { packPlanes } from '../packing.ts';
 import { type Capacity, fitTo } from './fit.ts';

@@ -1,8 +1,8 @@
-import type { Image, Plane } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { interleave } from '../../engine/planes.ts';
 import { channelOf } from '../../model/image.ts';
 import { bytesPerSample } from '../../model/samples.ts';
+import type { Image, Plane } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { interleave } from '../../runtime/planes.ts';
 import { codecs, owned } from '../codecs.ts';
 import { PNG_SIGNATURE } from '../containers.ts';
 import { contentOf, type Piece, type Prepared } from '../output.ts';

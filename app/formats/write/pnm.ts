@@ -1,8 +1,8 @@
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { UserError } from '../../model/errors.ts';
 import { nominalRangeOf, rowBytes, sampleTypeOf } from '../../model/image.ts';
 import { interleaved, storedPlane } from '../../model/raw/fields.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { extensionOf } from '../containers.ts';
 import { contentOf, type Prepared } from '../output.ts';
 import { packPlanes } from '../packing.ts';

@@ -1,8 +1,8 @@
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
-import { arrange } from '../../engine/planes.ts';
 import { ALPHA } from '../../model/image.ts';
 import { SAMPLE_TYPES } from '../../model/samples.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { arrange } from '../../runtime/planes.ts';
 import { codecs } from '../codecs.ts';
 import type { Prepared } from '../output.ts';
 import { type Capacity, fitTo } from './fit.ts';

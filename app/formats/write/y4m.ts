@@ -1,9 +1,9 @@
-import type { Image } from '../../engine/addon.ts';
-import type { Compute } from '../../engine/compute.ts';
 import { UserError } from '../../model/errors.ts';
 import { channelNames, depthOf, summarise } from '../../model/image.ts';
 import { planLayout } from '../../model/raw/layout.ts';
 import { PIXEL_FORMAT_GROUPS } from '../../model/raw/pixel-formats.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { framed, type Prepared } from '../output.ts';
 import { remedyFor, renamedFor } from '../raw/convert.ts';
 import { packFrame } from '../raw/frame.ts';

@@ -1,7 +1,5 @@
 // The races against OpenCV other than resizing.
 import { kernels } from '../../../app/checks/kernels.ts';
-import { withCompute } from '../../../app/engine/compute.ts';
-import { figuresPlane, onlyChannel, readPlane } from '../../../app/engine/planes.ts';
 import {
   createImage,
   type Image,
@@ -13,6 +11,8 @@ import {
   toYcbcr,
 } from '../../../app/index.ts';
 import { SAMPLE_TYPES, type Samples, type SampleType } from '../../../app/model/samples.ts';
+import { withCompute } from '../../../app/runtime/compute.ts';
+import { figuresPlane, onlyChannel, readPlane } from '../../../app/runtime/planes.ts';
 import { worstError } from '../../support/images.ts';
 import { fastest } from '../timing.ts';
 import { EFFORT } from './peers.ts';

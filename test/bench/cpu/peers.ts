@@ -3,9 +3,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { threadCount } from '../../../app/engine/addon.ts';
 import { SAMPLE_ARRAYS, type Samples, type SampleType } from '../../../app/model/samples.ts';
-import { packagePath } from '../../../app/package.ts';
+import { threadCount } from '../../../app/runtime/addon.ts';
+import { packagePath } from '../../../app/system/package.ts';
 import { skip } from '../report.ts';
 
 const CONDA_PACKAGES = ['libopencv=4.13*=headless*', 'zimg=3.0.6'];

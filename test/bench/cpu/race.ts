@@ -1,8 +1,9 @@
 // One piece of work, done by Planescope and by a peer.
-import { withCompute } from '../../../app/engine/compute.ts';
-import { combine, onlyChannel } from '../../../app/engine/planes.ts';
+
 import { type Image, release } from '../../../app/index.ts';
 import type { Samples } from '../../../app/model/samples.ts';
+import { withCompute } from '../../../app/runtime/compute.ts';
+import { combine, onlyChannel } from '../../../app/runtime/planes.ts';
 import { fail, printTable, times } from '../report.ts';
 import { fastest, geometricMean } from '../timing.ts';
 import { EFFORT, type Peer } from './peers.ts';

@@ -1,14 +1,15 @@
 // The work that is timed. Each case is `{ group, name, prepare }`; rig.ts says what `prepare` gives.
-import type { Plane } from '../../../app/engine/addon.ts';
+
 import { normsOf } from '../../../app/engine/norms.ts';
-import { figuresPlane, readPlane } from '../../../app/engine/planes.ts';
-import { statisticsOf } from '../../../app/engine/statistics.ts';
-import { toRgb, toYcbcr } from '../../../app/engine/steps/colour.ts';
-import { distance } from '../../../app/engine/steps/distance.ts';
-import { resize } from '../../../app/engine/steps/resize.ts';
 import { createImage } from '../../../app/index.ts';
 import { SAMPLE_TYPES } from '../../../app/model/samples.ts';
 import { step } from '../../../app/model/steps.ts';
+import type { Plane } from '../../../app/runtime/addon.ts';
+import { figuresPlane, readPlane } from '../../../app/runtime/planes.ts';
+import { toRgb, toYcbcr } from '../../../app/steps/colour.ts';
+import { distance } from '../../../app/steps/distance.ts';
+import { resize } from '../../../app/steps/resize.ts';
+import { statisticsOf } from '../../../app/steps/statistics.ts';
 import { seeded } from '../../support/images.ts';
 import { bytesOf, imageOf, nppLayout, viewOf } from './rig.ts';
 

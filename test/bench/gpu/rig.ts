@@ -1,11 +1,11 @@
 // Times the jobs that the engine builds, beside NPP and a copy, on buffers that together exceed the L2 cache.
 import { randomFillSync } from 'node:crypto';
-import { addon, type Plane } from '../../../app/engine/addon.ts';
-import { Compute } from '../../../app/engine/compute.ts';
-import { combine, combinePlanes, cropPlane, flattened } from '../../../app/engine/planes.ts';
 import { createImage } from '../../../app/index.ts';
 import { rowBytes } from '../../../app/model/image.ts';
 import { isFloat, nominalRange } from '../../../app/model/samples.ts';
+import { addon, type Plane } from '../../../app/runtime/addon.ts';
+import { Compute } from '../../../app/runtime/compute.ts';
+import { combine, combinePlanes, cropPlane, flattened } from '../../../app/runtime/planes.ts';
 import { percentile } from '../timing.ts';
 
 const BATCHES = 5;

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import { packagePath } from '../../../app/package.ts';
+import { packagePath } from '../../../app/system/package.ts';
 
 export function loadNpp() {
   const source = packagePath('test/bench/peers/npp.cu');

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from 'playwright-core';
 import { electronExecutable } from '../../../app/launch/runtime.ts';
-import { packagePath } from '../../../app/package.ts';
+import { packagePath } from '../../../app/system/package.ts';
 import { startDisplay } from './display.ts';
 
 export interface LaunchOptions {

@@ -1,11 +1,11 @@
 // A mutated file either opens or gets one sentence that names it. PLANESCOPE_FUZZ_RUNS lengthens the search.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { addon } from '../../../app/engine/addon.ts';
 import { codecs } from '../../../app/formats/codecs.ts';
 import { guessLayouts } from '../../../app/formats/index.ts';
 import { open, release, save, UserError } from '../../../app/index.ts';
 import { wordField } from '../../../app/model/raw/fields.ts';
+import { addon } from '../../../app/runtime/addon.ts';
 import { corpus, hasCorpus, scratchFolder } from '../../support/files.ts';
 import { imageOf, noise, seeded } from '../../support/images.ts';
 import { chunk, png } from '../png-by-the-book.ts';

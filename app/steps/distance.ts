@@ -1,0 +1,88 @@
+import { UserError } from '../model/errors.ts';
+import { clamp, extentOf, type Pair, perAxis } from '../model/geometry.ts';
+import { rowBytes } from '../model/image.ts';
+import { nominalRange } from '../model/samples.ts';
+import { step as makeStep, type StepOf } from '../model/steps.ts';
+import { type AxisPlan, singleTap, type Taps } from '../model/taps.ts';
+import type { Image, Plane } from '../runtime/addon.ts';
+import type { Compute, PlaneShape } from '../runtime/compute.ts';
+import { resamplePlane } from '../runtime/resample.ts';
+import { convert } from './samples.ts';
+import { type Split, split, thresholded } from './threshold.ts';
+
+const PIXELS_PER_CORE_SECOND = { whole: 2e8, subpixel: 1.6e7 };
+const SIGNS = { inside: [1, -1], outside: [-1, 1], none: [1, 1] } as const;
+
+const emptySideError = ({ file }: Image, sentence: string): UserError =>
+  new UserError(file ? `${file.path}: ${sentence}` : sentence);
+
+function planeLike(compute: Compute, { sides }: Split, shape: Pick<PlaneShape, 'channels' | 'type'>): Plane {
+  return compute.plane({ width: sides.source.width, height: sides.source.height, ...shape });
+}
+
+const nearestPlane = (compute: Compute, found: Split): Plane =>
+  planeLike(compute, found, { channels: ['x', 'y'], type: 'u16' });
+
+async function field(compute: Compute, found: Split, step: StepOf<'distance'>, nearest?: Plane): Promise<Plane> {
+  const { sides } = found;
+  const target = planeLike(compute, found, { channels: ['distance'], type: step.type });
+  const speed = PIXELS_PER_CORE_SECOND[step.subpixel ? 'subpixel' : 'whole'];
+  await compute.expect((target.width * target.height) / speed, (rowBytes(sides.source) + target.pitch) * target.height);
+  const [insideSign, outsideSign] = SIGNS[step.sign];
+  await compute.run('distance', { sides, insideSign, outsideSign, target, nearest });
+  return target;
+}
+
+async function subpixelField(compute: Compute, found: Split, step: StepOf<'distance'>): Promise<Plane> {
+  const nearest = nearestPlane(compute, found);
+  const target = await field(compute, found, step, nearest);
+  const edges = planeLike(compute, found, { channels: ['normalX', 'normalY', 'offset'], type: 'i16' });
+  const [low, high] = found.threshold.range;
+  await compute.run('edges', { sides: found.sides, low, high, target: edges });
+  await compute.run('refine', { edges, nearest, target });
+  return target;
+}
+
+/** Bilinear, and past the border the field keeps its slope, as distances do. */
+function shifted(compute: Compute, plane: Plane, shift: Pair): Promise<Plane> {
+  const axes = perAxis((axis): AxisPlan => {
+    const size = extentOf(plane, axis);
+    const position = (index: number): number => index - shift[axis];
+    const taps = (index: number): Taps => {
+      const first = clamp(Math.floor(position(index)), 0, size - 2);
+      return size === 1 ? singleTap(0, 1) : { first, weights: [first + 1 - position(index), position(index) - first] };
+    };
+    return {
+      key: `field ${size} ${shift[axis]}`,
+      sourceSize: size,
+      targetSize: size,
+      written: [0, size],
+      position,
+      taps,
+    };
+  });
+  return resamplePlane(compute, plane, { axes, limits: nominalRange(plane.type) });
+}
+
+export async function distance(compute: Compute, image: Image, step: StepOf<'distance'>): Promise<Image> {
+  const found = await split(compute, image, step);
+  if (found.emptySide && !step.allowEmpty) throw emptySideError(image, found.emptySide);
+  const plane = await (step.subpixel ? subpixelField : field)(compute, found, step);
+  const moves = !found.emptySide && step.shift.some((shift) => shift !== 0);
+  const result = thresholded(image, found, moves ? await shifted(compute, plane, step.shift) : plane, 'distance');
+  if (step.spread === undefined) return result;
+  const codes = await convert(
+    compute,
+    result,
+    makeStep('convert', { type: 'u8', gain: 127.5 / step.spread, offset: 127.5 }),
+  );
+  return { ...codes, colour: { model: 'grey' } };
+}
+
+export async function voronoi(compute: Compute, image: Image, step: StepOf<'voronoi'>): Promise<Image> {
+  const found = await split(compute, image, step);
+  if (found.emptySide) throw emptySideError(image, found.emptySide);
+  const nearest = nearestPlane(compute, found);
+  await field(compute, found, makeStep('distance', {}), nearest);
+  return thresholded(image, found, nearest);
+}
