@@ -1,20 +1,16 @@
-// Exports files and the codecs of containers.
+// Exports files and the decoders of containers.
+#include "binding/codecs.h"
+
 #include <libdeflate.h>
 
-#include "binding/addon.h"
-#include "binding/fields.h"
 #include "binding/handles.h"
-#include "codecs/encoders.h"
 #include "codecs/png.h"
 
 namespace ps::binding {
-namespace {
 
 using namespace codecs;
 
-constexpr int64_t kMaxPosition = int64_t{1} << 53;
-
-File fileOf(const Fields& job) { return {int(job["descriptor"].integer(0, INT32_MAX))}; }
+namespace {
 
 Napi::Object objectOf(Napi::Env env, const Facts& facts) {
   auto object = Napi::Object::New(env);
@@ -25,6 +21,8 @@ Napi::Object objectOf(Napi::Env env, const Facts& facts) {
   }
   return object;
 }
+
+}  // namespace
 
 Result resultOf(Decoded decoded) {
   return [decoded = std::move(decoded)](Napi::Env env) {
@@ -41,6 +39,10 @@ Result resultOf(Decoded decoded) {
     return result;
   };
 }
+
+namespace {
+
+constexpr int64_t kMaxPosition = int64_t{1} << 53;
 
 template <Decoded (*decode)(File, int)>
 Napi::Value decoder(const Napi::CallbackInfo& info) {
@@ -67,55 +69,6 @@ const Export png("decodePng", [](const Napi::CallbackInfo& info) {
 const Export pngVerifier("verifyPng", [](const Napi::CallbackInfo& info) {
   Uses none;
   return inBackground(info.Env(), [file = fileOf(Fields(info[0], none))] { return verifyPng(file), Result(); });
-});
-
-struct PlaneJob {
-  Uses uses;
-  Plane plane;
-};
-
-const Export pngEncoder("encodePng", [](const Napi::CallbackInfo& info) {
-  const auto job = std::make_shared<PlaneJob>();
-  Fields(info[0], job->uses).plane(job->plane, Access::read);
-  require(job->plane.type == SampleType::u8 || job->plane.type == SampleType::u16, "PNG holds u8 and u16");
-  return inBackground(info.Env(), [job] {
-    job->uses.bind(Side::host);
-    return resultOf(encodePng(job->plane));
-  });
-});
-
-// `read` fills in the image that `encode` then writes.
-template <class Image, class Read>
-Napi::Value encoder(const Napi::CallbackInfo& info, void (*encode)(File, const Image&), Read read) {
-  const auto job = std::make_shared<std::pair<Uses, Image>>();
-  const Fields given(info[0], job->first);
-  read(given, job->second);
-  return inBackground(info.Env(), [job, encode, file = fileOf(given)]() -> Result {
-    job->first.bind(Side::host);
-    encode(file, job->second);
-    return {};
-  });
-}
-
-const Export tiffEncoder("encodeTiff", [](const Napi::CallbackInfo& info) {
-  return encoder(info, encodeTiff, [](const Fields& given, TiffImage& image) {
-    given["plane"].plane(image.plane, Access::read);
-    image.rgb = given["rgb"].flag();
-    image.alpha = given["alpha"].flag();
-    image.orientation = int(given["orientation"].integer(1, 8));
-  });
-});
-
-const Export exrEncoder("encodeExr", [](const Napi::CallbackInfo& info) {
-  return encoder(info, encodeExr, [](const Fields& given, std::vector<NamedChannel>& channels) {
-    channels.resize(given["channels"].length(1, 1024));
-    for (int i = 0; auto& [name, samples] : channels) {
-      const Fields channel = given["channels"].at(i++);
-      name = channel["name"].text();
-      channel["samples"].channel(samples, Access::read);
-      require(samples.type == SampleType::f32 && sameSize(samples, channels[0].samples), "channels must be f32 of one size");
-    }
-  });
 });
 
 const Export crc("crc32", [](const Napi::CallbackInfo& info) -> Napi::Value {

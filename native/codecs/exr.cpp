@@ -4,44 +4,23 @@
 #include <ImfIO.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfPartType.h>
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
 
 #include <Iex.h>
-#include <mutex>
 #include <sstream>
 
 #include "codecs/decoded.h"
-#include "codecs/encoders.h"
-#include "core/parallel.h"
+#include "codecs/exr_library.h"
 
 namespace ps::codecs {
 namespace {
 
 constexpr size_t kMaxChannels = 1024;
 
-// The library catches exceptions and rewords them, so the streams keep the first as it was.
-struct Stream {
-  File file;
-  uint64_t position = 0;
-  std::exception_ptr fault{};
-
-  template <class Move>
-  void advance(int bytes, Move move) {
-    try {
-      move();
-      position += bytes;
-    } catch (const std::exception& error) {
-      if (!fault) fault = std::current_exception();
-      throw Iex::IoExc(error.what());
-    }
-  }
-};
-
-struct Input : Imf::IStream, Stream {
-  explicit Input(File file) : IStream(""), Stream{file} {}
+struct Input : Imf::IStream, ExrStream {
+  explicit Input(File file) : IStream(""), ExrStream{file} {}
   bool read(char* target, int bytes) override {
     advance(bytes, [&] {
       if (bytes < 0 || position > INT64_MAX || file.readSome(target, bytes, position) < size_t(bytes)) throw Damaged(kCutShort);
@@ -51,24 +30,6 @@ struct Input : Imf::IStream, Stream {
   uint64_t tellg() override { return position; }
   void seekg(uint64_t to) override { position = to; }
 };
-
-struct Output : Imf::OStream, Stream {
-  explicit Output(File file) : OStream(""), Stream{file} {}
-  void write(const char* source, int bytes) override {
-    advance(bytes, [&] { file.write(source, bytes, position); });
-  }
-  uint64_t tellp() override { return position; }
-  void seekp(uint64_t to) override { position = to; }
-};
-
-void configure() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    Imf::setGlobalThreadCount(threadCount() > 1 ? threadCount() : 0);
-    Imf::Header::setMaxImageSize(kMaxSide, kMaxSide);
-    Imf::Header::setMaxTileSize(8192, 8192);
-  });
-}
 
 template <class... Values>
 std::string spaced(Values... values) {
@@ -121,7 +82,7 @@ Decoded decodePart(Imf::MultiPartInputFile& file, int index) {
 }  // namespace
 
 Decoded decodeExr(File source, int frame) {
-  configure();
+  configureExr();
   Input input(source);
   try {
     Imf::MultiPartInputFile file(input, Imf::globalThreadCount(), false);
@@ -137,27 +98,6 @@ Decoded decodeExr(File source, int frame) {
   } catch (const std::logic_error& error) {
     throw Damaged(error.what());
   }
-}
-
-void encodeExr(File target, const std::vector<NamedChannel>& channels) {
-  configure();
-  const Channel& first = channels[0].samples;
-  Imf::Header header(first.width, first.height);
-  Imf::FrameBuffer buffer;
-  for (const auto& [name, samples] : channels) {
-    header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-    buffer.insert(name, Imf::Slice(Imf::FLOAT, reinterpret_cast<char*>(samples.data), samples.channels * sizeof(float), samples.pitch));
-  }
-  Output output(target);
-  try {
-    Imf::OutputFile file(output, header);
-    file.setFrameBuffer(buffer);
-    file.writePixels(first.height);
-  } catch (const Iex::BaseExc&) {
-    if (!output.fault) throw;
-  }
-  // The file's destructor writes its index, and hides any failure.
-  if (output.fault) std::rethrow_exception(output.fault);
 }
 
 }  // namespace ps::codecs
