@@ -1,22 +1,24 @@
 // The library. Every operation takes its step's options, and `backend`.
 
-import { applyStep, evaluate as evaluateRecipe } from './engine/evaluate.ts';
+import { withEvaluator } from './engine/evaluator.ts';
 import { normsOf } from './engine/norms.ts';
 import { type WriteOptions, writeImage } from './formats/writing.ts';
 import { parse } from './model/errors.ts';
 import { checkInside, type Rect, rectSchema } from './model/geometry.ts';
 import { type ChannelNorms, type NormsOptions, normsOptionsSchema } from './model/norms.ts';
+import { textsOf } from './model/notes.ts';
 import type { BackendChoice, BackendStatus, ChannelStatistics } from './model/queries.ts';
-import { recipeSchema, type Source } from './model/recipe.ts';
+import { recipeSchema } from './model/recipe.ts';
+import type { Source } from './model/source.ts';
 import { type OptionsOf, type StepName, step } from './model/steps.ts';
 import type { Image } from './runtime/addon.ts';
-import { addon } from './runtime/addon.ts';
 import { tryCuda } from './runtime/backend.ts';
 import { type Compute, withCompute } from './runtime/compute.ts';
-import { handOver } from './runtime/planes.ts';
+import { handOver, takeBack } from './runtime/ownership.ts';
 import { difference as subtract } from './steps/difference.ts';
 import { maskOf } from './steps/masks.ts';
 import { pairUp } from './steps/pairing.ts';
+import { applyStep } from './steps/run.ts';
 import { statisticsOf } from './steps/statistics.ts';
 
 export { type Comparable, type CompareSettings, compare } from './checks/library.ts';
@@ -27,11 +29,14 @@ export type { Verdict } from './model/checks/verdict.ts';
 export { UserError } from './model/errors.ts';
 export { FILTERS, type FilterName } from './model/filters.ts';
 export type { Rect } from './model/geometry.ts';
-export type { Colour, FileInfo, ImageInfo, PlaneInfo } from './model/image.ts';
-export type { Recipe, Source, Step } from './model/recipe.ts';
+export type { FileInfo, ImageInfo, PlaneInfo } from './model/image.ts';
+export type { Meaning } from './model/meaning.ts';
+export type { Note } from './model/notes.ts';
+export type { Recipe, Step } from './model/recipe.ts';
+export type { Remedy } from './model/remedies.ts';
 export type { Samples, SampleType } from './model/samples.ts';
 export { createImage, type ImageData, type PlaneData, readSamples } from './runtime/arrays.ts';
-export type { BackendChoice, BackendStatus, ChannelNorms, ChannelStatistics, Image, NormsOptions, OptionsOf };
+export type { BackendChoice, BackendStatus, ChannelNorms, ChannelStatistics, Image, NormsOptions, OptionsOf, Source };
 
 export interface BackendOption {
   /** `auto`, the default, uses the GPU only for work that repays it. */
@@ -44,14 +49,14 @@ export type Operation<Name extends StepName> = (
 ) => Promise<Image>;
 
 function imageFrom(backend: BackendChoice | undefined, make: (compute: Compute) => Promise<Image>): Promise<Image> {
-  return withCompute(backend ?? 'auto', async (compute) => handOver(compute.keep(await make(compute))));
+  return withCompute(backend ?? 'auto', async (compute) => handOver(await make(compute)));
 }
 
 function operation<Name extends StepName>(name: Name): Operation<Name> {
   return async (image, given) => {
     const { backend, ...options }: BackendOption = given ?? {};
     const parsed = step(name, options as OptionsOf<Name>);
-    return imageFrom(backend, (compute) => applyStep(compute, image, parsed));
+    return imageFrom(backend, (compute) => applyStep(compute, compute.hold(image), parsed));
   };
 }
 
@@ -74,7 +79,7 @@ export interface RecipeInput {
 
 export async function evaluate(recipe: RecipeInput, { backend }: BackendOption = {}): Promise<Image> {
   const parsed = parse(recipeSchema, recipe);
-  return imageFrom(backend, (compute) => evaluateRecipe(compute, parsed));
+  return withEvaluator({ backend }, async (evaluator) => handOver(await evaluator.evaluate(parsed)));
 }
 
 export function open(path: string, options: Omit<Source, 'path'> = {}): Promise<Image> {
@@ -83,7 +88,7 @@ export function open(path: string, options: Omit<Source, 'path'> = {}): Promise<
 
 /** Writes atomically, in the format that the extension names. Gives notes on any conversion. */
 export function save(image: Image, path: string, options: WriteOptions = {}): Promise<string[]> {
-  return withCompute('auto', (compute) => writeImage(compute, image, path, options));
+  return withCompute('auto', async (compute) => textsOf(await writeImage(compute, image, path, options)));
 }
 
 export function difference(
@@ -121,7 +126,7 @@ export function cudaStatus(): Promise<BackendStatus> {
   return tryCuda();
 }
 
-/** Frees an image now instead of at some later garbage collection. Images that share its planes go with it. */
+/** Frees an image now instead of at some later garbage collection. Images that share its planes keep them. */
 export function release(image: Image): void {
-  for (const { memory } of image.planes) addon.release(memory);
+  takeBack(image);
 }

@@ -21,7 +21,7 @@ function showWindow(request: OpenRequest, workbench: Workbench): void {
     ...queryHandlers(workbench),
     ...hostHandlers(window, request.backend ?? 'auto'),
     ...reviewHandlers(window),
-    ...startHandlers(page, request, workbench),
+    ...startHandlers(page, request),
   });
   onPreload(page, 'dropped', open);
   onPreload(page, 'pasted', ({ picture }) => openPasted(picture));

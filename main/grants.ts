@@ -10,5 +10,5 @@ export function grant(paths: Iterable<string>): void {
 
 export function checkGranted(message: unknown): void {
   const stranger = pathsIn(message).find((path) => !granted.has(path));
-  if (stranger !== undefined) throw new UserError(`${stranger} has not been opened in this window.`);
+  if (stranger !== undefined) throw new UserError('invalid', `${stranger} has not been opened in this window.`);
 }

@@ -1,11 +1,10 @@
 import { type BrowserWindow, clipboard } from 'electron';
-import { evaluate } from '../app/engine/evaluate.ts';
+import { withEvaluator } from '../app/engine/evaluator.ts';
 import { writeImage } from '../app/formats/writing.ts';
 import type { ReviewResults } from '../app/model/checks/review.ts';
 import type { RequestName } from '../app/model/messages.ts';
 import { type BackendChoice, type Query, type QueryName, querySchemas } from '../app/model/queries.ts';
 import type { Recipe } from '../app/model/recipe.ts';
-import { withCompute } from '../app/runtime/compute.ts';
 import type { Workbench } from '../app/service/workbench.ts';
 import { writeAtomically } from '../app/system/files.ts';
 import { emit, type Handlers } from './gateway.ts';
@@ -38,10 +37,10 @@ export function queryHandlers(workbench: Workbench): Handlers<QueryName> {
 
 /** The command line's own path from recipe to file, so that both give the same bytes. */
 async function writeData(backend: BackendChoice, recipe: Recipe, path: string): Promise<void> {
-  const notes = await withCompute(backend, async (compute) =>
-    writeImage(compute, await evaluate(compute, recipe), path),
+  const notes = await withEvaluator({ backend }, async (evaluator) =>
+    writeImage(evaluator.compute, await evaluator.evaluate(recipe), path),
   );
-  for (const message of notes) emit('notice', { message });
+  for (const { text: message } of notes) emit('notice', { message });
 }
 
 export function hostHandlers(

@@ -8,7 +8,7 @@ import { isFolder, mayBeImage } from '../app/checks/suite/listing.ts';
 import type { OpenRequest } from '../app/launch/request.ts';
 import { UserError } from '../app/model/errors.ts';
 import type { Call, Opened } from '../app/model/messages.ts';
-import type { Source } from '../app/model/recipe.ts';
+import type { Source } from '../app/model/source.ts';
 import type { Workspace } from '../app/model/workspace.ts';
 import { fileError, writeAtomically } from '../app/system/files.ts';
 import { emit, showFailure } from './gateway.ts';
@@ -58,7 +58,8 @@ export async function admit(request: OpenRequest): Promise<Found> {
       if ((await stat(path)).isDirectory()) {
         // A review finds its own files, and the second of its two folders may be empty as yet.
         const inside = workspace === 'review' ? undefined : await filesIn(path);
-        if (inside?.length === 0 && paths.length !== 2) throw new UserError(`The folder ${path} holds no images.`);
+        if (inside?.length === 0 && paths.length !== 2)
+          throw new UserError('invalid', `The folder ${path} holds no images.`);
         files.push(...(inside ?? []));
         folders.push(path);
       } else if (isWorkspaceFile(path)) found.saved = { workspace: await readWorkspaceFile(path), path };
@@ -98,7 +99,7 @@ export async function choose(window: BrowserWindow, kind: Call<'choose'>['kind']
 
 /** A recipe starts from a file, so a pasted picture becomes one, which also brings it back with the last state. */
 export async function openPasted(picture: Uint8Array | undefined): Promise<void> {
-  if (!picture) throw new UserError('The clipboard holds no picture and no files.');
+  if (!picture) throw new UserError('invalid', 'The clipboard holds no picture and no files.');
   const path = profilePath('pasted', `pasted-${createHash('sha256').update(picture).digest('hex').slice(0, 10)}.png`);
   await mkdir(profilePath('pasted'), { recursive: true });
   await writeAtomically(path, picture);

@@ -1,8 +1,7 @@
 // The state that a page starts from, whether after a launch or after a crash.
 import { app, dialog, type WebContents } from 'electron';
 import type { OpenRequest } from '../app/launch/request.ts';
-import type { Workbench } from '../app/service/workbench.ts';
-import { emit, type Handlers, showFailure } from './gateway.ts';
+import { emit, type Handlers } from './gateway.ts';
 import { grant } from './grants.ts';
 import { lastState, recent } from './history.ts';
 import { admit, type Found } from './opening.ts';
@@ -14,19 +13,12 @@ const CRASH_MEMORY_MS = 60_000;
 /** With this many recent crashes the state is the likely cause, so the page starts without it. */
 const CRASHES_WITH_STATE = 3;
 
-export function startHandlers(
-  page: WebContents,
-  request: OpenRequest,
-  workbench: Workbench,
-): Handlers<'start' | 'rememberState'> {
+export function startHandlers(page: WebContents, request: OpenRequest): Handlers<'start' | 'rememberState'> {
   let launch: Promise<Found> | undefined = admit(request);
   let crashes: number[] = [];
   grant([...pathsIn(lastState.value), ...recent.value]);
 
-  const watcher = new Watcher((path) =>
-    // Even if it cannot be read now: its picture stays, but a verdict on it must not.
-    workbench.reload(path).then(() => emit('fileChanged', { path }), showFailure),
-  );
+  const watcher = new Watcher((path) => emit('fileChanged', { path }));
 
   page.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return;

@@ -23,6 +23,8 @@ export async function readWorkspaceFile(file: string): Promise<Workspace> {
     return mapPaths(readWorkspace(json), (path) => resolve(dirname(file), path));
   } catch (error) {
     const unreadable = fileError(error, file, 'read');
-    throw unreadable === error ? new UserError(`${file} is not a usable workspace: ${messageOf(error)}`) : unreadable;
+    throw unreadable === error
+      ? new UserError('invalid', `${file} is not a usable workspace: ${messageOf(error)}`)
+      : unreadable;
   }
 }

@@ -25,15 +25,21 @@ export interface Scope extends ImagePair {
 /** The compared channels as one plane of grey or RGB, with alpha last. */
 async function asSeen(compute: Compute, image: Image, channels: string[]): Promise<Image> {
   const inColour = channels.filter((name) => name !== ALPHA).length > 1;
-  if (inColour && image.colour.model === 'data') {
-    throw new UserError(`A perceptual threshold needs colour or grey, but the channels are ${channels.join(', ')}.`);
+  if (inColour && image.meaning.model === 'data') {
+    throw new UserError(
+      'invalid',
+      `A perceptual threshold needs colour or grey, but the channels are ${channels.join(', ')}.`,
+    );
   }
-  const decodes = inColour && image.colour.model === 'ycbcr';
+  const decodes = inColour && image.meaning.model === 'ycbcr';
   const shown = decodes ? await toRgb(compute, image, step('rgb', { depth: 'float' })) : image;
   const names = inColour ? [...RGB, ...channels.filter((name) => name === ALPHA)] : channels;
   const sources = names.map((name) => channelOf(shown, name));
   if (sources.some(({ subsampling: [x, y] }) => x * y > 1)) {
-    throw new UserError(`A perceptual threshold needs the whole picture, not the subsampled channel ${names.join()}.`);
+    throw new UserError(
+      'invalid',
+      `A perceptual threshold needs the whole picture, not the subsampled channel ${names.join()}.`,
+    );
   }
   return { ...shown, planes: [await interleave(compute, sources, names)] };
 }
@@ -52,8 +58,8 @@ export async function mapChanges(compute: Compute, scope: Scope, tolerance: Tole
   if (tolerance.perceptual === undefined) return map;
   const reference = await asSeen(compute, scope.reference, channels);
   // Unnamed channels have taken the reference's names, and take their meaning too.
-  const { colour } = scope.actual.colour.model === 'data' ? scope.reference : scope.actual;
-  const actual = await asSeen(compute, { ...scope.actual, colour }, channels);
+  const { meaning } = scope.actual.meaning.model === 'data' ? scope.reference : scope.actual;
+  const actual = await asSeen(compute, { ...scope.actual, meaning }, channels);
   await kernels.perceive({
     actual: actual.planes[0] as Plane,
     reference: reference.planes[0] as Plane,

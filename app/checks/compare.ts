@@ -1,6 +1,6 @@
 // The one way to a verdict, for the command line, the library, suites and the window.
 
-import { evaluate } from '../engine/evaluate.ts';
+import type { Evaluator } from '../engine/evaluator.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
 import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
@@ -9,7 +9,7 @@ import { type FileInfo, sampleTypeOf } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
 import type { Recipe } from '../model/recipe.ts';
 import type { Image } from '../runtime/addon.ts';
-import { Compute, together } from '../runtime/compute.ts';
+import { type Compute, together } from '../runtime/compute.ts';
 import { type Judged, judgeFrame } from './frame.ts';
 
 /** An image. With its recipe, it is the first of all the frames that the recipe stands for. */
@@ -51,11 +51,11 @@ const wholeFileOf = ({ image, recipe }: Side): FileInfo | undefined =>
 const frameCount = ({ image, recipe }: Side): number => (recipe ? framesOf(recipe.source, image) : 1);
 
 async function frameReader(
-  outer: Compute,
+  evaluator: Evaluator,
   { image, recipe }: Side,
 ): Promise<(compute: Compute, frame: number) => Image | Promise<Image>> {
-  const recipeAt = recipe && frameCount({ image, recipe }) > 1 && (await frameRecipes(outer, recipe));
-  return (compute, frame) => (frame > 0 && recipeAt ? evaluate(compute, recipeAt(frame)) : image);
+  const recipeAt = recipe && frameCount({ image, recipe }) > 1 && (await frameRecipes(evaluator, recipe));
+  return (compute, frame) => (frame > 0 && recipeAt ? evaluator.on(compute).evaluate(recipeAt(frame)) : image);
 }
 
 function frameFigures({ pass, channels, pixels }: Verdict): FrameFigures {
@@ -78,9 +78,15 @@ function withFaults(judged: Judged, faults: string[]): Judged {
   return { ...judged, verdict: { ...judged.verdict, pass: false, reasons, severity: SEVERITY.mismatch } };
 }
 
-async function judgeSequence(compute: Compute, sides: Sides, options: CompareOptions, extras: Extras): Promise<Judged> {
+async function judgeSequence(
+  evaluator: Evaluator,
+  sides: Sides,
+  options: CompareOptions,
+  extras: Extras,
+): Promise<Judged> {
+  const { compute } = evaluator;
   const { signal, reading = (work) => work() } = extras;
-  const readers = [await frameReader(compute, sides.actual), await frameReader(compute, sides.reference)] as const;
+  const readers = [await frameReader(evaluator, sides.actual), await frameReader(evaluator, sides.reference)] as const;
   const judgeAt = async (owner: Compute, frame: number): Promise<Judged> => {
     const [actual, reference] = await reading(() => together([readers[0](owner, frame), readers[1](owner, frame)]));
     const judged = await judgeFrame(owner, { actual, reference }, options, sides.mask);
@@ -95,7 +101,7 @@ async function judgeSequence(compute: Compute, sides: Sides, options: CompareOpt
   let worst = { frame: 0, rank: -1 };
   for (let frame = 0; frame < Math.min(ours, theirs); frame++) {
     signal?.throwIfAborted();
-    const { verdict } = await new Compute(compute.status).use((owner) => judgeAt(owner, frame));
+    const { verdict } = await compute.scoped((owner) => judgeAt(owner, frame));
     frames.push(frameFigures(verdict));
     const rank = verdict.severity + (verdict.pass ? 0 : SEVERITY.unreadable);
     if (rank > worst.rank) worst = { frame, rank };
@@ -145,17 +151,17 @@ async function withFileFaults(judged: Judged, sides: Sides): Promise<Judged> {
 
 /** Compares frame by frame. The images of the result are those of the worst frame. */
 export async function compare(
-  compute: Compute,
+  evaluator: Evaluator,
   sides: Sides,
   options: CompareOptions,
   extras: Extras = {},
 ): Promise<Judged> {
-  const judged = await withFileFaults(await judgeSequence(compute, sides, options, extras), sides);
+  const judged = await withFileFaults(await judgeSequence(evaluator, sides, options, extras), sides);
   const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
   if (!wanted || !judged.changes) return judged;
   extras.signal?.throwIfAborted();
   const { explain } = await import('../explain/index.ts');
-  const found = await explain(compute, judged.actual, judged.reference, judged.scope?.mask).then(
+  const found = await explain(evaluator.compute, judged.actual, judged.reference, judged.scope?.mask).then(
     (explanations) => ({ explanations }),
     (error: unknown) => {
       if (!(error instanceof UserError)) throw error;

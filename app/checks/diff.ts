@@ -4,6 +4,8 @@ import { extensionOf } from '../formats/containers.ts';
 import { applyPalette } from '../formats/packing.ts';
 import { writeImage } from '../formats/writing.ts';
 import { channelNames, channelOf, hasChannel, nominalRangeOf } from '../model/image.ts';
+import { meaningOf } from '../model/meaning.ts';
+import { type Note, note } from '../model/notes.ts';
 import type { Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { fill } from '../runtime/planes.ts';
@@ -44,12 +46,11 @@ async function paint(compute: Compute, { reference, mask }: Scope, changes?: Pla
 }
 
 /** Writes a picture of the changes or, in a format made for numbers, |actual - reference|. Gives notes. */
-export async function writeDiff(
-  compute: Compute,
-  { scope, changes }: Partial<Judged>,
-  path: string,
-): Promise<string[]> {
-  if (!scope) return [`${path} was not written, because no pixel of one image corresponds to a pixel of the other.`];
+export async function writeDiff(compute: Compute, { scope, changes }: Partial<Judged>, path: string): Promise<Note[]> {
+  if (!scope)
+    return [
+      note('dropped', `${path} was not written, because no pixel of one image corresponds to a pixel of the other.`),
+    ];
   const extension = extensionOf(path);
   const quickly = { sync: false };
   if (FOR_NUMBERS.includes(extension)) {
@@ -62,6 +63,6 @@ export async function writeDiff(
     return [];
   }
   const planes = [await applyPalette(compute, indices, PALETTE, 3)];
-  const picture: Image = { width: indices.width, height: indices.height, planes, colour: { model: 'rgb' }, notes: [] };
+  const picture: Image = { width: indices.width, height: indices.height, planes, meaning: meaningOf('rgb'), notes: [] };
   return writeImage(compute, picture, path, quickly);
 }

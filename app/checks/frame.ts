@@ -5,7 +5,7 @@ import { compareDescriptions } from '../model/checks/descriptions.ts';
 import { isExact, judge, limitOf } from '../model/checks/judge.ts';
 import type { CompareOptions, Limits, Tolerance } from '../model/checks/tolerance.ts';
 import { type ChannelFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
-import { messageOf, UserError } from '../model/errors.ts';
+import { hasCode, messageOf, UserError } from '../model/errors.ts';
 import { checkInside, isEmpty, type Rect, type Size } from '../model/geometry.ts';
 import { channelOf, nominalRangeOf, resolveChannel } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
@@ -13,7 +13,7 @@ import type { Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { figuresPlane, readPlane } from '../runtime/planes.ts';
 import { maskFor, maskOf, withoutRects } from '../steps/masks.ts';
-import { type ImagePair, Incomparable, pairUp } from '../steps/pairing.ts';
+import { type ImagePair, pairUp } from '../steps/pairing.ts';
 import { countChanges, mapChanges, noChanges, type Scope } from './changes.ts';
 import { kernels } from './kernels.ts';
 
@@ -43,9 +43,9 @@ function resolvePlanes(tolerance: Tolerance, { reference, channels }: Scope): To
   for (const [given, limits] of Object.entries(tolerance.planes ?? {})) {
     const name = resolveChannel(reference, given);
     if (!channels.includes(name))
-      throw new UserError(`Plane ${given} has a tolerance, but is left out of the comparison.`);
+      throw new UserError('invalid', `Plane ${given} has a tolerance, but is left out of the comparison.`);
     if (Object.keys(limits).some((key) => key in (planes[name] ?? {}))) {
-      throw new UserError(`Plane ${name} is given the same tolerance twice, under two names.`);
+      throw new UserError('invalid', `Plane ${name} is given the same tolerance twice, under two names.`);
     }
     planes[name] = { ...planes[name], ...limits };
   }
@@ -96,7 +96,7 @@ export async function judgeFrame(
     pair = await pairUp(compute, images.actual, images.reference);
   } catch (error) {
     const hasFailed = described.reasons.length > 0 && error instanceof UserError;
-    if (!(error instanceof Incomparable || hasFailed)) throw error;
+    if (!(hasCode(error, 'incomparable') || hasFailed)) throw error;
     return { ...images, verdict: { ...failed, reasons: [messageOf(error), ...described.reasons] } };
   }
 

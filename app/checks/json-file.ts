@@ -20,7 +20,7 @@ function repeatedKey(json: string): string | undefined {
 
 /** `kind` is what the file should be, such as `a suite`. */
 export async function readJson(path: string, kind: string): Promise<unknown> {
-  const refuse = (cause: string): UserError => new UserError(`${path} is not ${kind}: ${cause}.`);
+  const refuse = (cause: string): UserError => new UserError('invalid', `${path} is not ${kind}: ${cause}.`);
   try {
     const found = await stat(path);
     if (!found.isFile()) throw refuse(found.isDirectory() ? 'it is a folder' : 'it is no regular file');

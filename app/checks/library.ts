@@ -1,13 +1,14 @@
 // `compare` as the library offers it.
 
-import { evaluate } from '../engine/evaluate.ts';
+import { type Evaluator, withEvaluator } from '../engine/evaluator.ts';
 import type { BackendOption, RecipeInput } from '../index.ts';
 import { type CompareOptions, compareOptionsSchema } from '../model/checks/tolerance.ts';
 import type { Verdict } from '../model/checks/verdict.ts';
 import { parse, UserError } from '../model/errors.ts';
+import { textsOf } from '../model/notes.ts';
 import { recipeSchema, sourcesOf } from '../model/recipe.ts';
 import type { Image } from '../runtime/addon.ts';
-import { type Compute, together, withCompute } from '../runtime/compute.ts';
+import { together } from '../runtime/compute.ts';
 import { isSameFile } from '../system/files.ts';
 import { compare as compareSides, type Side } from './compare.ts';
 import { writeDiff } from './diff.ts';
@@ -24,15 +25,16 @@ export interface CompareSettings extends CompareOptions, BackendOption {
   diff?: string;
 }
 
-export async function sideOf(compute: Compute, given: Comparable): Promise<Side> {
+export async function sideOf(evaluator: Evaluator, given: Comparable): Promise<Side> {
   if (typeof given === 'object' && 'planes' in given) return { image: given };
   const recipe = parse(recipeSchema, typeof given === 'string' ? { source: { path: given } } : given);
-  return { recipe, image: await evaluate(compute, recipe) };
+  return { recipe, image: await evaluator.evaluate(recipe) };
 }
 
 async function checkNoInput(output: string, sides: (Side | undefined)[]): Promise<void> {
   for (const { path } of sides.flatMap((side) => (side?.recipe ? sourcesOf(side.recipe) : (side?.image.file ?? [])))) {
-    if (await isSameFile(path, output)) throw new UserError(`${output} is also an input; name another diff.`);
+    if (await isSameFile(path, output))
+      throw new UserError('invalid', `${output} is also an input; name another diff.`);
   }
 }
 
@@ -44,20 +46,20 @@ export async function compare(
 ): Promise<Verdict> {
   const { backend = 'auto', mask, explain, diff, ...rest } = settings;
   const options = parse(compareOptionsSchema, rest, (path) => path.join('.') || 'The options');
-  return withCompute(backend, async (compute) => {
+  return withEvaluator({ backend }, async (evaluator) => {
     const sides = await together([
-      sideOf(compute, actual),
-      sideOf(compute, reference),
-      mask === undefined ? undefined : sideOf(compute, mask),
+      sideOf(evaluator, actual),
+      sideOf(evaluator, reference),
+      mask === undefined ? undefined : sideOf(evaluator, mask),
     ]);
     if (diff) await checkNoInput(diff, sides);
     const judged = await compareSides(
-      compute,
+      evaluator,
       { actual: sides[0], reference: sides[1], mask: sides[2]?.image },
       options,
       { explain },
     );
-    const notes = diff ? await writeDiff(compute, judged, diff) : [];
+    const notes = diff ? textsOf(await writeDiff(evaluator.compute, judged, diff)) : [];
     return { ...judged.verdict, notes: [...judged.verdict.notes, ...notes] };
   });
 }

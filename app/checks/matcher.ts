@@ -46,7 +46,11 @@ async function stage(received: Received, path: string): Promise<string> {
   // Jest runs tests in a realm of their own, where `instanceof` fails.
   if (ArrayBuffer.isView(received)) await writeFile(path, received);
   else if (received?.planes) await withCompute('cpu', (compute) => writeImage(compute, received, path));
-  else throw new UserError('toMatchImage needs the bytes of an image file, a path or an image; is an await missing?');
+  else
+    throw new UserError(
+      'invalid',
+      'toMatchImage needs the bytes of an image file, a path or an image; is an await missing?',
+    );
   return path;
 }
 
@@ -69,7 +73,7 @@ export async function toMatchImage(
   const rule = this.isNot ? 'none' : updateRule(this);
   const isNew = !(await exists(path));
   if (isNew && rule === 'none')
-    throw new UserError(`There is no baseline ${path}; run the tests with --update to write it.`);
+    throw new UserError('invalid', `There is no baseline ${path}; run the tests with --update to write it.`);
 
   return inTemporaryFolder(async (folder) => {
     const staged = (): Promise<string> => stage(received, join(folder, basename(path)));
@@ -83,7 +87,7 @@ export async function toMatchImage(
       const [objection] = [await compare(actual, file), await compare(actual, file, settings)].flatMap(
         ({ reasons }) => reasons,
       );
-      if (objection) throw new UserError(`${path} cannot serve as the baseline. ${objection}`);
+      if (objection) throw new UserError('invalid', `${path} cannot serve as the baseline. ${objection}`);
       await copyAtomically(file, path);
       return matched;
     }

@@ -1,6 +1,6 @@
 // The verbs for many checks at once. Their work is in suites.ts, which other verbs need not load.
 import type { Command } from 'commander';
-import { sourceSchema } from '../model/recipe.ts';
+import { sourceSchema } from '../model/source.ts';
 import { addComparisonOptions } from './comparison-options.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import { addVerb, runVerb } from './verb.ts';

@@ -22,7 +22,7 @@ export function colourSteps(image: ImageInfo, options: Options): Step[] {
   const { to, plane } = options as { to?: string; plane?: string };
   const format = to === undefined ? undefined : pixelFormat(parseLayout(to, '--to').format);
   const video = format && modelOf(channelsOf(format)) === 'ycbcr' ? format : undefined;
-  const fromYcbcr = image.colour.model === 'ycbcr';
+  const fromYcbcr = image.meaning.model === 'ycbcr';
   const [coded] = Object.keys(pick(options, CODING));
 
   if (video || YCBCR.some((name) => name === plane?.toLowerCase())) {
@@ -36,5 +36,8 @@ export function colourSteps(image: ImageInfo, options: Options): Step[] {
   if (fromYcbcr && !coded) return [step('rgb', pick(options, TO_RGB))];
   const [given] = Object.keys(pick(options, COLOUR_OPTIONS));
   const instead = fromYcbcr ? `; --assume-${coded} says what the input is` : '';
-  throw new UserError(`--${coded ?? given} needs a Y'CbCr format in --to, or --plane y, cb or cr${instead}.`);
+  throw new UserError(
+    'invalid',
+    `--${coded ?? given} needs a Y'CbCr format in --to, or --plane y, cb or cr${instead}.`,
+  );
 }

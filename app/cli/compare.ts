@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { compare, openSides } from '../checks/compare.ts';
 import { writeDiff } from '../checks/diff.ts';
-import { evaluate } from '../engine/evaluate.ts';
 import { describeRegions, figureRows } from '../model/checks/summary.ts';
 import type { Comparison } from '../model/checks/tolerance.ts';
 import type { Verdict } from '../model/checks/verdict.ts';
-import { sourceSchema } from '../model/recipe.ts';
+import { note } from '../model/notes.ts';
+import { sourceSchema } from '../model/source.ts';
 import { addComparisonOptions, compareOptionsFrom } from './comparison-options.ts';
 import { addInputOptions, addOverwriteOption, checkOutputs, inputRecipe } from './files.ts';
 import { addOptions, type Options } from './schema-options.ts';
@@ -41,7 +41,7 @@ function comparisonFrom(actual: string, reference: string, options: Options): Co
   };
 }
 
-async function run({ compute, timed }: Run, comparison: Comparison, options: Options): Promise<Outcome> {
+async function run({ evaluator, compute, timed }: Run, comparison: Comparison, options: Options): Promise<Outcome> {
   const { diff, explain = false } = options as { diff?: string; explain?: boolean };
   const { actual, reference, mask } = comparison;
   if (diff)
@@ -51,14 +51,14 @@ async function run({ compute, timed }: Run, comparison: Comparison, options: Opt
       options,
     );
   const reading = <T>(work: () => Promise<T>): Promise<T> => timed('readMs', work);
-  const sides = await reading(() => openSides(comparison, (recipe) => evaluate(compute, recipe)));
-  const judged = await compare(compute, sides, comparison.options, { explain, reading });
+  const sides = await reading(() => openSides(comparison, (recipe) => evaluator.evaluate(recipe)));
+  const judged = await compare(evaluator, sides, comparison.options, { explain, reading });
   const written = diff ? await timed('writeMs', () => writeDiff(compute, judged, diff)) : [];
   const { verdict } = judged;
   return {
     json: { ...verdict },
     text: describe(verdict, explain),
-    notes: [...verdict.notes, ...written],
+    notes: [...verdict.notes.map((text) => note('differs', text)), ...written],
     differs: !verdict.pass,
   };
 }

@@ -1,8 +1,9 @@
 // The input and output files of verbs.
+
 import type { Command } from 'commander';
 import * as z from 'zod';
-import { evaluate } from '../engine/evaluate.ts';
 import { UserError } from '../model/errors.ts';
+import { type Note, note } from '../model/notes.ts';
 import type { Recipe, Step } from '../model/recipe.ts';
 import { type OptionsOf, step, stepSchemas } from '../model/steps.ts';
 import type { Image } from '../runtime/addon.ts';
@@ -39,18 +40,18 @@ export function inputRecipe(path: string, options: Options): Recipe {
   };
 }
 
-export const readInput = ({ compute, timed }: Run, recipe: Recipe): Promise<Image> =>
-  timed('readMs', () => evaluate(compute, recipe));
+export const readInput = ({ evaluator, timed }: Run, recipe: Recipe): Promise<Image> =>
+  timed('readMs', () => evaluator.evaluate(recipe));
 
 /** For work that takes only the first frame of its input. */
-export const firstFrameNotes = (frames: number): string[] =>
-  frames > 1 ? [`This is frame 0 of ${frames}; --frame picks another.`] : [];
+export const firstFrameNotes = (frames: number): Note[] =>
+  frames > 1 ? [note('first-frame', `This is frame 0 of ${frames}; --frame picks another.`, { frames })] : [];
 
 export async function checkOutputs(outputs: string[], inputs: string[], options: Options): Promise<void> {
   if (options.overwriteInput) return;
   for (const output of outputs) {
     if ((await Promise.all(inputs.map((input) => isSameFile(input, output)))).includes(true)) {
-      throw new UserError(`${output} is also an input; name another output, or add --overwrite-input.`);
+      throw new UserError('invalid', `${output} is also an input; name another output, or add --overwrite-input.`);
     }
   }
 }

@@ -1,9 +1,11 @@
 // The verbs that only report on an image.
+
 import type { Command } from 'commander';
 import { rankFilters } from '../engine/rank-filters.ts';
 import { framesOf } from '../engine/sequence.ts';
 import type { Pair } from '../model/geometry.ts';
 import { depthOf, type ImageInfo, summarise } from '../model/image.ts';
+import { guessedCoding, isGuessed } from '../model/meaning.ts';
 import type { Figure } from '../model/norms.ts';
 import { formatSample } from '../model/samples.ts';
 import { stepSchemas } from '../model/steps.ts';
@@ -15,13 +17,19 @@ import { addVerb, runVerb } from './verb.ts';
 
 const formatFigure = (figure: Figure): string => (figure === null ? 'none' : formatSample(figure));
 
-function factsOf({ file, colour }: ImageInfo): string[] {
+function factsOf({ file, meaning }: ImageInfo): string[] {
   const coding = (['matrix', 'range', 'siting'] as const).flatMap((key) =>
-    colour.model === 'ycbcr' ? [[key, colour[key] + (colour.assumed.includes(key) ? ' (assumed)' : '')]] : [],
+    meaning.model === 'ycbcr' ? [[key, meaning[key] + (isGuessed(meaning, key) ? ' (assumed)' : '')]] : [],
   );
   const { format, raw, frames, orientation, colourTags, tags } = file ?? {};
   const facts = { format, layout: raw, frames, orientation, ...Object.fromEntries(coding), ...colourTags, ...tags };
   return Object.entries(facts).flatMap(([name, value]) => (value === undefined ? [] : `  ${name}: ${value}`));
+}
+
+function colourOf(image: ImageInfo): object {
+  const { meaning } = image;
+  const assumed = meaning.model === 'ycbcr' ? guessedCoding(meaning) : undefined;
+  return { ...meaning, profile: meaning.profile?.name, depth: depthOf(image), assumed };
 }
 
 function addInfo(program: Command): void {
@@ -32,7 +40,7 @@ function addInfo(program: Command): void {
         const channels = (await statisticsOf(run.compute, image)).map(({ histogram: _, ...figures }) => figures);
         const planes = image.planes.map(({ channels: names, type, width, height, pitch, subsampling }) => {
           return {
-            name: names.join(names.length > 1 && image.colour.model === 'data' ? ',' : ''),
+            name: names.join(names.length > 1 && image.meaning.model === 'data' ? ',' : ''),
             channels: names.length,
             channelNames: names,
             type,
@@ -46,9 +54,9 @@ function addInfo(program: Command): void {
           ['channel', 'min', 'max', 'mean', 'deviation', 'NaN', 'Inf'],
           ...channels.map((c) => [c.name, ...[c.min, c.max, c.mean, c.deviation, c.nan, c.infinite].map(formatFigure)]),
         ]);
-        const { width, height, colour, notes } = image;
+        const { width, height, notes } = image;
         return {
-          json: { width, height, ...image.file, planes, colour: { ...colour, depth: depthOf(image) }, channels },
+          json: { width, height, ...image.file, planes, colour: colourOf(image), channels },
           text: [`${path}: ${summarise(image)}`, ...factsOf(image), table].join('\n'),
           notes,
         };

@@ -1,11 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { messageOf } from '../model/errors.ts';
+import { problemOf } from '../model/errors.ts';
 import { addSuiteVerbs } from './check.ts';
 import { addCompare } from './compare.ts';
 import { addInspectors } from './inspect.ts';
 import { addMakers } from './make.ts';
 import { addOpen } from './open.ts';
+import { inWords } from './wording.ts';
 
 const NO_ANSWER = 2;
 
@@ -23,7 +24,7 @@ addSuiteVerbs(program);
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
-  const message = messageOf(error)
+  const message = inWords(problemOf(error))
     .replace(/^error: (.*)\n?/, '$1 ')
     .trimEnd();
   process.exitCode = NO_ANSWER;

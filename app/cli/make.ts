@@ -1,14 +1,14 @@
 // The verbs that make an image of an image.
+
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import * as z from 'zod';
-import { applySteps } from '../engine/evaluate.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import { isVideoFormat, type LaterFrames, writeImage } from '../formats/writing.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { formatSize } from '../model/geometry.ts';
 import { sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
-import { type Recipe, type Step, sourcesOf, stepSchema, withSteps } from '../model/recipe.ts';
+import { distinctNotes, type Note } from '../model/notes.ts';
+import { type Recipe, type Step, sourcesOf, stepsSchema, withSteps } from '../model/recipe.ts';
 import { formatSample, isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
 import type { Image } from '../runtime/addon.ts';
@@ -38,8 +38,8 @@ const mainOutput = ({ output, to }: Options, ...steps: Step[]): Output => ({
 });
 
 function describeOutput({ path, to }: Output, image: Image, frames: number): string {
-  const { threshold, colour } = image;
-  const stored = to ?? (colour.model === 'ycbcr' && colour.standsForRgb && !isVideoFormat(path) ? 'RGB' : undefined);
+  const { threshold, meaning } = image;
+  const stored = to ?? (meaning.model === 'ycbcr' && meaning.standsForRgb && !isVideoFormat(path) ? 'RGB' : undefined);
   const [low, high] = threshold?.range.map(formatSample) ?? [];
   const which = frames > 1 ? 'the first ' : '';
   const split = threshold
@@ -48,27 +48,31 @@ function describeOutput({ path, to }: Output, image: Image, frames: number): str
   return `Wrote ${path}: ${frames > 1 ? `${frames} frames of ` : ''}${stored ? `${formatSize(image)} ${stored}` : summarise(image)}${split}`;
 }
 
-async function laterFrames({ compute: outer, timed }: Run, recipe: Recipe, count: number): Promise<LaterFrames> {
-  const recipeAt = await frameRecipes(outer, recipe);
+async function laterFrames({ evaluator, timed }: Run, recipe: Recipe, count: number): Promise<LaterFrames> {
+  const recipeAt = await frameRecipes(evaluator, recipe);
   return {
     count,
     async at(compute, frame) {
       const { source, steps } = recipeAt(frame);
-      const image = await readInput({ compute, timed }, { source, steps: [] });
-      return timed('computeMs', () => applySteps(compute, image, steps));
+      const inner = evaluator.on(compute);
+      const image = await timed('readMs', () => inner.evaluate({ source, steps: [] }));
+      return timed('computeMs', () => inner.apply(image, steps));
     },
   };
 }
 
 /** With `--frame`, sequences that the steps subtract are at that frame too. */
-async function atGivenFrame({ compute }: Run, { source }: Recipe, steps: Step[]): Promise<Step[]> {
-  return source.frame ? (await frameRecipes(compute, { source, steps }))(source.frame).steps : steps;
+async function atGivenFrame({ evaluator }: Run, { source }: Recipe, steps: Step[]): Promise<Step[]> {
+  return source.frame ? (await frameRecipes(evaluator, { source, steps }))(source.frame).steps : steps;
 }
 
 async function checkKeepsFrames(input: string, frames: number, outputs: string[]): Promise<void> {
   for (const output of outputs) {
     if (frames === 1 || isVideoFormat(output) || !(await isSameFile(input, output))) continue;
-    throw new UserError(`${output} would keep only one of its ${frames} frames; name another output, or give --frame.`);
+    throw new UserError(
+      'invalid',
+      `${output} would keep only one of its ${frames} frames; name another output, or give --frame.`,
+    );
   }
 }
 
@@ -81,7 +85,7 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       const { steps, outputs, folder } = plan(input, options);
       const paths = outputs.map((output) => output.path);
       if (new Set(paths.map((path) => resolve(path))).size < paths.length) {
-        throw new UserError(`Two outputs are both named ${paths[0]}.`);
+        throw new UserError('invalid', `Two outputs are both named ${paths[0]}.`);
       }
       await checkOutputs(
         paths,
@@ -90,12 +94,12 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       );
       const frames = framesOf(recipe.source, input);
       await checkKeepsFrames(file, frames, paths);
-      const shared = await applySteps(run.compute, input, await atGivenFrame(run, recipe, steps));
+      const shared = await run.evaluator.apply(input, await atGivenFrame(run, recipe, steps));
       const made: [Output, Image][] = [];
-      for (const output of outputs) made.push([output, await applySteps(run.compute, shared, output.steps)]);
+      for (const output of outputs) made.push([output, await run.evaluator.apply(shared, output.steps)]);
       if (folder) await makeFolder(folder);
       const framesIn = (path: string): number => (isVideoFormat(path) ? frames : 1);
-      const write = async ([{ path, to, steps: own }, image]: [Output, Image]): Promise<string[]> => {
+      const write = async ([{ path, to, steps: own }, image]: [Output, Image]): Promise<Note[]> => {
         const whole = withSteps(recipe, ...steps, ...own);
         const later = framesIn(path) > 1 ? await laterFrames(run, whole, frames) : undefined;
         return writeImage(run.compute, image, path, { to }, later);
@@ -117,7 +121,7 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
           valueRange: threshold?.range,
         },
         text: made.map(([output, image]) => describeOutput(output, image, framesIn(output.path))).join('\n'),
-        notes: [...new Set(notes)],
+        notes: distinctNotes(notes),
       };
     }),
   );
@@ -131,18 +135,18 @@ function withOutput(command: Command): Command {
 
 /** A JPEG that is going to end as RGB becomes RGB first, so that its chroma is resampled once, at full size. */
 function resampling(op: 'resize' | 'texture'): Plan {
-  return ({ colour }, options) => {
+  return ({ meaning }, options) => {
     const asRgb =
-      colour.model === 'ycbcr' && colour.standsForRgb && !options.to && !isVideoFormat(options.output as string);
+      meaning.model === 'ycbcr' && meaning.standsForRgb && !options.to && !isVideoFormat(options.output as string);
     return { steps: [...(asRgb ? [step('rgb', {})] : []), stepFrom(op, options)], outputs: [mainOutput(options)] };
   };
 }
 
 function parseSteps(text: string): Step[] {
   try {
-    return parse(z.array(stepSchema), JSON.parse(text));
+    return parse(stepsSchema, JSON.parse(text));
   } catch (error) {
-    throw new UserError(`--steps is no list of steps: ${messageOf(error)}`);
+    throw new UserError('invalid', `--steps is no list of steps: ${messageOf(error)}`);
   }
 }
 

@@ -47,7 +47,7 @@ export function optionFor(key: string, schema: z.ZodType): Option {
     const [issue] = result.error.issues;
     const misshapen = issue?.path.length === 0 && ['tuple', 'object', 'enum'].includes(core.type);
     const cause = misshapen ? `expected ${syntaxOf(core)}` : issue?.message.replace(/^[^:]*: /, '');
-    throw new UserError(`${flagOf(key)} ${text} is not valid: ${cause}.`);
+    throw new UserError('invalid', `${flagOf(key)} ${text} is not valid: ${cause}.`);
   });
 }
 

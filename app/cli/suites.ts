@@ -48,11 +48,12 @@ async function targetOf(
       return { target: { suite: { path: first } }, rest };
     }
     throw new UserError(
+      'invalid',
       `${first} is no folder, and a suite takes its layouts, masks and tolerances from its own file.`,
     );
   }
   const [baseline, ...names] = rest;
-  if (!baseline) throw new UserError(`${first} is a folder, so the folder of baselines must follow it.`);
+  if (!baseline) throw new UserError('invalid', `${first} is a folder, so the folder of baselines must follow it.`);
   const folders = { actual: { path: first }, baseline: { path: baseline } };
   return {
     target: {
@@ -68,7 +69,7 @@ async function targetOf(
 }
 
 function planFor({ compute, timed }: Run, target: Target): Promise<Plan> {
-  compute.status = onCpu('checks run on the CPU, to give the same verdict on every machine');
+  compute.context.status = onCpu('checks run on the CPU, to give the same verdict on every machine');
   return timed('readMs', () => planChecks(target));
 }
 
@@ -104,6 +105,7 @@ export async function check(run: Run, paths: string[], options: Options): Promis
   const { target, rest } = await targetOf(paths, options);
   if (rest.length > 0)
     throw new UserError(
+      'invalid',
       `check takes a suite file or two folders, but ${'suite' in target ? `${paths[0]} is no folder` : `${rest[0]} is a third`}.`,
     );
   const plan = await planFor(run, target);
@@ -144,6 +146,7 @@ export async function approve(run: Run, paths: string[], options: Options): Prom
   if (refused.length > 0) {
     const lines = refused.map(({ name, reason }) => `${name} was not approved: ${reason}`);
     throw new UserError(
+      'invalid',
       [...lines, ...(approved.length + deleted.length > 0 ? [`Of the others, ${done}.`] : [])]
         .map(printable)
         .join('\n'),

@@ -1,13 +1,18 @@
 // What every verb shares: the backend, timings, and printing as text or JSON.
+
 import type { Command } from 'commander';
 import * as z from 'zod';
+import { type Evaluator, withEvaluator } from '../engine/evaluator.ts';
+import type { Note } from '../model/notes.ts';
 import { BACKEND_CHOICES, type BackendChoice } from '../model/queries.ts';
-import { type Compute, withCompute } from '../runtime/compute.ts';
+import type { Compute } from '../runtime/compute.ts';
 import { addOptions, type Options } from './schema-options.ts';
+import { inWords } from './wording.ts';
 
 type Phase = 'readMs' | 'computeMs' | 'writeMs';
 
 export interface Run {
+  evaluator: Evaluator;
   compute: Compute;
   /** Counts the time of `work` towards a phase, less what is counted within it. Any other time is computing. */
   timed<T>(phase: Phase, work: () => Promise<T>): Promise<T>;
@@ -18,7 +23,7 @@ export interface Outcome {
   json: Record<string, unknown>;
   text: string;
   /** Go to standard error, or into `--json`. */
-  notes?: readonly string[];
+  notes?: readonly Note[];
   /** Exit status 1. */
   differs?: boolean;
 }
@@ -52,9 +57,9 @@ export async function runVerb(options: Options, work: (run: Run) => Promise<Outc
     notes = [],
     differs,
     status,
-  } = await withCompute((options.backend ?? 'auto') as BackendChoice, async (compute) => ({
-    ...(await work({ compute, timed })),
-    status: compute.status,
+  } = await withEvaluator({ backend: options.backend as BackendChoice | undefined }, async (evaluator) => ({
+    ...(await work({ evaluator, compute: evaluator.compute, timed })),
+    status: evaluator.compute.status,
   }));
   const timings = {
     startMs: rounded(startMs),
@@ -65,9 +70,11 @@ export async function runVerb(options: Options, work: (run: Run) => Promise<Outc
   process.exitCode = differs ? 1 : 0;
   const { backend, device, reason } = status;
   if (options.json) {
-    console.log(JSON.stringify({ ...json, notes, backend, device, backendReason: reason, timings }));
+    console.log(
+      JSON.stringify({ ...json, notes: notes.map(inWords), backend, device, backendReason: reason, timings }),
+    );
     return;
   }
-  for (const note of notes) console.error(`Note: ${note}`);
+  for (const note of notes) console.error(`Note: ${inWords(note)}`);
   console.log(`${text}\nBackend: ${backend}, ${device} (${reason})`);
 }

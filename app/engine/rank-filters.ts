@@ -3,12 +3,11 @@ import { FILTERS } from '../model/filters.ts';
 import { extentOf, formatSize, type Pair, perAxis, type Rect, rectOf } from '../model/geometry.ts';
 import type { ChannelNorms } from '../model/norms.ts';
 import type { FilterRank } from '../model/queries.ts';
-import type { Step } from '../model/recipe.ts';
-import { step } from '../model/steps.ts';
+import { type ImageStep, step } from '../model/steps.ts';
 import type { Image } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { pairUp } from '../steps/pairing.ts';
-import { applyStep, applySteps } from './evaluate.ts';
+import { applyStep, applySteps } from '../steps/run.ts';
 import { normsOf } from './norms.ts';
 
 /** The middle of a large image ranks filters as well as the whole, and lets a slider do it live. */
@@ -16,7 +15,7 @@ const MOST_SIDE = 512;
 /** Twice the reach of the widest filter, so that the border plays no part. */
 const MARGIN = 32;
 
-type Shifter = (shift: Pair) => Step;
+type Shifter = (shift: Pair) => ImageStep;
 
 const SHIFTERS: [name: string, shifter: Shifter][] = [
   ...FILTERS.map((filter): [string, Shifter] => [filter, (shift) => step('resize', { shift, filter, extend: true })]),
@@ -40,7 +39,7 @@ function interiorOf(image: Image, shift: Pair): Rect {
       const extent = extentOf(image, axis);
       const margin = Math.ceil(Math.abs(shift[axis])) + Math.min(MARGIN, Math.floor(extent / 4));
       if (2 * margin >= extent)
-        throw new UserError(`The shift leaves nothing of ${formatSize(image)} pixels to compare.`);
+        throw new UserError('invalid', `The shift leaves nothing of ${formatSize(image)} pixels to compare.`);
       return [margin, extent - margin];
     }),
   );

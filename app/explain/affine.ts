@@ -18,7 +18,7 @@ export interface AffineMistake extends Wording, Record<Side, ColourMatrix> {}
 /** The colour channels in the order of a matrix, if the image has codes that colour conversion knows. */
 export function colourNames(info: ImageInfo): readonly string[] | undefined {
   if (isSigned(sampleTypeOf(info)) || (depthOf(info) ?? 8) < 8) return undefined;
-  return info.colour.model === 'rgb' ? RGB : info.colour.model === 'ycbcr' ? YCBCR : undefined;
+  return info.meaning.model === 'rgb' ? RGB : info.meaning.model === 'ycbcr' ? YCBCR : undefined;
 }
 
 function product(outer: ColourMatrix, inner: ColourMatrix): ColourMatrix {
@@ -43,7 +43,7 @@ const UNCHANGED: ColourMatrix = [
 export function roundTrip(info: ImageInfo, out: Coding, back: Coding, between = UNCHANGED): ColourMatrix {
   const depths = { rgb: depthOf(info), ycbcr: depthOf(info) };
   const [leave, come] =
-    info.colour.model === 'rgb' ? [rgbToYcbcrMatrix, ycbcrToRgbMatrix] : [ycbcrToRgbMatrix, rgbToYcbcrMatrix];
+    info.meaning.model === 'rgb' ? [rgbToYcbcrMatrix, ycbcrToRgbMatrix] : [ycbcrToRgbMatrix, rgbToYcbcrMatrix];
   const full = (coding: Coding): YcbcrCoding => ({ ...coding, siting: 'centre' });
   return product(come(full(back), depths), product(between, leave(full(out), depths)));
 }

@@ -1,13 +1,15 @@
 // Says why two images differ. docs/explanations.md describes the method.
 
 import type { Correction, Explanation } from '../model/corrections.ts';
+import { hasCode } from '../model/errors.ts';
 import { sameSize } from '../model/geometry.ts';
 import { sampleTypeOf } from '../model/image.ts';
 import { isSigned } from '../model/samples.ts';
+import { needsRgb } from '../model/steps/pairing.ts';
 import { type ImageStep, step } from '../model/steps.ts';
 import type { Image, Plane } from '../runtime/addon.ts';
-import { Compute } from '../runtime/compute.ts';
-import { type ImagePair, Incomparable, needsRgb } from '../steps/pairing.ts';
+import type { Compute } from '../runtime/compute.ts';
+import type { ImagePair } from '../steps/pairing.ts';
 import { gatherEvidence } from './evidence.ts';
 import { explainUnderMask } from './masked.ts';
 import { corrected } from './mismatch.ts';
@@ -42,16 +44,16 @@ export async function explain(outer: Compute, actual: Image, reference: Image, m
   const images = { actual, reference };
   const inRgb = needsRgb(images);
   if (inRgb && [actual, reference].some((image) => isSigned(sampleTypeOf(image)))) return [];
-  const toRgb = ({ colour }: Image): ImageStep[] => (inRgb && colour.model !== 'rgb' ? [step('rgb', {})] : []);
+  const toRgb = ({ meaning }: Image): ImageStep[] => (inRgb && meaning.model !== 'rgb' ? [step('rgb', {})] : []);
   const steps = { actual: toRgb(actual), reference: toRgb(reference) };
   try {
-    return await new Compute(outer.status).use((compute) => {
+    return await outer.scoped((compute) => {
       const explainPair = async (pair: ImagePair): Promise<Explanation[]> =>
         after(steps, await explainInOneModel(compute, await corrected(compute, pair, steps)));
       return mask ? explainUnderMask(compute, images, mask, explainPair) : explainPair(images);
     });
   } catch (error) {
-    if (error instanceof Incomparable) return [];
+    if (hasCode(error, 'incomparable')) return [];
     throw error;
   }
 }

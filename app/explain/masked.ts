@@ -4,7 +4,7 @@ import type { Correction, Explanation } from '../model/corrections.ts';
 import { clipTo, isEmpty, type Rect, type Size, sameSize } from '../model/geometry.ts';
 import { type ImageStep, step } from '../model/steps.ts';
 import type { Plane } from '../runtime/addon.ts';
-import { Compute } from '../runtime/compute.ts';
+import type { Compute } from '../runtime/compute.ts';
 import { cropPlane, readPlane } from '../runtime/planes.ts';
 import { type ImagePair, pairUp } from '../steps/pairing.ts';
 import { corrected, mismatchOf } from './mismatch.ts';
@@ -51,7 +51,7 @@ function widened({ actual, reference }: Correction, part: Size, whole: Size): Co
 
 /** Undefined where the correction changes the pitch, and with it what the mask lies over. */
 function errorAfter(outer: Compute, images: ImagePair, mask: Plane, steps: Correction): Promise<number | undefined> {
-  return new Compute(outer.status).use(async (compute) => {
+  return outer.scoped(async (compute) => {
     const { actual, reference } = await corrected(compute, images, steps);
     const last = steps.reference.at(-1);
     const kept = last?.op === 'crop' ? cropPlane(mask, clipTo(last.rect, mask)) : mask;

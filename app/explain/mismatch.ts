@@ -1,15 +1,18 @@
 // The one measure of error that all causes are ranked by.
 
-import { applySteps } from '../engine/evaluate.ts';
+import { imageNode, type Node, Puller, stepNode } from '../engine/graph.ts';
 import type { Correction } from '../model/corrections.ts';
-import type { Point } from '../model/geometry.ts';
+import { type Point, sameSize, wholeOf } from '../model/geometry.ts';
 import { NORMS_COLUMNS } from '../model/norms.ts';
-import { type ImageStep, step } from '../model/steps.ts';
-import type { Plane } from '../runtime/addon.ts';
-import { Compute } from '../runtime/compute.ts';
+import { definitionOf } from '../model/recipe.ts';
+import { inWholeSamples } from '../model/steps/definition.ts';
+import type { ImageStep } from '../model/steps.ts';
+import type { Image, Plane } from '../runtime/addon.ts';
+import { type Compute, together } from '../runtime/compute.ts';
 import { figuresPlane, readPlane } from '../runtime/planes.ts';
 import { maskFor } from '../steps/masks.ts';
 import { type ImagePair, pairUp } from '../steps/pairing.ts';
+import { applySteps } from '../steps/run.ts';
 
 /** Each sum, and the column of the norms kernel that it adds up. Pairs with NaN or Inf are only counted. */
 const COLUMNS = {
@@ -64,22 +67,38 @@ export async function corrected(compute: Compute, images: ImagePair, steps: Corr
   return { actual, reference };
 }
 
-/** Steps for which a band of rows needs nothing from the rest, but for a row of interpolated chroma. */
-const LOCAL_STEPS = new Set<ImageStep['op']>(['mix', 'convert', 'transfer', 'premultiply', 'rgb']);
 const BAND_PIXELS = 2 ** 21;
+
+/** The node of an image after some steps, and whether each can make a part of its result from a part of its input. */
+function planned(image: Image, steps: readonly ImageStep[]): { node: Node; inParts: boolean } {
+  let [node, inParts] = [imageNode('', image), true];
+  for (const step of steps) {
+    const next = stepNode(step, [node]);
+    inParts &&= definitionOf(step).needs(step, wholeOf(next.info), [node.info]) !== undefined;
+    node = next;
+  }
+  return { node, inParts };
+}
 
 /** What a correction leaves. It is applied in bands where it can be, and freed at once, to bound memory. */
 export async function mismatchAfter(outer: Compute, images: ImagePair, steps: Correction): Promise<Mismatch> {
-  const { width, height } = images.reference;
-  const local = [...steps.actual, ...steps.reference].every(({ op }) => LOCAL_STEPS.has(op));
-  const rows = local ? 4 * Math.ceil(BAND_PIXELS / width / 4) : height;
+  const [actual, reference] = [planned(images.actual, steps.actual), planned(images.reference, steps.reference)];
+  const infos = [actual.node.info, reference.node.info] as const;
+  const { width, height } = infos[1];
+  const banded = actual.inParts && reference.inParts && sameSize(...infos);
+  const rows = banded
+    ? inWholeSamples({ x: 0, y: 0, width, height: Math.ceil(BAND_PIXELS / width) }, infos).height
+    : height;
+  const puller = new Puller();
   const sums = noMismatch();
   for (let y = 0; y < height; y += rows) {
-    const band = rows < height ? [step('crop', { rect: { x: 0, y, width, height: Math.min(rows, height - y) } })] : [];
-    const inBand = { actual: [...band, ...steps.actual], reference: [...band, ...steps.reference] };
-    const part = await new Compute(outer.status).use(async (compute) => {
-      const { actual, reference } = await corrected(compute, images, inBand);
-      return mismatchOf(compute, await pairUp(compute, actual, reference));
+    const band = banded ? { x: 0, y, width, height: Math.min(rows, height - y) } : undefined;
+    const part = await outer.scoped(async (compute) => {
+      const pair = await together([
+        puller.pull(compute, actual.node, band),
+        puller.pull(compute, reference.node, band),
+      ]);
+      return mismatchOf(compute, await pairUp(compute, ...pair));
     });
     for (const key of SUMS) sums[key] += part[key];
   }

@@ -1,7 +1,9 @@
 // Tries every cause on a pair of one sample type and colour model.
+
 import { setImmediate as yieldThread } from 'node:timers/promises';
 import { clamp } from '../model/geometry.ts';
 import { channelNames, hasChannel } from '../model/image.ts';
+import { definitionOf } from '../model/recipe.ts';
 import { bitAlignment } from './causes/bit-alignment.ts';
 import { channelOrder } from './causes/channel-order.ts';
 import { flip } from './causes/flip.ts';
@@ -17,7 +19,7 @@ import { transfer } from './causes/transfer.ts';
 import { unwrittenEdge } from './causes/unwritten-edge.ts';
 import type { Evidence } from './evidence.ts';
 import { correctionOf, type Proposal, type Suspect } from './suspect.ts';
-import { courtOf, type Trial } from './trial.ts';
+import { type Trial, trialsOn } from './trial.ts';
 
 /** The most specific first. */
 const SUSPECTS: readonly Suspect[] = [
@@ -35,8 +37,6 @@ const SUSPECTS: readonly Suspect[] = [
   pitch,
   gainOffset,
 ];
-
-const NAMING_STEPS = new Set(['mix', 'transfer', 'premultiply', 'rgb', 'plane', 'shiftChroma']);
 
 /** No other cause could do noticeably better. */
 const SETTLED = 0.999;
@@ -75,11 +75,11 @@ const strongest = (trials: Trial[]): Trial | undefined =>
 /** Where channels pair up by place and not by name, steps that go by the reference's names cannot touch the actual image. */
 function suitsActual(proposal: Proposal, { images, info }: Evidence): boolean {
   const byName = channelNames(images.actual).every((name) => hasChannel(info, name));
-  return byName || correctionOf(proposal).actual.every(({ op }) => !NAMING_STEPS.has(op));
+  return byName || correctionOf(proposal).actual.every((step) => !definitionOf(step).namesChannels);
 }
 
 export async function search(evidence: Evidence): Promise<Trial[]> {
-  const [onSample, onImages] = [await courtOf(evidence, 'sample'), await courtOf(evidence, 'images')];
+  const [onSample, onImages] = [await trialsOn(evidence, 'sample'), await trialsOn(evidence, 'images')];
   const found: Trial[] = [];
   for (const suspect of SUSPECTS) {
     await yieldThread();

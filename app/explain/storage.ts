@@ -7,7 +7,7 @@ import { rounding } from './causes/rounding.ts';
 import type { Evidence } from './evidence.ts';
 import { momentsOf } from './moments.ts';
 import { leastBy, otherSide, type Proposal, type Side, type Suspect } from './suspect.ts';
-import { courtOf, type Trial } from './trial.ts';
+import { type Trial, trialsOn } from './trial.ts';
 
 const precisionOf = (image: ImageInfo): number => (isFloat(sampleTypeOf(image)) ? 64 : (depthOf(image) as number));
 
@@ -50,7 +50,7 @@ export async function reconcileStorage(evidence: Evidence): Promise<Trial | unde
     options.push([bitAlignment, { side, steps, ...shiftedBits(bits) }]);
   }
   // The sample is in one common type already, which would hide each image's own range from `rescale`.
-  const onImages = await courtOf(evidence, 'images');
+  const onImages = await trialsOn(evidence, 'images');
   const trials: Trial[] = [];
   for (const option of options) trials.push(await onImages(...option));
   return leastBy(trials, ({ removed }) => -removed);

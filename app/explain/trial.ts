@@ -54,11 +54,14 @@ function baselineOf(proposal: Proposal): Proposal | undefined {
 }
 
 /** Gives the trial of any proposal, on the sample or on the whole images. */
-export async function courtOf(
+export async function trialsOn(
   evidence: Evidence,
   on: 'sample' | 'images',
 ): Promise<(suspect: Suspect, proposal: Proposal) => Promise<Trial>> {
-  const compute = on === 'sample' ? new Compute(onCpu('the sample is small')) : evidence.compute;
+  const compute =
+    on === 'sample'
+      ? new Compute({ ...evidence.compute.context, status: onCpu('the sample is small') })
+      : evidence.compute;
   const measure = (proposal: Proposal): Promise<Mismatch> =>
     mismatchAfter(compute, evidence[on], correctionOf(proposal));
   const asGiven =

@@ -23,6 +23,6 @@ export function readFault(error: unknown, path: string, format: string): unknown
   const [, kind, detail = ''] = /^(damaged|unsupported|size) (.*)$/s.exec(messageOf(error)) ?? [];
   if (kind === 'size') checkSize(path, ...(detail.split(' ').map(Number) as [number, number]));
   const stated = printable(detail).replace(/\.$/, '');
-  if (kind === 'damaged') return new UserError(`${path} is a damaged ${format} file: ${stated}.`);
-  return kind ? new UserError(`${path} cannot be read: ${stated}.`) : fileError(error, path, 'read');
+  if (kind === 'damaged') return new UserError('invalid', `${path} is a damaged ${format} file: ${stated}.`);
+  return kind ? new UserError('invalid', `${path} cannot be read: ${stated}.`) : fileError(error, path, 'read');
 }

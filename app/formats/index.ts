@@ -1,9 +1,10 @@
 import { RAW_EXTENSIONS } from '../model/extensions.ts';
 import type { Point } from '../model/geometry.ts';
 import type { FileInfo } from '../model/image.ts';
+import { note } from '../model/notes.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
-import type { Source } from '../model/recipe.ts';
+import type { Source } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { type Container, containerNamed, containerOf, extensionOf, foreignKindOf } from './containers.ts';
@@ -39,7 +40,7 @@ async function load(
   if (raw !== undefined) {
     // One layout may be given for a mix of files. An offset can still step over a header that we cannot read.
     if (!found || found !== named) return asRaw();
-    const ignored = `${path} is ${found.label}, so its raw layout is ignored.`;
+    const ignored = note('reading', `${path} is ${found.label}, so its raw layout is ignored.`, { path });
     return readContainer(compute, file, frame, found).then(
       (loaded) => ({ ...loaded, notes: [...(loaded.notes ?? []), ignored] }),
       (error: unknown) => (/offset/i.test(raw) && frame === 0 ? asRaw() : Promise.reject(error)),
@@ -62,9 +63,9 @@ async function load(
 export function readImage(compute: Compute, source: Source): Promise<Image> {
   const { path, frame = 0 } = source;
   return withFile(path, async (file) => {
-    const { width, height, planes, colour, notes = [], ...facts } = await load(compute, file, source);
+    const { width, height, planes, meaning, notes = [], ...facts } = await load(compute, file, source);
     const info: FileInfo = { path, frame, frames: 1, orientation: 1, colourTags: {}, tags: {}, ...facts };
-    return { width, height, planes, colour, notes, file: info };
+    return { width, height, planes, meaning, notes, file: info };
   });
 }
 

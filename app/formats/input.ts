@@ -1,8 +1,10 @@
 // An open file, and what a loader makes of it.
+
 import { constants } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { UserError } from '../model/errors.ts';
 import type { FileInfo } from '../model/image.ts';
+import { note } from '../model/notes.ts';
 import { addon, type Image, type Memory } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { codecs } from './codecs.ts';
@@ -10,7 +12,7 @@ import { CUT_SHORT, damaged, readFault, unsupported } from './faults.ts';
 
 const HEAD_BYTES = 4096;
 
-export type Loaded = Pick<Image, 'width' | 'height' | 'planes' | 'colour'> &
+export type Loaded = Pick<Image, 'width' | 'height' | 'planes' | 'meaning'> &
   Partial<
     Pick<Image, 'notes'> &
       Pick<FileInfo, 'frames' | 'raw' | 'unreadBytes' | 'maskedFrame' | 'orientation' | 'colourTags' | 'tags'>
@@ -54,14 +56,14 @@ export class InputFile {
   restAfter(end: number): Pick<Loaded, 'unreadBytes' | 'notes'> {
     const unreadBytes = this.size - end;
     return unreadBytes > 2
-      ? { unreadBytes, notes: [`${this.path} has ${unreadBytes} bytes left over after its picture.`] }
+      ? { unreadBytes, notes: [note('unread', `${this.path} has ${unreadBytes} bytes left over after its picture.`)] }
       : {};
   }
 
   checkFrame(frame: number, frames: number): void {
     if (frame < frames) return;
     const has = frames === 1 ? 'only frame 0' : `frames 0 to ${frames - 1}`;
-    throw new UserError(`${this.path} has no frame ${frame}; it has ${has}.`);
+    throw new UserError('invalid', `${this.path} has no frame ${frame}; it has ${has}.`);
   }
 }
 

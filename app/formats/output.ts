@@ -1,5 +1,7 @@
 // What a writer is, and how its bytes reach the file.
+
 import type { FileHandle } from 'node:fs/promises';
+import type { Note } from '../model/notes.ts';
 import type { Image, Memory } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import type { Content } from '../system/files.ts';
@@ -8,7 +10,7 @@ import { codecs } from './codecs.ts';
 export interface Prepared {
   content: Content;
   /** What the user should know about the file. */
-  notes: string[];
+  notes: Note[];
   /** Where the format holds sequences: the image as a file's first frame, which gives its end, and as a later one. */
   frame?: { writeFirst(file: FileHandle): Promise<number>; pieces: Piece[] } | undefined;
 }

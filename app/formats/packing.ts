@@ -1,6 +1,7 @@
 // Between an image's planes and the uncompressed layouts that files have.
 
-import { type Colour, channelOf, rowBytes } from '../model/image.ts';
+import { channelOf, rowBytes } from '../model/image.ts';
+import { type Meaning, meaningOf } from '../model/meaning.ts';
 import { type Field, interleaved, type StoredPlane, sampleTypeFor } from '../model/raw/fields.ts';
 import { bytesPerSample } from '../model/samples.ts';
 import { addon, type Channel, type Image, type Memory, type Plane } from '../runtime/addon.ts';
@@ -16,10 +17,10 @@ export function checkChannels(count: number): void {
   if (count > MAX_CHANNELS) throw unsupported(`it has ${count} channels, past the limit of ${MAX_CHANNELS}`);
 }
 
-/** Colour for channel names that are not Y'CbCr. */
-export function colourOf(names: readonly string[], depth?: number): Colour {
+/** Meaning for channel names that are not Y'CbCr. */
+export function colourOf(names: readonly string[], depth?: number): Meaning {
   const model = modelOf(names);
-  return { model: model === 'ycbcr' ? 'data' : model, depth };
+  return meaningOf(model === 'ycbcr' ? 'data' : model, 'file', { depth });
 }
 
 /** Whether the engine can use the stored bytes as they are. */

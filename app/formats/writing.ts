@@ -1,10 +1,11 @@
 // From an image to a file.
 
-import { UserError } from '../model/errors.ts';
+import { UserError, withContext } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
 import { summarise } from '../model/image.ts';
+import { type Note, note, textsOf } from '../model/notes.ts';
 import type { Image } from '../runtime/addon.ts';
-import { Compute } from '../runtime/compute.ts';
+import type { Compute } from '../runtime/compute.ts';
 import { type AtomicOptions, type Content, fileError, writeAtomically } from '../system/files.ts';
 import { containerNamed } from './containers.ts';
 import { type Prepared, writePieces } from './output.ts';
@@ -27,7 +28,10 @@ async function prepare(compute: Compute, image: Image, path: string, to: string 
   }
   const { isRawOutput, prepareRaw } = await import('./raw/write.ts');
   if (!container && isRawOutput(path, to)) return prepareRaw(compute, image, path, to);
-  throw new UserError(`${path} names no format that can be written; use one of .${WRITABLE_EXTENSIONS.join(', .')}.`);
+  throw new UserError(
+    'invalid',
+    `${path} names no format that can be written; use one of .${WRITABLE_EXTENSIONS.join(', .')}.`,
+  );
 }
 
 /** The frames of a sequence after its first. */
@@ -39,14 +43,14 @@ export interface LaterFrames {
 
 /** Frees the frame's memory afterwards, and names it in any error. */
 function forFrame<T>(outer: Compute, index: number, work: (compute: Compute) => Promise<T>): Promise<T> {
-  return new Compute(outer.status).use(work).catch((error: unknown) => {
-    throw error instanceof UserError ? new UserError(`Frame ${index}: ${error.message}`) : error;
+  return outer.scoped(work).catch((error: unknown) => {
+    throw withContext(error, `Frame ${index}`);
   });
 }
 
 function checkAlike(later: Image, first: Image): void {
   if (summarise(later) === summarise(first)) return;
-  throw new UserError(`It is ${summarise(later)}, but frame 0 is ${summarise(first)}.`);
+  throw new UserError('invalid', `It is ${summarise(later)}, but frame 0 is ${summarise(first)}.`);
 }
 
 /**
@@ -59,7 +63,7 @@ export async function writeImage(
   path: string,
   options: WriteOptions = {},
   later?: LaterFrames,
-): Promise<string[]> {
+): Promise<Note[]> {
   const { content, notes, frame } = await prepare(compute, image, path, options.to).catch((error: unknown) =>
     Promise.reject(fileError(error, path, 'written')),
   );
@@ -67,8 +71,8 @@ export async function writeImage(
     await writeAtomically(path, content, options);
     return notes;
   }
-  const known = new Set([...image.notes, ...notes]);
-  const laterNotes: string[] = [];
+  const known = new Set(textsOf([...image.notes, ...notes]));
+  const laterNotes: Note[] = [];
   const sequence: Content = async (file) => {
     let end = await frame.writeFirst(file);
     for (let index = 1; index < later.count; index++) {
@@ -76,15 +80,19 @@ export async function writeImage(
         const next = await later.at(owner, index);
         checkAlike(next, image);
         const prepared = await prepare(owner, next, path, options.to);
-        const fresh = [...next.notes, ...prepared.notes].filter((note) => !known.has(note));
-        laterNotes.push(...fresh.map((note) => `Frame ${index}: ${note}`));
+        const fresh = [...next.notes, ...prepared.notes].filter(({ text }) => !known.has(text));
+        laterNotes.push(...fresh.map((each) => ({ ...each, text: `Frame ${index}: ${each.text}` })));
         return writePieces(file, end, prepared.frame?.pieces ?? []);
       });
     }
   };
   await writeAtomically(path, sequence, options);
   const more = laterNotes.splice(MAX_LATER_NOTES).length;
-  return [...notes, ...laterNotes, ...(more > 0 ? [`Later frames have ${more} more such notes.`] : [])];
+  return [
+    ...notes,
+    ...laterNotes,
+    ...(more > 0 ? [note('converted', `Later frames have ${more} more such notes.`)] : []),
+  ];
 }
 
 /** Whether this path's format, Y4M or raw, stores Y'CbCr planes as they are, and any number of frames. */

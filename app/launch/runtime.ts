@@ -27,7 +27,7 @@ async function installedExecutable(): Promise<string | undefined> {
   if (override) {
     const executable = join(override, 'electron');
     if (!existsSync(executable))
-      throw new UserError(`ELECTRON_OVERRIDE_DIST_PATH is set, but ${executable} is not there.`);
+      throw new UserError('invalid', `ELECTRON_OVERRIDE_DIST_PATH is set, but ${executable} is not there.`);
     return executable;
   }
   return [await downloadedExecutable(), join(condaRuntime, 'electron')].find((path) => path && existsSync(path));
@@ -72,6 +72,7 @@ export async function electronExecutable(say: (line: string) => void = console.e
   }
   if (executable) return executable;
   throw new UserError(
+    'invalid',
     'Electron could not be fetched, by its own download or with micromamba. ' +
       'Unpack Electron 41 or later and set ELECTRON_OVERRIDE_DIST_PATH to its folder.',
   );

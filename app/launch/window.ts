@@ -13,6 +13,7 @@ export async function launchWindow(paths: string[], options: object): Promise<vo
   for (const path of paths) await access(path).catch((error) => Promise.reject(fileError(error, path, 'read')));
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new UserError(
+      'invalid',
       'There is no display to open the window on, but the command line needs none: try `planescope --help` ' +
         '(`npx planescope --help` in a checkout).',
     );
@@ -30,5 +31,6 @@ export async function launchWindow(paths: string[], options: object): Promise<vo
   });
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
   const [status, signal] = await once(child, 'exit');
-  if (status !== 0 && !child.killed) throw new UserError(`The window stopped with ${signal ?? `status ${status}`}.`);
+  if (status !== 0 && !child.killed)
+    throw new UserError('invalid', `The window stopped with ${signal ?? `status ${status}`}.`);
 }

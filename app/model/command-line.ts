@@ -1,7 +1,8 @@
 // Recipes as `planescope` commands.
 import { join } from 'shlex';
 import { type ImageInfo, isSubsampled } from './image.ts';
-import { mapSources, type Recipe, type Source, type Step } from './recipe.ts';
+import { mapSources, type Recipe, type Step } from './recipe.ts';
+import type { Source } from './source.ts';
 import { step as makeStep } from './steps.ts';
 
 const VERBS: Partial<Record<Step['op'], string>> = { resize: 'resize', texture: 'texture', distance: 'sdf' };
@@ -14,7 +15,7 @@ function textOf(value: unknown): string {
   return 'width' in value && 'height' in value ? `${value.width}x${value.height}` : String(value);
 }
 
-function flagsOf(settings: object, defaults: object = {}, prefix = ''): string[] {
+export function flagsOf(settings: object, defaults: object = {}, prefix = ''): string[] {
   return Object.entries(settings).flatMap(([key, value]) => {
     if (key === 'op' || value === undefined || textOf(value) === textOf(Reflect.get(defaults, key))) return [];
     const flag = flagOf(prefix + key);
@@ -29,15 +30,15 @@ function verbFor(steps: Step[], input: ImageInfo): [verb: string, ...flags: stri
   if (others.length === 0 && only.op === 'plane') return ['convert', '--plane', only.name];
   const verb = others.length === 0 && VERBS[only.op];
   // The resampling verbs would first make RGB of a JPEG's planes.
-  const wouldConvert = 'standsForRgb' in input.colour && input.colour.standsForRgb && only.op !== 'distance';
+  const wouldConvert = 'standsForRgb' in input.meaning && input.meaning.standsForRgb && only.op !== 'distance';
   if (!verb || wouldConvert || only.op === 'difference') return ['convert', '--steps', JSON.stringify(steps)];
   return [verb, ...flagsOf(only, makeStep(only.op, {} as never))];
 }
 
 /** The extension of a format that holds every sample of an image. */
 export function exactExtension(image: ImageInfo): string {
-  const { colour } = image;
-  return isSubsampled(image) || (colour.model === 'ycbcr' && colour.standsForRgb) ? 'raw' : 'npy';
+  const { meaning } = image;
+  return isSubsampled(image) || (meaning.model === 'ycbcr' && meaning.standsForRgb) ? 'raw' : 'npy';
 }
 
 /** For a POSIX shell, with every name quoted. `input` describes the recipe's source. */

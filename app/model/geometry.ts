@@ -57,5 +57,8 @@ export const subsampledRect = (rect: Rect, subsampling: Pair): Rect =>
 export function checkInside(subject: string, rect: Rect, size: Size): void {
   if (rect.x + rect.width <= size.width && rect.y + rect.height <= size.height) return;
   const { x, y, width, height } = rect;
-  throw new UserError(`${subject} ${x},${y},${width},${height} reaches outside the ${formatSize(size)} image.`);
+  throw new UserError(
+    'invalid',
+    `${subject} ${x},${y},${width},${height} reaches outside the ${formatSize(size)} image.`,
+  );
 }

@@ -1,6 +1,8 @@
-import { legalCodes, type RangeName, subsamplingName, type YcbcrCoding } from './colour.ts';
-import { UserError } from './errors.ts';
-import { formatSize, type Pair, type Rect, type Size, sameSize } from './geometry.ts';
+import { legalCodes, subsamplingName } from './colour.ts';
+import { type Problem, UserError } from './errors.ts';
+import { formatSize, type Pair, type Point, type Rect, type Size, sameSize } from './geometry.ts';
+import type { Meaning } from './meaning.ts';
+import type { Note } from './notes.ts';
 import { bytesPerSample, fullDepth, type Interval, nominalRange, type SampleType } from './samples.ts';
 
 export interface PlaneInfo extends Size {
@@ -12,25 +14,6 @@ export interface PlaneInfo extends Size {
   /** Pixels of the picture per sample. */
   subsampling: Pair;
 }
-
-interface Coded {
-  /** Samples are codes of this many bits. Floats have none, unless they hold unrounded codes. */
-  depth?: number | undefined;
-}
-
-export interface YcbcrColour extends Coded, YcbcrCoding {
-  model: 'ycbcr';
-  /** What the file did not say. */
-  assumed: readonly (keyof YcbcrCoding)[];
-  /** The file's format defines an RGB picture, as JPEG does, so making RGB of it is only the rest of decoding. */
-  standsForRgb?: boolean;
-}
-
-/** What the samples mean. Any model may come with a channel `a`. `data` has no colour, only named channels. */
-export type Colour =
-  | YcbcrColour
-  | (Coded & { model: 'rgb' | 'data' })
-  | (Coded & { model: 'grey' /** Set on a plane taken from Y'CbCr. */; range?: RangeName });
 
 export interface FileInfo {
   path: string;
@@ -61,22 +44,22 @@ export interface Threshold {
 /** A file that cannot be read as it is now, and whose last good picture stands in for it. */
 export interface StaleFile {
   path: string;
-  fault: string;
+  problem: Problem;
 }
 
 export interface ImageInfo extends Size {
   planes: readonly PlaneInfo[];
-  colour: Colour;
+  meaning: Meaning;
   /** The file that the recipe started from. */
   file?: FileInfo | undefined;
-  role?: 'mask' | 'distance' | 'difference' | undefined;
+  /** As in OpenEXR: where the top left sample lies, and the rectangle that is meant to be seen. */
+  window?: (Point & { display: Rect }) | undefined;
   /** Where a resize wrote, if not everywhere. It may be empty. */
   written?: Rect | undefined;
   threshold?: Threshold | undefined;
   /** Only in a window's answers. */
   stale?: readonly StaleFile[] | undefined;
-  /** Sentences that the user should see. */
-  notes: readonly string[];
+  notes: readonly Note[];
 }
 
 export const RGB = ['r', 'g', 'b'] as const;
@@ -97,7 +80,11 @@ export function resolveChannel(image: ImageInfo, wanted: string | number): strin
     names.find((name) => name === text) ??
     names.find((name) => name.toLowerCase() === text.toLowerCase()) ??
     (/^\d+$/.test(text) ? names[Number(text)] : undefined);
-  if (found === undefined) throw new UserError(`There is no channel ${wanted}; the image has ${names.join(', ')}.`);
+  if (found === undefined)
+    throw new UserError('no-channel', `There is no channel ${wanted}; the image has ${names.join(', ')}.`, {
+      channel: text,
+      channels: names,
+    });
   return found;
 }
 
@@ -113,8 +100,13 @@ export function channelOf<Plane extends PlaneInfo>(
 }
 
 export const sampleTypeOf = (image: ImageInfo): SampleType => (image.planes[0] as PlaneInfo).type;
-export const depthOf = (image: ImageInfo): number | undefined => image.colour.depth ?? fullDepth(sampleTypeOf(image));
-export const nominalRangeOf = (image: ImageInfo): Interval => nominalRange(sampleTypeOf(image), depthOf(image));
+export const depthOf = (image: ImageInfo): number | undefined => image.meaning.depth ?? fullDepth(sampleTypeOf(image));
+
+/** Black to white. */
+export function nominalRangeOf(image: ImageInfo): Interval {
+  const [black, white] = nominalRange(sampleTypeOf(image), depthOf(image));
+  return [black, image.meaning.white ?? white];
+}
 
 export function subsamplingOf(image: ImageInfo): Pair {
   return image.planes.find(({ subsampling: [x, y] }) => x * y > 1)?.subsampling ?? [1, 1];
@@ -127,7 +119,7 @@ export const planesAreFullSize = (image: ImageInfo): boolean => image.planes.eve
 
 /** The video levels of a channel; unbounded unless it is limited-range Y'CbCr. */
 export function legalRangeOf(image: ImageInfo, channel: string): Interval {
-  const limited = 'range' in image.colour && image.colour.range === 'limited' && channel !== ALPHA;
+  const limited = 'range' in image.meaning && image.meaning.range === 'limited' && channel !== ALPHA;
   return limited ? legalCodes(channel === 'y' ? 'luma' : 'chroma', depthOf(image)) : [-Infinity, Infinity];
 }
 
@@ -147,5 +139,5 @@ export function summarise(image: ImageInfo): string {
     data: labels.length > 1 ? `${labels.length} channels` : '',
   };
   const bits = depth === fullDepth(type) ? '' : `(${depth} bits)`;
-  return [formatSize(image), models[image.colour.model], type, bits].filter(Boolean).join(' ');
+  return [formatSize(image), models[image.meaning.model], type, bits].filter(Boolean).join(' ');
 }

@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import { type ReviewResults, reviewSchemas } from './checks/review.ts';
 import { type QueryResults, querySchemas } from './queries.ts';
-import { recipeSchema, type Source } from './recipe.ts';
+import { recipeSchema } from './recipe.ts';
+import type { Source } from './source.ts';
 import { type Tab, type Workspace, workspaceSchema } from './workspace.ts';
 
 export const MENUS = ['File', 'Edit', 'View', 'Pane', 'Go', 'Review', 'Help'] as const;

@@ -18,7 +18,8 @@ const MAX_SAMPLES_SIDE = 512;
 export const querySchemas = {
   backend: z.strictObject({}),
   guessLayouts: z.strictObject({ path: z.string().min(1), format: z.string().optional() }),
-  describe: z.strictObject({ recipe }),
+  /** It reads only headers, unless `measured` asks for what the samples tell: a threshold, notes, stale files. */
+  describe: z.strictObject({ recipe, measured: z.boolean().default(false) }),
   render: z.strictObject({ recipe, display: displaySchema, viewport: viewportSchema }),
   probe: z.strictObject({ recipe, at: pointSchema }),
   samples: z.strictObject({

@@ -19,18 +19,17 @@ import {
 } from './geometry.ts';
 import type { ImageInfo, PlaneInfo } from './image.ts';
 import { checkSize } from './limits.ts';
+import { type Note, note } from './notes.ts';
 import { type AxisSampling, beyondAdvanced, checkNppResize, nppSampling } from './npp/resize.ts';
-import type { StepOf } from './steps.ts';
+import type { ResizeStep as Resize } from './steps/resampling.ts';
 import { type AxisPlan, areaTaps, kernelTaps, singleTap, type Taps } from './taps.ts';
-
-type Resize = StepOf<'resize'>;
 
 export interface ResizePlan extends Size {
   factor: Pair;
   written: Rect;
   /** For each plane of the source. */
   planes: Pair<AxisPlan>[];
-  notes: string[];
+  notes: Note[];
 }
 
 /** Absorbs the rounding of decimal factors, so that 10 x 0.3 lands on 3. */
@@ -49,7 +48,10 @@ const MAX_WEIGHTS = 2 ** 25;
 
 function checkWeights(step: Resize, factor: number, [start, end]: Span): void {
   if (((end - start) * 2 * (step.filter === 'sinc' ? step.lobes : 3)) / Math.min(factor, 1) <= MAX_WEIGHTS) return;
-  throw new UserError(`A factor of ${factor} with so large a size needs over ${MAX_WEIGHTS} weights; lower the size.`);
+  throw new UserError(
+    'too-large',
+    `A factor of ${factor} with so large a size needs over ${MAX_WEIGHTS} weights; lower the size.`,
+  );
 }
 
 function filterTaps(step: Resize, factor: number, size: number): (position: number) => Taps {
@@ -66,11 +68,22 @@ function filterTaps(step: Resize, factor: number, size: number): (position: numb
 
 /** Where a plane's sample lies within the pixels that it stands for: 0.5 is their middle. */
 function sampleCentre(image: ImageInfo, plane: PlaneInfo, axis: Axis): number {
-  const cosited = image.colour.model === 'ycbcr' && cositing(image.colour.siting)[axis];
+  const cosited = image.meaning.model === 'ycbcr' && cositing(image.meaning.siting)[axis];
   return cosited ? 0.5 / plane.subsampling[axis] : 0.5;
 }
 
+/** Describing a resize, finding what it needs and running it all ask for its plan. */
+const lastPlans = new WeakMap<Resize, { image: ImageInfo; plan: ResizePlan }>();
+
 export function planResize(image: ImageInfo, step: Resize): ResizePlan {
+  const last = lastPlans.get(step);
+  if (last?.image === image) return last.plan;
+  const plan = makePlan(image, step);
+  lastPlans.set(step, { image, plan });
+  return plan;
+}
+
+function makePlan(image: ImageInfo, step: Resize): ResizePlan {
   const { size } = step;
   const factor = step.factor ?? perAxis((axis) => (size ? extentOf(size, axis) / extentOf(image, axis) : 1));
   const [width, height] = perAxis((axis) =>
@@ -140,6 +153,6 @@ export function planResize(image: ImageInfo, step: Resize): ResizePlan {
     factor,
     written: rectOf(asNpp ? perAxis((axis) => fullSized[axis].written) : written),
     planes,
-    notes: beyondNpp ? [`${beyondNpp} This is the exact result instead.`] : [],
+    notes: beyondNpp ? [note('beyond-npp', `${beyondNpp} This is the exact result instead.`)] : [],
   };
 }

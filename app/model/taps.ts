@@ -1,5 +1,5 @@
 import type { Kernel } from './filters.ts';
-import { clamp, type Span } from './geometry.ts';
+import { clamp, overlap, type Span } from './geometry.ts';
 
 /** One result sample along one axis: the weights of source samples `first`, `first + 1` and so on. */
 export interface Taps {
@@ -74,6 +74,35 @@ export function composeTaps(outer: Taps, inner: (index: number) => Taps): Taps {
     });
   });
   return { first, weights };
+}
+
+/** The source samples that a span of the result reads. Where it reads none, any one will do. */
+export function reachOf({ written, sourceSize, taps }: AxisPlan, wanted: Span): Span {
+  const [start, end] = overlap(wanted, written);
+  let [least, most] = [sourceSize - 1, 0];
+  for (let index = start; index < end; index++) {
+    const { first, weights } = taps(index);
+    [least, most] = [Math.min(least, first), Math.max(most, first + weights.length)];
+  }
+  return [least, Math.max(most, least + 1)];
+}
+
+/** The plan that makes the span `wanted` of the result from the span `given` of the source. */
+export function partOfAxis(plan: AxisPlan, wanted: Span, given: Span): AxisPlan {
+  const [sourceSize, targetSize] = [given[1] - given[0], wanted[1] - wanted[0]];
+  if (sourceSize === plan.sourceSize && targetSize === plan.targetSize) return plan;
+  const [start, end] = overlap(plan.written, wanted);
+  return {
+    key: `${plan.key} ${wanted} ${given}`,
+    sourceSize,
+    targetSize,
+    written: [start - wanted[0], end - wanted[0]],
+    position: (index) => plan.position(index + wanted[0]) - given[0],
+    taps(index) {
+      const { first, weights } = plan.taps(index + wanted[0]);
+      return { first: first - given[0], weights };
+    },
+  };
 }
 
 /** The form that both backends apply: equally many taps for each written sample, padded with zeros. */

@@ -6,7 +6,8 @@ import { CAUSES } from './corrections.ts';
 import { displaySchema } from './display.ts';
 import { parse, UserError } from './errors.ts';
 import { rectSchema } from './geometry.ts';
-import { recipeSchema, sourceSchema } from './recipe.ts';
+import { recipeSchema } from './recipe.ts';
+import { sourceSchema } from './source.ts';
 import { stepSchemas } from './steps.ts';
 
 export const WORKSPACE_VERSION = 1;
@@ -152,9 +153,12 @@ export type Workspace = z.infer<typeof workspaceSchema>;
 /** A saved workspace of any version so far, brought up to date. */
 export function readWorkspace(json: unknown): Workspace {
   const version = z.object({ version: z.int() }).safeParse(json).data?.version;
-  if (version === undefined) throw new UserError('It has no version, so it is not a Planescope workspace.');
+  if (version === undefined) throw new UserError('invalid', 'It has no version, so it is not a Planescope workspace.');
   if (version > WORKSPACE_VERSION) {
-    throw new UserError(`It is a version ${version} workspace; this Planescope reads up to ${WORKSPACE_VERSION}.`);
+    throw new UserError(
+      'invalid',
+      `It is a version ${version} workspace; this Planescope reads up to ${WORKSPACE_VERSION}.`,
+    );
   }
   return parse(workspaceSchema, json);
 }

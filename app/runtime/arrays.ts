@@ -1,13 +1,16 @@
 // Images from and to typed arrays.
+
 import { DEFAULT_CODING, SUBSAMPLING_FACTORS, type Subsampling, type YcbcrCoding } from '../model/colour.ts';
 import { UserError } from '../model/errors.ts';
 import { type Pair, type Size, subsampledRect, wholeOf } from '../model/geometry.ts';
-import { ALPHA, type Colour, channelOf, RGB, rowBytes, YCBCR } from '../model/image.ts';
+import { ALPHA, channelOf, RGB, rowBytes, YCBCR } from '../model/image.ts';
 import { checkPitch, checkSize } from '../model/limits.ts';
+import { type Meaning, meaningOf, withFacts, ycbcrMeaning } from '../model/meaning.ts';
 import { SAMPLE_ARRAYS, SAMPLE_TYPES, type Samples, type SampleType } from '../model/samples.ts';
 import { addon, type Image, type Plane } from './addon.ts';
 import { withCompute } from './compute.ts';
-import { handOver, interleave, readPlane } from './planes.ts';
+import { handOver } from './ownership.ts';
+import { interleave, readPlane } from './planes.ts';
 
 export interface PlaneData {
   data: Samples | Uint8ClampedArray;
@@ -31,12 +34,12 @@ const USUAL_CHANNELS = [['y'], ['y', ALPHA], RGB, [...RGB, ALPHA]] as const;
 /** What a count of channels means when nothing else says. */
 export function usualChannels(count: number): readonly string[] {
   const names = USUAL_CHANNELS[count - 1];
-  if (!names) throw new UserError(`A plane has 1 to 4 channels, not ${count}.`);
+  if (!names) throw new UserError('invalid', `A plane has 1 to 4 channels, not ${count}.`);
   return names;
 }
 
 /** The colour model that a set of channel names implies. */
-export function modelOf(names: readonly string[]): Colour['model'] {
+export function modelOf(names: readonly string[]): Meaning['model'] {
   const colours = String(names.filter((name) => name !== ALPHA).sort());
   if (colours === String(RGB.toSorted())) return 'rgb';
   if (colours === String(YCBCR.toSorted())) return 'ycbcr';
@@ -46,7 +49,7 @@ export function modelOf(names: readonly string[]): Colour['model'] {
 function typeOf(data: PlaneData['data']): SampleType {
   const type =
     data instanceof Uint8ClampedArray ? 'u8' : SAMPLE_TYPES.find((name) => data instanceof SAMPLE_ARRAYS[name]);
-  if (!type) throw new UserError(`The samples must be a typed array of ${SAMPLE_TYPES.join(', ')}.`);
+  if (!type) throw new UserError('invalid', `The samples must be a typed array of ${SAMPLE_TYPES.join(', ')}.`);
   return type;
 }
 
@@ -64,6 +67,7 @@ function planeOf(image: ImageData, { data, channels: given = 1, pitch: givenPitc
   // With no pitch, spare samples mean a forgotten channel count or padding, and a sheared picture.
   if (data.byteLength < needed || (givenPitch === undefined && data.byteLength > needed)) {
     throw new UserError(
+      'invalid',
       `Plane ${name} has ${data.byteLength} bytes, but ${height} rows at pitch ${pitch} need ${needed}.`,
     );
   }
@@ -77,14 +81,20 @@ export function createImage(image: ImageData): Image {
   const planes = ('planes' in image ? image.planes : [image]).map((plane) => planeOf(image, plane));
   const names = planes.flatMap((plane) => plane.channels);
   if (names.length === 0 || new Set(names).size < names.length) {
-    throw new UserError(`Each plane needs channel names of its own, but they are ${names.join(', ') || 'missing'}.`);
+    throw new UserError(
+      'invalid',
+      `Each plane needs channel names of its own, but they are ${names.join(', ') || 'missing'}.`,
+    );
   }
-  if (new Set(planes.map((plane) => plane.type)).size > 1) throw new UserError('All planes need one sample type.');
+  if (new Set(planes.map((plane) => plane.type)).size > 1)
+    throw new UserError('invalid', 'All planes need one sample type.');
   const model = modelOf(names);
-  if (model !== 'ycbcr') return handOver({ width, height, planes, colour: { model, depth }, notes: [] });
-  const { matrix = DEFAULT_CODING.matrix, range = DEFAULT_CODING.range, siting = DEFAULT_CODING.siting } = image;
-  const assumed = (['matrix', 'range', 'siting'] as const).filter((key) => image[key] === undefined);
-  return handOver({ width, height, planes, colour: { model, depth, matrix, range, siting, assumed }, notes: [] });
+  const { matrix, range, siting } = image;
+  const meaning =
+    model === 'ycbcr'
+      ? withFacts(ycbcrMeaning('guess', DEFAULT_CODING), 'user', { kind: 'colour', depth, matrix, range, siting })
+      : meaningOf(model, 'user', { depth });
+  return handOver({ width, height, planes, meaning, notes: [] });
 }
 
 /** A copy of an image's samples with rows packed: of one channel, or of the image's only plane, interleaved. */
@@ -92,7 +102,7 @@ export async function readSamples(image: Image, channel?: string | number): Prom
   if (channel === undefined) {
     const [only, ...others] = image.planes;
     if (only && others.length === 0) return readPlane(only);
-    throw new UserError(`The image has ${image.planes.length} planes, so name the channel to read.`);
+    throw new UserError('invalid', `The image has ${image.planes.length} planes, so name the channel to read.`);
   }
   const source = channelOf(image, String(channel));
   return withCompute('cpu', async (compute) => readPlane(await interleave(compute, [source], ['samples'])));

@@ -28,7 +28,7 @@ export const cudaBytes = (): number => deviceBytes;
 export async function requireBackend(choice: Exclude<BackendChoice, 'auto'>): Promise<BackendStatus> {
   if (choice === 'cpu') return onCpu('the CPU was asked for');
   const status = await tryCuda();
-  if (status.backend === 'cpu') throw new UserError(`The cuda backend was asked for, but ${status.reason}.`);
+  if (status.backend === 'cpu') throw new UserError('invalid', `The cuda backend was asked for, but ${status.reason}.`);
   return status;
 }
 

@@ -3,31 +3,36 @@ import { type PlaneInfo, rowBytes } from '../model/image.ts';
 import { checkPitch } from '../model/limits.ts';
 import type { BackendChoice, BackendStatus } from '../model/queries.ts';
 import { bytesPerSample } from '../model/samples.ts';
-import {
-  addon,
-  type Image,
-  isDeviceFault,
-  type Jobs,
-  type Kernels,
-  type Memory,
-  type Plane,
-  type Table,
-} from './addon.ts';
+import { addon, type Image, isDeviceFault, type Jobs, type Kernels, type Plane, type Table } from './addon.ts';
 import { onCpu, repaysCuda, requireBackend, tryCuda } from './backend.ts';
+import { type Handle, release, retain } from './ownership.ts';
 
 const PITCH_ALIGNMENT = 64;
 
 export type PlaneShape = Size & Pick<PlaneInfo, 'channels' | 'type'> & Partial<PlaneInfo>;
 
-/** One piece of work on one backend. It owns the memory that the work allocates, until `use` ends. */
-export class Compute {
-  private readonly owned = new Set<Memory | Table>();
+/** `screen` is for what the user is looking at, and `background` for what nobody waits on. */
+export const PRIORITIES = ['screen', 'normal', 'background'] as const;
+export type Priority = (typeof PRIORITIES)[number];
 
-  /** With `mayMove`, work that proves large moves to the GPU. */
-  constructor(
-    public status: BackendStatus,
-    private readonly mayMove = false,
-  ) {}
+/** What a piece of work shares with the work inside it. */
+export interface Context {
+  status: BackendStatus;
+  /** Work that proves large may move to the GPU. */
+  mayMove?: boolean;
+  priority?: Priority | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** One piece of work on one backend. It holds the memory that the work allocates, until `use` ends. */
+export class Compute {
+  private readonly owned = new Set<Handle>();
+
+  constructor(readonly context: Context) {}
+
+  get status(): BackendStatus {
+    return this.context.status;
+  }
 
   run<Name extends keyof Jobs>(kernel: Name, job: Jobs[Name]): Promise<void> {
     const kernels: Kernels = addon;
@@ -36,10 +41,11 @@ export class Compute {
 
   /** Says what the next kernels would cost one core, and the bytes that they would move to and from the GPU. */
   async expect(coreSeconds: number, bytes: number): Promise<void> {
-    if (this.mayMove && repaysCuda(coreSeconds, bytes)) this.status = await tryCuda();
+    if (this.context.mayMove && repaysCuda(coreSeconds, bytes)) this.context.status = await tryCuda();
   }
 
-  own<Handle extends Memory | Table>(handle: Handle): Handle {
+  own<Given extends Handle>(handle: Given): Given {
+    if (!this.owned.has(handle)) retain(handle);
     this.owned.add(handle);
     return handle;
   }
@@ -58,42 +64,47 @@ export class Compute {
     return this.own(addon.table(numbers));
   }
 
-  /** Lets an image outlive this work. */
-  keep(image: Image): Image {
-    for (const plane of image.planes) this.owned.delete(plane.memory);
+  /** Keeps an image's samples alive for as long as this work lasts. */
+  hold(image: Image): Image {
+    for (const { memory } of image.planes) this.own(memory);
     return image;
   }
 
-  /** Runs `work`, and frees what it allocated and did not keep. */
+  /** Runs `work`, and lets go of what it allocated. */
   async use<T>(work: (compute: Compute) => Promise<T>): Promise<T> {
     try {
       return await work(this);
     } finally {
-      for (const handle of this.owned) addon.release(handle);
+      for (const handle of this.owned) release(handle);
       this.owned.clear();
     }
   }
 
+  /** Runs a part of the work, and frees its memory as soon as that part ends. */
+  scoped<T>(work: (compute: Compute) => Promise<T>): Promise<T> {
+    return new Compute(this.context).use(work);
+  }
+
   /** Makes an image, and frees at once whatever else that took. */
-  async step(make: (compute: Compute) => Promise<Image>): Promise<Image> {
-    const inner = new Compute(this.status, this.mayMove);
-    return inner.use(async () => {
-      const image = await make(inner);
-      for (const { memory } of image.planes) if (inner.owned.delete(memory)) this.own(memory);
-      this.status = inner.status;
-      return image;
-    });
+  step(make: (compute: Compute) => Promise<Image>): Promise<Image> {
+    return this.scoped(async (inner) => this.hold(await make(inner)));
   }
 }
 
 /** One-off work, for the command line and the library. With `auto`, a fault of the GPU repeats it on the CPU. */
-export async function withCompute<T>(choice: BackendChoice, work: (compute: Compute) => Promise<T>): Promise<T> {
-  if (choice !== 'auto') return new Compute(await requireBackend(choice)).use(work);
+export async function withCompute<T>(
+  choice: BackendChoice,
+  work: (compute: Compute) => Promise<T>,
+  urgency: Pick<Context, 'priority' | 'signal'> = {},
+): Promise<T> {
+  const on = (status: BackendStatus, mayMove = false): Promise<T> =>
+    new Compute({ ...urgency, status, mayMove }).use(work);
+  if (choice !== 'auto') return on(await requireBackend(choice));
   try {
-    return await new Compute(onCpu('the job is too small to repay a GPU'), true).use(work);
+    return await on(onCpu('the job is too small to repay a GPU'), true);
   } catch (error) {
     if (!isDeviceFault(error)) throw error;
-    return new Compute(onCpu(`CUDA failed: ${error.message}`)).use(work);
+    return on(onCpu(`CUDA failed: ${error.message}`));
   }
 }
 

@@ -147,13 +147,13 @@ export async function finiteRange(compute: Compute, source: Channel): Promise<In
   return range;
 }
 
-/** For an image that goes to a user of the library, who need not release it. */
-export function handOver(image: Image): Image {
-  for (const { memory } of image.planes) addon.leaveToCollector(memory);
-  return image;
-}
-
 /** The description alone, which can cross to another process. */
-export function infoOf(image: Image): ImageInfo {
-  return { ...image, planes: image.planes.map(({ memory: _, offset: __, ...plane }) => plane) };
+export function infoOf({ planes, meaning, ...rest }: ImageInfo): ImageInfo {
+  return {
+    ...rest,
+    meaning: meaning.profile ? { ...meaning, profile: { ...meaning.profile, data: undefined } } : meaning,
+    planes: planes.map(({ width, height, channels, type, pitch, subsampling }) => {
+      return { width, height, channels, type, pitch, subsampling };
+    }),
+  };
 }

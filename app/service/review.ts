@@ -51,9 +51,10 @@ export class Review {
       const { plan, check } = this.find(name);
       const [actual, baseline] = [check.actual.source.path, check.reference.source.path];
       if (this.seen.get(name) !== (await stampOf(actual)))
-        throw new UserError(`${actual} has changed since it was checked.`);
+        throw new UserError('invalid', `${actual} has changed since it was checked.`);
       const missing = !(await exists(actual));
-      if (missing && !prune) throw new UserError(`${actual} does not exist, so its baseline can only be deleted.`);
+      if (missing && !prune)
+        throw new UserError('invalid', `${actual} does not exist, so its baseline can only be deleted.`);
       await (await guardFor(plan))(check, missing ? 'delete' : 'replace');
       const backup = (await stampOf(baseline)) === 'absent' ? undefined : await this.backUp(baseline);
       await (missing ? deleteBaseline(baseline) : replaceBaseline(check));
@@ -69,7 +70,7 @@ export class Review {
       const { path } = last.check.reference.source;
       if (last.stamp !== (await stampOf(path))) {
         this.undos.pop();
-        throw new UserError(`${path} ${CHANGED_SINCE_APPROVAL}, so it stays as it is.`);
+        throw new UserError('invalid', `${path} ${CHANGED_SINCE_APPROVAL}, so it stays as it is.`);
       }
       await (last.backup ? copyAtomically(last.backup, path) : deleteBaseline(path));
       this.undos.pop();
@@ -87,7 +88,7 @@ export class Review {
   private find(name: string): { plan: Plan; check: Check } {
     const { plan } = this;
     const check = plan?.checks.find((each) => each.name === name);
-    if (!plan || !check) throw new UserError(`There is no check named ${name}.`);
+    if (!plan || !check) throw new UserError('invalid', `There is no check named ${name}.`);
     return { plan, check };
   }
 

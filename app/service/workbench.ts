@@ -1,50 +1,54 @@
 import { totalmem } from 'node:os';
 import { ImageCache } from '../engine/cache.ts';
+import { Evaluator } from '../engine/evaluator.ts';
+import { LastGoodVersions } from '../engine/last-good.ts';
 import { normsOf } from '../engine/norms.ts';
 import { rankFilters } from '../engine/rank-filters.ts';
-import { Session, type Versions } from '../engine/session.ts';
+import { shownInfo } from '../engine/view/describe.ts';
 import { probe, profile, samplesOf } from '../engine/view/probe.ts';
 import { render } from '../engine/view/render.ts';
-import { subjectOf } from '../engine/view/subject.ts';
 import { guessLayouts } from '../formats/index.ts';
 import { checkInside } from '../model/geometry.ts';
 import type { BackendChoice, BackendStatus, Query, QueryName, QueryResults } from '../model/queries.ts';
 import { isDeviceFault } from '../runtime/addon.ts';
 import { cudaBytes, onCpu, requireBackend, tryCuda } from '../runtime/backend.ts';
 import { Compute } from '../runtime/compute.ts';
+import { infoOf } from '../runtime/planes.ts';
+import { Sources } from '../sources/index.ts';
 import { maskOf } from '../steps/masks.ts';
 import { pairUp } from '../steps/pairing.ts';
 import { statisticsOf } from '../steps/statistics.ts';
 import { answerCompare } from './compare.ts';
 
-type Answers = { [Name in QueryName]: (session: Session, query: Query<Name>) => Promise<QueryResults[Name]> };
+type Answers = { [Name in QueryName]: (evaluator: Evaluator, query: Query<Name>) => Promise<QueryResults[Name]> };
 
 const ANSWERS: Answers = {
   backend: async ({ compute }) => compute.status,
   guessLayouts: (_, { path, format }) => guessLayouts(path, format),
-  describe: async (session, { recipe }) => (await subjectOf(session, recipe)).info,
+  describe: async (evaluator, { recipe, measured }) =>
+    measured ? shownInfo(evaluator, await evaluator.plan(recipe)) : infoOf(await evaluator.describe(recipe)),
   render,
   probe,
-  samples: async (session, { recipe, region }) => samplesOf(session, await subjectOf(session, recipe), region),
+  samples: async (evaluator, { recipe, region }) => samplesOf(evaluator, await evaluator.plan(recipe), region),
   profile,
-  async statistics(session, { recipe, region }) {
-    const image = await session.evaluate(recipe);
+  async statistics(evaluator, { recipe, region }) {
+    const image = await evaluator.evaluate(recipe);
     if (region) checkInside('The region', region, image);
-    return statisticsOf(session.compute, image, region);
+    return statisticsOf(evaluator.compute, image, region);
   },
-  async norms(session, { actual, reference, mask, options }) {
-    const { compute } = session;
-    const pair = await pairUp(compute, await session.evaluate(actual), await session.evaluate(reference));
+  async norms(evaluator, { actual, reference, mask, options }) {
+    const { compute } = evaluator;
+    const pair = await pairUp(compute, await evaluator.evaluate(actual), await evaluator.evaluate(reference));
     return normsOf(
       compute,
       pair,
       options,
-      mask && (await maskOf(compute, await session.evaluate(mask), pair.reference)),
+      mask && (await maskOf(compute, await evaluator.evaluate(mask), pair.reference)),
     );
   },
   compare: answerCompare,
-  rankFilters: async (session, { recipe, shift }) =>
-    rankFilters(session.compute, await session.evaluate(recipe), shift),
+  rankFilters: async (evaluator, { recipe, shift }) =>
+    rankFilters(evaluator.compute, await evaluator.evaluate(recipe), shift),
 };
 
 export interface WorkbenchOptions {
@@ -60,7 +64,8 @@ export class Workbench {
   private status: BackendStatus = onCpu('CUDA is starting');
   private readonly started: Promise<void>;
   private cache: ImageCache = this.emptyCache();
-  private versions: Versions = new Map();
+  private readonly sources = new Sources();
+  private readonly lastGood = new LastGoodVersions();
 
   constructor(private readonly options: WorkbenchOptions = {}) {
     const { backend = 'auto' } = options;
@@ -80,34 +85,27 @@ export class Workbench {
     signal?: AbortSignal,
   ): Promise<QueryResults[Name]> {
     if (name === 'backend') await this.started;
-    return this.run((session) => ANSWERS[name](session, query), signal);
+    return this.run((evaluator) => ANSWERS[name](evaluator, query), signal, name !== 'compare');
   }
 
   /** With `auto`, work begins on the CPU while CUDA starts. After a fault of the GPU it is repeated on the CPU. */
-  async run<T>(work: (session: Session) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  async run<T>(work: (evaluator: Evaluator) => Promise<T>, signal?: AbortSignal, showsStale = true): Promise<T> {
     if ((this.options.backend ?? 'auto') !== 'auto') await this.started;
     const { cache } = this;
-    const session = new Session(new Compute(this.status), cache, this.versions, signal);
+    const evaluator = new Evaluator(new Compute({ status: this.status, signal }), {
+      sources: this.sources,
+      cache,
+      lastGood: showsStale ? this.lastGood : undefined,
+    });
     try {
-      return await session.compute.use(() => work(session));
+      return await evaluator.compute.use(() => work(evaluator));
     } catch (error) {
       if (!isDeviceFault(error) || (this.status.backend === 'cpu' && cache === this.cache)) throw error;
       if (cache === this.cache) this.leaveDevice(error.message);
-      return await this.run(work, signal);
+      return await this.run(work, signal, showsStale);
     } finally {
-      session.close();
       if (cache !== this.cache) cache.clear();
     }
-  }
-
-  /** Reads a changed file again. False while it cannot be read, and its last good picture stays. */
-  reload(path: string): Promise<boolean> {
-    const names = [...this.versions.keys()].map((name) => JSON.parse(name) as [string, string | null, number]);
-    const [, raw, frame] = names.findLast(([known]) => known === path) ?? [];
-    if (frame === undefined) return Promise.resolve(true);
-    return this.run(async (session) => !(await session.read({ path, raw: raw ?? undefined, frame })).stale).catch(
-      () => false,
-    );
   }
 
   private emptyCache(): ImageCache {
@@ -119,7 +117,6 @@ export class Workbench {
   private leaveDevice(cause: string): void {
     this.status = onCpu(`CUDA failed: ${cause}`);
     this.cache = this.emptyCache();
-    this.versions = new Map();
     this.options.onNotice?.(`The work has moved to the CPU, because ${cause}.`);
   }
 }

@@ -1,192 +1,127 @@
 import {
   blackCodes,
+  type ColourMatrix,
   cositing,
-  DEFAULT_CODING,
   rgbToYcbcrMatrix,
-  SUBSAMPLING_FACTORS,
   type Triple,
   triple,
   type YcbcrCoding,
   ycbcrToRgbMatrix,
 } from '../model/colour.ts';
-import { UserError } from '../model/errors.ts';
-import { type Pair, type Rect, sameSize, subsampledRect, wholeOf } from '../model/geometry.ts';
+import { isEmpty, type Rect, subsampledRect, wholeOf } from '../model/geometry.ts';
 import {
   ALPHA,
-  channelNames,
   channelOf,
   colourChannelNames,
   depthOf,
   hasChannel,
+  type ImageInfo,
   nominalRangeOf,
+  type PlaneInfo,
   RGB,
   sampleTypeOf,
-  subsamplingOf,
-  summarise,
   YCBCR,
-  type YcbcrColour,
 } from '../model/image.ts';
-import { checkNppStorage, type NppColour, nppToRgb, nppToYcbcr } from '../model/npp/colour.ts';
-import { isFloat, isSigned, nominalRange, type SampleType } from '../model/samples.ts';
+import type { YcbcrMeaning } from '../model/meaning.ts';
+import { nppToRgb, nppToYcbcr } from '../model/npp/colour.ts';
+import { nominalRange } from '../model/samples.ts';
+import { planYcbcr, rgb, storageFor, ycbcr } from '../model/steps/colour.ts';
 import { step as makeStep, type StepOf } from '../model/steps.ts';
 import type { Channel, ColourJob, Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
-import { combine, cropUnder, fillAround, interleave, onlyChannel } from '../runtime/planes.ts';
+import { combine, cropUnder, fillAround, interleave } from '../runtime/planes.ts';
+import { type Runner, runnerOf, type Work } from './runner.ts';
 import { convert } from './samples.ts';
-
-interface Storage {
-  type: SampleType;
-  depth: number | undefined;
-}
-
-function storageFor(image: Image, wanted: number | 'float' | undefined): Storage {
-  const type = sampleTypeOf(image);
-  if (wanted === 'float') return { type: type === 'f64' ? type : 'f32', depth: undefined };
-  if (wanted === undefined && isFloat(type)) return { type, depth: depthOf(image) };
-  const depth = wanted ?? Math.max(depthOf(image) ?? 8, 8);
-  return { type: depth > 8 ? 'u16' : 'u8', depth };
-}
-
-function checkColour(image: Image): void {
-  if (image.colour.model === 'data' || isSigned(sampleTypeOf(image))) {
-    throw new UserError(`Colour conversion needs unsigned or float RGB, grey or Y'CbCr, not ${summarise(image)}.`);
-  }
-}
 
 /** Grey serves as red, green and blue alike. */
 function rgbChannels(image: Image): Triple<Channel> {
   return triple((c) =>
-    channelOf(image, image.colour.model === 'rgb' ? RGB[c] : (colourChannelNames(image)[0] as string)),
+    channelOf(image, image.meaning.model === 'rgb' ? RGB[c] : (colourChannelNames(image)[0] as string)),
   );
 }
 
 function colourJob(
-  rgb: Triple<Channel>,
-  ycbcr: Triple<Channel>,
+  inRgb: Image,
+  inYcbcr: Image,
   { siting }: YcbcrCoding,
   written: Rect,
 ): Pick<ColourJob, 'rgb' | 'ycbcr' | 'x' | 'y'> {
-  const [across, down] = ycbcr[1].subsampling;
+  const [across, down] = channelOf(inYcbcr, 'cb').subsampling;
+  const channels = rgbChannels(inRgb);
   return {
-    rgb: triple((c) => cropUnder(rgb[c], written)),
-    ycbcr: triple((c) => cropUnder(ycbcr[c], written)),
+    rgb: triple((c) => cropUnder(channels[c], written)),
+    ycbcr: triple((c) => cropUnder(channelOf(inYcbcr, YCBCR[c]), written)),
     x: { factor: across, cosited: cositing(siting)[0] },
     y: { factor: down, cosited: cositing(siting)[1] },
   };
 }
 
-async function copyAlpha(compute: Compute, image: Image, target: Channel, { type, depth }: Storage): Promise<void> {
-  const limits = nominalRange(type, depth);
-  await combine(compute, [channelOf(image, ALPHA)], target, { gains: [limits[1] / nominalRangeOf(image)[1]], limits });
+async function copyAlpha(compute: Compute, from: Image, to: Image): Promise<void> {
+  if (!hasChannel(from, ALPHA)) return;
+  const limits = nominalRangeOf(to);
+  const gains = [limits[1] / nominalRangeOf(from)[1]];
+  await combine(compute, [channelOf(from, ALPHA)], channelOf(to, ALPHA), { gains, limits });
 }
 
-/** NPP may leave the last rows and columns unwritten. */
-function extentFor(
-  image: Image,
-  npp: NppColour | undefined,
-): { area: Rect; written: Rect | undefined; empty: boolean } {
+/** The input's white need not be its depth's greatest code. */
+function encodingMatrix(image: ImageInfo, coding: YcbcrCoding, depth: number | undefined): ColourMatrix {
+  const matrix = rgbToYcbcrMatrix(coding, { rgb: depthOf(image), ycbcr: depth });
+  const gain = nominalRange(sampleTypeOf(image), depthOf(image))[1] / nominalRangeOf(image)[1];
+  return triple((c) => [...triple((i) => matrix[c][i] * gain), matrix[c][3]]);
+}
+
+export const toYcbcr: Runner<StepOf<'ycbcr'>> = runnerOf(ycbcr, async ({ compute, image: given, step, result }) => {
+  const { asStored, through, coding, subsampling, depth } = planYcbcr(step, given);
+  if (asStored) return given.planes;
+  const image = through ? await toRgb(compute, given, through) : given;
+  const made = { ...result, planes: result.planes.map((plane, index) => compute.plane(plane, step.pitches?.[index])) };
+  const npp = step.match && nppToYcbcr(image, coding, subsampling);
   const area = wholeOf(npp?.written ?? image);
-  return { area, written: sameSize(area, image) ? image.written : area, empty: area.width * area.height === 0 };
-}
-
-async function encode(
-  compute: Compute,
-  image: Image,
-  coding: YcbcrCoding,
-  subsampling: Pair,
-  storage: Storage,
-  { pitches, match }: StepOf<'ycbcr'>,
-): Promise<Image> {
-  const { type, depth } = storage;
-  const planes: Plane[] = YCBCR.map((name, index) => {
-    const factors: Pair = index ? subsampling : [1, 1];
-    const shape = { ...subsampledRect(wholeOf(image), factors), channels: [name], type, subsampling: factors };
-    return compute.plane(shape, pitches?.[index]);
-  });
-  if (match) checkNppStorage(image, type);
-  const npp = match && nppToYcbcr(image, coding, subsampling);
-  const { area, written, empty } = extentFor(image, npp);
-  if (!empty) {
+  if (!isEmpty(area)) {
     await compute.run('toYcbcr', {
-      ...colourJob(
-        rgbChannels(image),
-        triple((c) => onlyChannel(planes[c] as Plane)),
-        coding,
-        area,
-      ),
-      matrix: npp?.matrix ?? rgbToYcbcrMatrix(coding, { rgb: depthOf(image), ycbcr: depth }),
-      limits: nominalRange(type, depth),
+      ...colourJob(image, made, coding, area),
+      matrix: npp?.matrix ?? encodingMatrix(image, coding, depth),
+      limits: nominalRangeOf(made),
       nppRecipe: npp?.nppRecipe ?? 0,
     });
   }
-  for (const [index, plane] of planes.entries()) {
-    const black = blackCodes(coding.range, depth)[index] as number;
+  for (const [index, black] of blackCodes(coding.range, depth).entries()) {
+    const plane = made.planes[index] as Plane;
     await fillAround(compute, plane, subsampledRect(area, plane.subsampling), () => black);
   }
-  if (hasChannel(image, ALPHA)) {
-    const alpha = compute.plane({ ...wholeOf(image), channels: [ALPHA], type });
-    await copyAlpha(compute, image, onlyChannel(alpha), storage);
-    planes.push(alpha);
-  }
-  return { ...image, planes, written, colour: { model: 'ycbcr', ...coding, depth, assumed: [] } };
-}
+  await copyAlpha(compute, image, made);
+  return made.planes;
+});
 
-export async function toYcbcr(compute: Compute, image: Image, step: StepOf<'ycbcr'>): Promise<Image> {
-  checkColour(image);
-  const stored = image.colour.model === 'ycbcr' ? image.colour : undefined;
-  const { matrix, range, siting } = stored ?? DEFAULT_CODING;
-  const coding = { matrix: step.matrix ?? matrix, range: step.range ?? range, siting: step.siting ?? siting };
-  const subsampling =
-    stored && !step.subsampling ? subsamplingOf(image) : SUBSAMPLING_FACTORS[step.subsampling ?? '420'];
-  const storage = storageFor(image, step.depth);
-  if (!stored) return encode(compute, image, coding, subsampling, storage, step);
-
-  const asStored = [matrix, range, siting, subsamplingOf(image), depthOf(image)];
-  const asWanted = [coding.matrix, coding.range, coding.siting, subsampling, storage.depth];
-  if (String(asStored) === String(asWanted) && !step.pitches) return image;
-  // Floats neither round nor clip on the way, and chroma that stays in its place is not filtered.
-  const inPlace =
-    String([siting, subsamplingOf(image)]) === String([coding.siting, subsampling]) && siting === 'centre';
-  const through = makeStep('rgb', step.match ? {} : { depth: 'float', upsampling: inPlace ? 'nearest' : 'bilinear' });
-  return encode(compute, await toRgb(compute, image, through), coding, subsampling, storage, step);
-}
-
-async function decode(compute: Compute, image: Image, colour: YcbcrColour, step: StepOf<'rgb'>): Promise<Image> {
-  const storage = storageFor(image, step.depth);
-  const { type, depth } = storage;
-  const channels = [...step.order, ...(hasChannel(image, ALPHA) ? [ALPHA] : [])];
-  const plane = compute.plane({ ...wholeOf(image), channels, type });
-  if (step.match) checkNppStorage(image, type);
-  const npp = step.match && nppToRgb(image, colour, step.order);
-  const { area, written, empty } = extentFor(image, npp);
-  const result: Image = { ...image, planes: [plane], written, colour: { model: 'rgb', depth } };
-  if (!empty) {
+async function decode({ compute, image, step, result }: Work<StepOf<'rgb'>>, coding: YcbcrMeaning): Promise<Plane[]> {
+  const plane = compute.plane(result.planes[0] as PlaneInfo);
+  const made = { ...result, planes: [plane] };
+  const npp = step.match && nppToRgb(image, coding, step.order);
+  const area = wholeOf(npp?.written ?? image);
+  if (!isEmpty(area)) {
     await compute.run('toRgb', {
-      ...colourJob(
-        rgbChannels(result),
-        triple((c) => channelOf(image, YCBCR[c])),
-        colour,
-        area,
-      ),
-      matrix: npp?.matrix ?? ycbcrToRgbMatrix(colour, { rgb: depth, ycbcr: depthOf(image) }),
-      limits: nominalRange(type, depth),
+      ...colourJob(made, image, coding, area),
+      matrix: npp?.matrix ?? ycbcrToRgbMatrix(coding, { rgb: depthOf(made), ycbcr: depthOf(image) }),
+      limits: nominalRangeOf(made),
       nppRecipe: npp?.nppRecipe ?? 0,
       bilinear: step.upsampling === 'bilinear',
     });
   }
   await fillAround(compute, plane, area, () => 0);
-  if (hasChannel(image, ALPHA)) await copyAlpha(compute, image, channelOf(result, ALPHA), storage);
-  return result;
+  await copyAlpha(compute, image, made);
+  return made.planes;
 }
 
-export async function toRgb(compute: Compute, image: Image, step: StepOf<'rgb'>): Promise<Image> {
-  checkColour(image);
-  if (image.colour.model === 'ycbcr') return decode(compute, image, image.colour, step);
-  const rgb = rgbChannels(image);
-  const alpha = channelNames(image).filter((name) => name === ALPHA);
-  const sources = [...(step.order === 'rgb' ? rgb : rgb.toReversed()), ...alpha.map((name) => channelOf(image, name))];
-  const plane = await interleave(compute, sources, [...step.order, ...alpha]);
-  const result: Image = { ...image, planes: [plane], colour: { model: 'rgb', depth: depthOf(image) } };
-  if (step.depth === undefined) return result;
-  return convert(compute, result, makeStep('convert', { ...storageFor(image, step.depth), rescale: true }));
-}
+export const toRgb: Runner<StepOf<'rgb'>> = runnerOf(rgb, async (work) => {
+  const { compute, image, step, result } = work;
+  if (image.meaning.model === 'ycbcr') return decode(work, image.meaning);
+  const colours = rgbChannels(image);
+  const alpha = hasChannel(image, ALPHA) ? [channelOf(image, ALPHA)] : [];
+  const sources = [...(step.order === 'rgb' ? colours : colours.toReversed()), ...alpha];
+  const planes = [await interleave(compute, sources, (result.planes[0] as PlaneInfo).channels)];
+  if (step.depth === undefined) return planes;
+  const { depth, white } = image.meaning;
+  const arranged = { ...result, planes, meaning: { ...result.meaning, depth, white } };
+  return (await convert(compute, arranged, makeStep('convert', { ...storageFor(image, step.depth), rescale: true })))
+    .planes;
+});

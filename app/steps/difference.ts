@@ -1,23 +1,21 @@
-import { bytesPerSample, isFloat, type SampleType } from '../model/samples.ts';
+import type { PlaneInfo } from '../model/image.ts';
+import { difference as definition } from '../model/steps/difference.ts';
 import type { Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { combinePlanes, mapPlanes } from '../runtime/planes.ts';
 import { pairUp } from './pairing.ts';
+import { type Runner, runnerOf } from './runner.ts';
 
-/** The narrowest type that holds every difference. */
-function differenceType(type: SampleType, signed: boolean): SampleType {
-  if (isFloat(type)) return type;
-  if (bytesPerSample(type) === 1) return signed ? 'i16' : 'u8';
-  return signed ? 'f32' : 'u16';
-}
-
-export async function difference(compute: Compute, image: Image, other: Image, signed: boolean): Promise<Image> {
-  const { actual, reference } = await pairUp(compute, image, other);
-  const planes = await mapPlanes(actual, async (plane, index) => {
-    const target = compute.plane({ ...plane, type: differenceType(plane.type, signed) });
-    const combination = signed ? 'difference' : 'absoluteDifference';
+export const subtract: Runner<{ op: 'difference'; signed: boolean }> = runnerOf(definition, async (work) => {
+  const { compute, image, second, step, result } = work;
+  const { actual, reference } = await pairUp(compute, image, second as Image);
+  const combination = step.signed ? 'difference' : 'absoluteDifference';
+  return mapPlanes(actual, async (plane, index) => {
+    const target = compute.plane(result.planes[index] as PlaneInfo);
     await combinePlanes(compute, [plane, reference.planes[index] as Plane], target, { combination });
     return target;
   });
-  return { ...actual, planes, colour: { model: 'data' }, role: 'difference', threshold: undefined };
-}
+});
+
+export const difference = (compute: Compute, image: Image, second: Image, signed: boolean): Promise<Image> =>
+  subtract(compute, image, { op: 'difference', signed }, { second });

@@ -2,19 +2,24 @@ import { UserError } from '../model/errors.ts';
 import { clamp, extentOf, type Pair, perAxis } from '../model/geometry.ts';
 import { rowBytes } from '../model/image.ts';
 import { nominalRange } from '../model/samples.ts';
+import * as steps from '../model/steps/thresholds.ts';
 import { step as makeStep, type StepOf } from '../model/steps.ts';
 import { type AxisPlan, singleTap, type Taps } from '../model/taps.ts';
 import type { Image, Plane } from '../runtime/addon.ts';
 import type { Compute, PlaneShape } from '../runtime/compute.ts';
+import { combinePlanes } from '../runtime/planes.ts';
 import { resamplePlane } from '../runtime/resample.ts';
-import { convert } from './samples.ts';
-import { type Split, split, thresholded } from './threshold.ts';
+import { type Runner, runnerOf } from './runner.ts';
+import { measured, type Split, split } from './threshold.ts';
 
 const PIXELS_PER_CORE_SECOND = { whole: 2e8, subpixel: 1.6e7 };
 const SIGNS = { inside: [1, -1], outside: [-1, 1], none: [1, 1] } as const;
 
-const emptySideError = ({ file }: Image, sentence: string): UserError =>
-  new UserError(file ? `${file.path}: ${sentence}` : sentence);
+function refuseEmptySide({ file }: Image, { emptySide, threshold }: Split): void {
+  if (!emptySide) return;
+  const text = file ? `${file.path}: ${emptySide.text}` : emptySide.text;
+  throw new UserError('empty-side', text, { threshold: threshold.value }, emptySide.remedies);
+}
 
 function planeLike(compute: Compute, { sides }: Split, shape: Pick<PlaneShape, 'channels' | 'type'>): Plane {
   return compute.plane({ width: sides.source.width, height: sides.source.height, ...shape });
@@ -64,25 +69,23 @@ function shifted(compute: Compute, plane: Plane, shift: Pair): Promise<Plane> {
   return resamplePlane(compute, plane, { axes, limits: nominalRange(plane.type) });
 }
 
-export async function distance(compute: Compute, image: Image, step: StepOf<'distance'>): Promise<Image> {
-  const found = await split(compute, image, step);
-  if (found.emptySide && !step.allowEmpty) throw emptySideError(image, found.emptySide);
-  const plane = await (step.subpixel ? subpixelField : field)(compute, found, step);
+export const distance: Runner<StepOf<'distance'>> = runnerOf(steps.distance, async (work) => {
+  const { compute, image, step, result } = work;
+  const found = await split(work);
+  if (!step.allowEmpty) refuseEmptySide(image, found);
+  const made = await (step.subpixel ? subpixelField : field)(compute, found, step);
   const moves = !found.emptySide && step.shift.some((shift) => shift !== 0);
-  const result = thresholded(image, found, moves ? await shifted(compute, plane, step.shift) : plane, 'distance');
-  if (step.spread === undefined) return result;
-  const codes = await convert(
-    compute,
-    result,
-    makeStep('convert', { type: 'u8', gain: 127.5 / step.spread, offset: 127.5 }),
-  );
-  return { ...codes, colour: { model: 'grey' } };
-}
+  const plane = moves ? await shifted(compute, made, step.shift) : made;
+  if (step.spread === undefined) return measured(result, found, plane);
+  const codes = compute.plane({ ...plane, type: 'u8' });
+  await combinePlanes(compute, [plane], codes, { gains: [127.5 / step.spread], offset: 127.5 });
+  return measured(result, found, codes);
+});
 
-export async function voronoi(compute: Compute, image: Image, step: StepOf<'voronoi'>): Promise<Image> {
-  const found = await split(compute, image, step);
-  if (found.emptySide) throw emptySideError(image, found.emptySide);
-  const nearest = nearestPlane(compute, found);
-  await field(compute, found, makeStep('distance', {}), nearest);
-  return thresholded(image, found, nearest);
-}
+export const voronoi: Runner<StepOf<'voronoi'>> = runnerOf(steps.voronoi, async (work) => {
+  const found = await split(work);
+  refuseEmptySide(work.image, found);
+  const nearest = nearestPlane(work.compute, found);
+  await field(work.compute, found, makeStep('distance', {}), nearest);
+  return measured(work.result, found, nearest);
+});

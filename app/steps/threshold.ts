@@ -1,21 +1,25 @@
 import { UserError } from '../model/errors.ts';
-import { ALPHA, hasChannel, type Threshold } from '../model/image.ts';
-import type { Step } from '../model/recipe.ts';
+import { ALPHA, hasChannel, type ImageInfo, type Threshold } from '../model/image.ts';
+import { type Note, note } from '../model/notes.ts';
+import type { Remedy } from '../model/remedies.ts';
 import { formatSample, type Interval, isFloat } from '../model/samples.ts';
+import { LUMA } from '../model/steps/plane.ts';
+import { mask as definition, type SplitOptions } from '../model/steps/thresholds.ts';
 import type { StepOf } from '../model/steps.ts';
 import type { Channel, Image, Plane, Sides } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { combine, finiteRange, onlyChannel } from '../runtime/planes.ts';
-import { findChannel, LUMA } from './plane.ts';
+import { takeChannel } from './plane.ts';
+import { type Runner, runnerOf, type Work } from './runner.ts';
 import { histogramOf } from './statistics.ts';
 
-export type SidesOptions = Omit<StepOf<'mask'>, 'op'>;
+type SplitStep = StepOf<'mask' | 'distance' | 'voronoi'>;
 
 export interface Split {
   sides: Sides;
   threshold: Threshold;
-  /** Set if one side has no pixel: a sentence that says so, and what would work. */
-  emptySide?: string | undefined;
+  /** Set if one side has no pixel: it says so, and what would work. */
+  emptySide?: Note | undefined;
 }
 
 const middleOf = ([low, high]: Interval): number => low / 2 + high / 2;
@@ -37,16 +41,24 @@ async function otsu(compute: Compute, source: Channel, range: Interval): Promise
   return start + ((firstBest + lastBest) / 2 + 1) * binWidth - (isFloat(source.type) ? 0 : 0.5);
 }
 
-function describeEmptySide(image: Image, { value, range }: Threshold, invert: boolean): string {
+function describeEmptySide(image: Image, { value, range }: Threshold, step: SplitStep): Note {
   const [low, high] = range.map(formatSample);
+  const change = (settings: Partial<SplitOptions>): Remedy[] => [{ kind: 'change-step', op: step.op, settings }];
+  const facts = { threshold: value };
   if (range[0] === range[1]) {
-    const hint = hasChannel(image, ALPHA) ? '; if the shape is in alpha, use plane a' : '';
-    return `Every sample is ${low}, so one side is empty and no threshold gives an edge${hint}.`;
+    const mayBeAlpha = hasChannel(image, ALPHA) && step.plane !== ALPHA;
+    const hint = mayBeAlpha ? '; the shape may be in alpha' : '';
+    const text = `Every sample is ${low}, so one side is empty and no threshold gives an edge${hint}.`;
+    return note('empty-side', text, facts, mayBeAlpha ? change({ plane: ALPHA }) : []);
   }
-  const side = value > range[1] !== invert ? 'inside' : 'outside';
-  return (
-    `The threshold ${formatSample(value)} leaves nothing ${side}: the values run from ${low} to ${high}, ` +
-    `so a threshold of ${formatSample(middleOf(range))} would work.`
+  const side = value > range[1] !== step.invert ? 'inside' : 'outside';
+  const text = `The threshold ${formatSample(value)} leaves nothing ${side}: the values run from ${low} to ${high}.`;
+  const rounded = Number(formatSample(middleOf(range)));
+  return note(
+    'empty-side',
+    text,
+    facts,
+    change({ threshold: rounded > range[0] && rounded <= range[1] ? rounded : range[1] }),
   );
 }
 
@@ -58,24 +70,19 @@ async function hasBothSides(compute: Compute, sides: Sides, [low, high]: Interva
   return least !== most;
 }
 
-/** The part of a thresholding step that is worth keeping while the threshold is dragged: luma, from RGB. */
-export function groundworkOf(image: Image, step: Step): Step | undefined {
-  const thresholds = step.op === 'mask' || step.op === 'distance' || step.op === 'voronoi';
-  const needsLuma = thresholds && step.plane === undefined && image.colour.model === 'rgb';
-  return needsLuma ? { op: 'plane', name: LUMA } : undefined;
-}
-
-export async function split(compute: Compute, image: Image, options: SidesOptions): Promise<Split> {
-  const { channel: source } = await findChannel(compute, image, options.plane ?? LUMA);
+export async function split({ compute, image, second, step: options }: Work<SplitStep>): Promise<Split> {
+  const source = second
+    ? onlyChannel(second.planes[0] as Plane)
+    : await takeChannel(compute, image, options.plane ?? LUMA);
   const range = await finiteRange(compute, source);
-  if (!range) throw new UserError('The image has no finite sample to threshold.');
+  if (!range) throw new UserError('unsuitable-image', 'The image has no finite sample to threshold.');
   const wanted = options.threshold === 'otsu' ? await otsu(compute, source, range) : options.threshold;
   const value = wanted ?? middleOf(range);
   const threshold = { value, range };
   // A threshold typed as 0.9 means the f32 sample that prints as 0.9.
   const sides = { source, threshold: source.type === 'f32' ? Math.fround(value) : value, invert: options.invert };
   const fine = await hasBothSides(compute, sides, range);
-  return { sides, threshold, emptySide: fine ? undefined : describeEmptySide(image, threshold, options.invert) };
+  return { sides, threshold, emptySide: fine ? undefined : describeEmptySide(image, threshold, options) };
 }
 
 async function maskPlane(compute: Compute, { source, threshold, invert }: Sides): Promise<Plane> {
@@ -85,23 +92,16 @@ async function maskPlane(compute: Compute, { source, threshold, invert }: Sides)
   return plane;
 }
 
-/** The image that a thresholding step makes of its one plane. */
-export function thresholded(image: Image, { threshold, emptySide }: Split, plane: Plane, role?: Image['role']): Image {
-  const notes = emptySide ? [...image.notes, emptySide] : image.notes;
-  const colour = { model: plane.type === 'u8' ? 'grey' : 'data' } as const;
-  return {
-    width: plane.width,
-    height: plane.height,
-    planes: [plane],
-    colour,
-    file: image.file,
-    role,
-    threshold,
-    notes,
-  };
+/** A thresholding step's one plane, and what it found. */
+export function measured(
+  result: ImageInfo,
+  { threshold, emptySide }: Split,
+  plane: Plane,
+): Pick<Image, 'planes' | 'threshold' | 'notes'> {
+  return { planes: [plane], threshold, notes: emptySide ? [...result.notes, emptySide] : result.notes };
 }
 
-export async function mask(compute: Compute, image: Image, step: StepOf<'mask'>): Promise<Image> {
-  const found = await split(compute, image, step);
-  return thresholded(image, found, await maskPlane(compute, found.sides), 'mask');
-}
+export const mask: Runner<StepOf<'mask'>> = runnerOf(definition, async (work) => {
+  const found = await split(work);
+  return measured(work.result, found, await maskPlane(work.compute, found.sides));
+});

@@ -27,7 +27,7 @@ export function fileError(error: unknown, path: string, action: 'read' | 'writte
   const fromAddon = /^errno (\d+)$/.exec(messageOf(error))?.[1];
   const [name = code, text] = getSystemErrorMap().get(errno ?? -Number(fromAddon)) ?? [];
   const cause = name === 'ENOENT' && action === 'written' ? 'its folder does not exist' : (CAUSES[name] ?? text);
-  return cause ? new UserError(`${path} cannot be ${action}: ${cause}.`) : error;
+  return cause ? new UserError('invalid', `${path} cannot be ${action}: ${cause}.`) : error;
 }
 
 /** Whether two paths lead to one file, through links too. */

@@ -56,6 +56,7 @@ void readPremultiply(const Fields& fields, PremultiplyJob& job) {
   fields["alpha"].channel(job.alpha, Access::read);
   requireAlike(job.alpha, job.target);
   job.opaque = fields["opaque"].number();
+  job.undo = fields["undo"].flag();
 }
 
 template <class Job, void (*kRead)(const Fields&, Job&), void (*kRun)(const Job&)>

@@ -81,8 +81,9 @@ void curve(const CurveJob& job) {
 void premultiply(const PremultiplyJob& job) {
   withType(job.source.type, [&](auto sample) {
     using T = decltype(sample);
-    mapSamples<T>(job.source, job.target, [alpha = job.alpha, share = 1 / job.opaque, limits = job.limits](T value, int x, int y) {
-      return quantise<T>(value * (alpha.at<T>(x, y) * share), limits);
+    mapSamples<T>(job.source, job.target, [alpha = job.alpha, share = 1 / job.opaque, limits = job.limits, undo = job.undo](T value, int x, int y) {
+      const double cover = alpha.at<T>(x, y) * share;
+      return quantise<T>(!undo ? value * cover : cover == 0 ? double(value) : value / cover, limits);
     });
   });
 }

@@ -25,10 +25,11 @@ struct CurveJob {
   Limits limits;
 };
 
-// target = source * alpha / opaque
+// target = source * alpha / opaque. To undo that it divides, but where alpha is 0 the colour stays as it is.
 struct PremultiplyJob {
   Channel source, alpha, target;  // One size and type
   double opaque;
+  bool undo;
   Limits limits;
 };
 

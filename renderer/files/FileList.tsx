@@ -24,7 +24,7 @@ const FileRow = memo(function FileRow({ file: { id, source }, top }: { file: Ope
   // Always the first frame, so that playing does not draw it again.
   const preview = usePreview({ ...source, frame: undefined }, 48, 36);
   const image = preview.value?.layer.stage.image;
-  const fault = preview.error ?? image?.stale?.[0]?.fault;
+  const fault = preview.error ?? image?.stale?.[0]?.problem.text;
   const name = fileName(source.path);
   const toggleReference = (): void => setReference(reference ? undefined : id);
   return (

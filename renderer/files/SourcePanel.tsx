@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { MATRICES, RANGES, SITINGS, type YcbcrCoding } from '../../app/model/colour.ts';
-import type { YcbcrColour } from '../../app/model/image.ts';
+import { guessedCoding, type YcbcrMeaning } from '../../app/model/meaning.ts';
 import { isUnknownLayout, type LayoutCandidate } from '../../app/model/raw/guess.ts';
 import { parseLayout, type RawLayout } from '../../app/model/raw/layout.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
@@ -82,16 +82,16 @@ function Layout({ file, raw }: { file: OpenFile; raw: string | undefined }): Rea
   );
 }
 
-function Assumptions({ file, colour }: { file: OpenFile; colour: YcbcrColour }): ReactNode {
+function Assumptions({ file, meaning }: { file: OpenFile; meaning: YcbcrMeaning }): ReactNode {
   const say = (key: keyof YcbcrCoding, value: string | undefined): void =>
     edit((document) =>
       Object.assign(fileOf(document, file.id) ?? {}, { assume: { op: 'assume', ...file.assume, [key]: value } }),
     );
-  return colour.assumed.map((key) => (
+  return guessedCoding(meaning).map((key) => (
     <Select<string>
       key={key}
       label={`Its ${key}`}
-      unset={`${label(colour[key])} (assumed)`}
+      unset={`${label(meaning[key])} (assumed)`}
       value={file.assume?.[key]}
       options={CODINGS[key]}
       onChange={(value) => say(key, value)}
@@ -102,14 +102,14 @@ function Assumptions({ file, colour }: { file: OpenFile; colour: YcbcrColour }):
 function Source({ file }: { file: OpenFile }): ReactNode {
   const { value, error } = useTask(asStored(file), stageOf);
   const raw = file.source.raw ?? value?.image.file?.raw;
-  const colour = value?.image.colour;
-  const unstated = colour?.model === 'ycbcr' && colour.assumed.length > 0;
+  const meaning = value?.image.meaning;
+  const unstated = meaning?.model === 'ycbcr' && guessedCoding(meaning).length > 0;
   return (
     <>
       <StaleFiles files={value?.image.stale ?? []} explained />
       {value?.image.notes.map((note) => (
-        <p key={note} className="hint warning file-note">
-          {note.replaceAll(file.source.path, fileName(file.source.path))}
+        <p key={note.text} className="hint warning file-note">
+          {note.text.replaceAll(file.source.path, fileName(file.source.path))}
         </p>
       ))}
       {(raw !== undefined || isUnknownLayout(error ?? '')) && (
@@ -119,7 +119,7 @@ function Source({ file }: { file: OpenFile }): ReactNode {
       )}
       {unstated && (
         <Section title="What the file does not say">
-          <Assumptions file={file} colour={colour} />
+          <Assumptions file={file} meaning={meaning} />
         </Section>
       )}
     </>

@@ -11,7 +11,7 @@ import { relink } from './current.ts';
 export function StaleFiles({ files, explained }: { files: readonly StaleFile[]; explained?: boolean }): ReactNode {
   // A check's files are where its suite says.
   const movable = useDocument((document) => document.tab !== 'review');
-  const faults = new Map(files.map(({ path, fault }) => [path, fault]));
+  const faults = new Map(files.map(({ path, problem }) => [path, problem.text]));
   if (faults.size === 0) return null;
   return (
     <div className="stale" role="status" aria-label="Out of date">

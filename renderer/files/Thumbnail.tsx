@@ -2,7 +2,7 @@ import { ImageOff } from 'lucide-react';
 import pLimit from 'p-limit';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { displaySchema } from '../../app/model/display.ts';
-import type { Source } from '../../app/model/recipe.ts';
+import type { Source } from '../../app/model/source.ts';
 import { type Task, useTask } from '../engine/hooks.ts';
 import { fetchLayers, type Layer } from '../panes/layers.ts';
 import { Painter } from '../panes/paint.ts';

@@ -62,9 +62,9 @@ export async function copyCommand(recipe: Recipe): Promise<void> {
 export async function copyNppCall(recipe: Recipe): Promise<void> {
   const index = recipe.steps.findLastIndex(hasNppCall);
   const step = recipe.steps[index];
-  if (!step) throw new UserError('This pane has no step that NPP has a function for.');
+  if (!step) throw new UserError('invalid', 'This pane has no step that NPP has a function for.');
   const [before, after] = [await stageOf(firstSteps(recipe, index)), await stageOf(firstSteps(recipe, index + 1))];
   const call = nppCall(step, before.image, after.image);
-  if ('missing' in call) throw new UserError(call.missing);
+  if ('missing' in call) throw new UserError('invalid', call.missing);
   await copyText(call.text, 'the NPP call');
 }

@@ -1,7 +1,7 @@
 // Our own samples, and the three traps that they teach.
 import { create } from 'zustand';
 import type { SampleName, Start } from '../../app/model/messages.ts';
-import type { Source } from '../../app/model/recipe.ts';
+import type { Source } from '../../app/model/source.ts';
 import type { Document, Tab } from '../../app/model/workspace.ts';
 import { edit, useDocument, withoutUndo } from '../store/document.ts';
 import { addFiles } from '../store/files.ts';

@@ -24,7 +24,7 @@ function Levels({ paneId, display }: Props): ReactNode {
       if (!shown) return [];
       const { image, range } = shown;
       const float = isFloat(sampleTypeOf(image));
-      return [...range, Number(!float), ...(float || image.role === 'difference' ? [] : nominalRangeOf(image))];
+      return [...range, Number(!float), ...(float || image.meaning.kind === 'difference' ? [] : nominalRangeOf(image))];
     }),
   );
   const centred = low === -high;
@@ -70,7 +70,7 @@ function useTraits(paneId: string): {
       mapped: shown?.colourMap !== undefined,
       float: Boolean(shown && isFloat(sampleTypeOf(shown.image))),
       limited: Boolean(shown && Number.isFinite(legalRangeOf(shown.image, 'y')[0])),
-      field: shown?.image.role === 'distance',
+      field: shown?.image.meaning.kind === 'distance',
     })),
   );
   return { ...traits, channels: JSON.parse(names) };

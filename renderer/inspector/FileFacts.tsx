@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { channelLabel } from '../../app/model/image.ts';
+import { isGuessed } from '../../app/model/meaning.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import { Section } from '../controls/Section.tsx';
 import { Switch } from '../controls/Switch.tsx';
@@ -24,7 +25,7 @@ export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode
   const image = useStage(recipe && { source: recipe.source, steps: [] })?.image;
   const orient = useViewing((viewing) => viewing.orient);
   if (!image?.file) return null;
-  const { colour, planes, file } = image;
+  const { meaning, planes, file } = image;
   return (
     <Section title="File">
       <dl className="facts">
@@ -38,10 +39,10 @@ export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode
             {width}×{height}, pitch {pitch}
           </Fact>
         ))}
-        {colour.model === 'ycbcr' &&
+        {meaning.model === 'ycbcr' &&
           CODING.map((key) => (
             <Fact key={key} name={label(key)}>
-              {label(colour[key])} {colour.assumed.includes(key) && <span className="badge">assumed</span>}
+              {label(meaning[key])} {isGuessed(meaning, key) && <span className="badge">assumed</span>}
             </Fact>
           ))}
         {Object.entries({ ...file.colourTags, ...file.tags }).map(([name, value]) => (

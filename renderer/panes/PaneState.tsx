@@ -1,5 +1,6 @@
 import { CircleAlert, ImageOff, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { type Note, textsOf } from '../../app/model/notes.ts';
 import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { Button } from '../controls/Button.tsx';
@@ -15,7 +16,7 @@ interface Props {
   pane: Pane;
   recipe: Recipe | undefined;
   task: Task<unknown>;
-  notes: readonly string[];
+  notes: readonly Note[];
 }
 
 function Missing({ pane }: { pane: Pane }): ReactNode {
@@ -42,13 +43,13 @@ const withFileNames = (text: string, recipe: Recipe): string =>
   sourcesOf(recipe).reduce((shorter, { path }) => shorter.replaceAll(path, () => fileName(path)), text);
 
 /** The inspector gives the current file's own notes, so that not every pane need repeat them. */
-function Notes({ recipe, notes }: { recipe: Recipe; notes: readonly string[] }): ReactNode {
+function Notes({ recipe, notes }: { recipe: Recipe; notes: readonly Note[] }): ReactNode {
   const current = useDocument(
     (document) => document.tab !== 'review' && fileOf(document, document.current)?.source.path,
   );
   const inspected = useViewing((viewing) => viewing.showInspector) && current === recipe.source.path;
   const file = useStage({ source: recipe.source, steps: [] })?.image;
-  const own = file ? notes.filter((note) => !(inspected && file.notes.includes(note))) : [];
+  const own = file ? textsOf(notes).filter((text) => !(inspected && textsOf(file.notes).includes(text))) : [];
   if (own.length === 0) return null;
   return (
     <div className="pane-notes" role="note">

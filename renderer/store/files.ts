@@ -1,5 +1,5 @@
 // The list of open files, and which of them are the current one and the reference.
-import type { Source } from '../../app/model/recipe.ts';
+import type { Source } from '../../app/model/source.ts';
 import type { Document, OpenFile } from '../../app/model/workspace.ts';
 import { edit } from './document.ts';
 

@@ -1,10 +1,12 @@
 // How long an explanation takes at 3840x2160, and the longest that it keeps the JavaScript thread.
+
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { applySteps } from '../../app/engine/evaluate.ts';
 import { explain } from '../../app/explain/index.ts';
 import { createImage, readSamples, release, resize } from '../../app/index.ts';
 import { step } from '../../app/model/steps.ts';
 import { withCompute } from '../../app/runtime/compute.ts';
+import { retainImage } from '../../app/runtime/ownership.ts';
+import { applySteps } from '../../app/steps/run.ts';
 import { FORMS, type Picture, store } from '../explain/pictures.ts';
 import { seeded } from '../support/images.ts';
 import { printTable } from './report.ts';
@@ -21,7 +23,7 @@ export async function timeExplanations(photo: Picture): Promise<void> {
   const made =
     (...steps) =>
     () =>
-      withCompute('cpu', async (compute) => compute.keep(await applySteps(compute, reference, steps)));
+      withCompute('cpu', async (compute) => retainImage(await applySteps(compute, reference, steps)));
   const cases = {
     'changed rows': edited((value, i) => (i > 9e6 && i < 9.3e6 ? 255 - value : value)),
     noise: edited((value) => value + 6 * random() - 3),

@@ -154,7 +154,7 @@ onEachBackend('colour', (backend) => {
       backend,
     });
     const changed = await toYcbcr(stored, { subsampling: '444', backend });
-    expect(changed.colour.matrix).toBe('bt709');
+    expect(changed.meaning.matrix).toBe('bt709');
     expect(await readSamples(changed, 'y')).toEqual(await readSamples(stored, 'y'));
   });
 

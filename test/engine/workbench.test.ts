@@ -43,24 +43,25 @@ test('a drag keeps only its last results, while panes with settings of their own
 });
 
 test('a changed file shows anew, and a half-written one keeps its last good picture', async () => {
-  const { workbench, ask } = openWorkbench({ backend: 'cpu' });
+  const { ask } = openWorkbench({ backend: 'cpu' });
   const path = scratch('live.npy');
   const flat = (value) => imageOf(new Uint8Array(64).fill(value), 8, 8);
   const recipe = (await recipesOf(flat(1), path))({ op: 'convert', type: 'u8', gain: 2 });
+  const isStale = async () => 'stale' in (await ask('describe', { recipe, measured: true }));
   expect(await valueAt(ask, recipe)).toBe(2);
   await save(flat(5), path);
   expect(await valueAt(ask, recipe)).toBe(10);
   writeFileSync(path, readFileSync(path).subarray(0, -9));
-  expect([await workbench.reload(path), await valueAt(ask, recipe)]).toEqual([false, 10]);
+  expect([await isStale(), await valueAt(ask, recipe)]).toEqual([true, 10]);
   await save(flat(7), path);
-  expect([await workbench.reload(path), await valueAt(ask, recipe)]).toEqual([true, 14]);
+  expect([await isStale(), await valueAt(ask, recipe)]).toEqual([false, 14]);
 });
 
 test('a cancelled or failed request leaves the others working', async () => {
   const { ask } = openWorkbench({ backend: 'cpu' });
   const cancel = new AbortController();
   const requests = [cancel.signal, undefined].map((signal) =>
-    ask('describe', { recipe: photo({ op: 'distance' }) }, signal),
+    ask('describe', { recipe: photo({ op: 'distance' }), measured: true }, signal),
   );
   requests.push(ask('describe', { recipe: photo({ op: 'plane', name: 'q' }) }));
   cancel.abort();
@@ -122,7 +123,7 @@ test('a failed kernel moves the work to the CPU', async () => {
   workbench.status = { backend: 'cuda', device: 'failing', reason: 'test' };
   addon.limitDeviceMemory(0);
   const mask = await workbench.run((session) => session.evaluate(photo({ op: 'mask', invert: false })));
-  expect([mask.role, notices.length]).toEqual(['mask', 1]);
+  expect([mask.meaning.kind, notices.length]).toEqual(['mask', 1]);
 });
 
 test.skipIf(hasCuda)('asking for CUDA without a GPU is an error, and auto says why it uses the CPU', async () => {

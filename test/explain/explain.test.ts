@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applySteps } from '../../app/engine/evaluate.ts';
 import { explain } from '../../app/explain/index.ts';
 import { compare, createImage, norms, readSamples, toRgb } from '../../app/index.ts';
 import { CAUSES, correctedPair } from '../../app/model/corrections.ts';
@@ -8,6 +7,7 @@ import { recipeSchema } from '../../app/model/recipe.ts';
 import { SAMPLE_TYPES } from '../../app/model/samples.ts';
 import { addon } from '../../app/runtime/addon.ts';
 import { withCompute } from '../../app/runtime/compute.ts';
+import { applySteps } from '../../app/steps/run.ts';
 import { onEachBackend } from '../support/backends.ts';
 import { imageOf, noise, seeded } from '../support/images.ts';
 import { CHANGES, change } from './changes.ts';
@@ -107,7 +107,7 @@ describe('what is said', () => {
 
   test('two mistakes of range and matrix are named together', async () => {
     const coded = store(inModel(picture, FORMS.yuv8), FORMS.yuv8);
-    const misread = { ...coded, colour: { ...coded.colour, matrix: 'bt709', range: 'full' } };
+    const misread = { ...coded, colour: { ...coded.meaning, matrix: 'bt709', range: 'full' } };
     const [first] = await explained(await toRgb(misread), await toRgb(coded));
     expect(first.parameters).toEqual({ levels: 'limited', expected: 'bt601', used: 'bt709' });
   });

@@ -1,16 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applySteps } from '../../app/engine/evaluate.ts';
 import { createImage, readSamples } from '../../app/index.ts';
 import { SAMPLE_TYPES } from '../../app/model/samples.ts';
 import { step } from '../../app/model/steps.ts';
 import { withCompute } from '../../app/runtime/compute.ts';
+import { retainImage } from '../../app/runtime/ownership.ts';
+import { applySteps } from '../../app/steps/run.ts';
 import { onEachBackend } from '../support/backends.ts';
 import { imageOf, noise, worstError } from '../support/images.ts';
 
 onEachBackend('correcting steps', (backend) => {
   const apply = (image, ...steps) =>
-    withCompute(backend, async (compute) => compute.keep(await applySteps(compute, image, steps)));
+    withCompute(backend, async (compute) => retainImage(await applySteps(compute, image, steps)));
   const samples = async (image, ...steps) => [...(await readSamples(await apply(image, ...steps)))];
   const side = fc.integer({ min: 1, max: 9 });
 

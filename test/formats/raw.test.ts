@@ -25,12 +25,12 @@ function written(name: string, bytes: Uint8Array) {
 function plainest(image): [string, string[]] {
   const depth = sampleTypeOf(image) === 'f32' ? 'f32le' : depthOf(image) > 8 ? `${depthOf(image)}le` : '';
   const alpha = hasChannel(image, 'a') ? ['a'] : [];
-  if (image.colour.model === 'rgb') return [`gbr${alpha}p${depth}`, ['g', 'b', 'r', ...alpha]];
-  if (image.colour.model === 'grey') return [`gray${depth}`, ['y']];
+  if (image.meaning.model === 'rgb') return [`gbr${alpha}p${depth}`, ['g', 'b', 'r', ...alpha]];
+  if (image.meaning.model === 'grey') return [`gray${depth}`, ['y']];
   const chroma = { '1,1': 444, '2,1': 422, '2,2': 420, '1,2': 440, '4,1': 411, '4,4': 410 }[
     String(subsamplingOf(image))
   ];
-  return [`yuv${alpha}${image.colour.range === 'full' ? 'j' : ''}${chroma}p${depth}`, ['y', 'cb', 'cr', ...alpha]];
+  return [`yuv${alpha}${image.meaning.range === 'full' ? 'j' : ''}${chroma}p${depth}`, ['y', 'cb', 'cr', ...alpha]];
 }
 
 /** The tight rows of `bytes`, moved apart with junk between them. */
@@ -191,7 +191,7 @@ test('a sample is its code, and the probe finds its word', async () => {
   const image = await open(written('p010.bin', bytesOf(words)), { raw: 'p010le:2x2', frame: 1 });
   expect([await valuesOf(image, 'y'), await valuesOf(image, 'cr'), depthOf(image)]).toEqual([[1, 2, 3, 1023], [7], 10]);
   expect(image.notes).toEqual([expect.stringContaining('padding bits that are not zero')]);
-  expect(image.colour.assumed).toEqual(['matrix', 'range', 'siting']);
+  expect(image.meaning.assumed).toEqual(['matrix', 'range', 'siting']);
   expect(await locateSample(image.file, 'cr', { x: 0, y: 0 })).toEqual({ byteOffset: 22, word: (7 << 6) | 1 });
 });
 

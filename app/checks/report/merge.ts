@@ -35,14 +35,19 @@ function checkComplete(reports: Report[], folders: string[]): void {
   for (const [place, { digest, shard }] of reports.entries()) {
     if (digest !== first.digest || shard.count !== count) {
       throw new UserError(
+        'invalid',
         `${folders[place]} and ${folders[0]} are not shards of one run: their checks or shard counts differ.`,
       );
     }
-    if (seen.has(shard.index)) throw new UserError(`${folders[place]} repeats shard ${shard.index}/${count}.`);
+    if (seen.has(shard.index))
+      throw new UserError('invalid', `${folders[place]} repeats shard ${shard.index}/${count}.`);
     seen.add(shard.index);
   }
   if (digestOf(reports.flatMap(({ results }) => results)) !== first.digest) {
-    throw new UserError(`The reports do not cover the suite: there are ${seen.size} of its ${count} shards.`);
+    throw new UserError(
+      'invalid',
+      `The reports do not cover the suite: there are ${seen.size} of its ${count} shards.`,
+    );
   }
 }
 
@@ -52,7 +57,8 @@ export async function mergeReports(folders: string[], target?: string): Promise<
   checkComplete(reports, folders);
   if (target) {
     for (const folder of folders) {
-      if (await isSameFile(folder, target)) throw new UserError(`${target} is also an input; name another --report.`);
+      if (await isSameFile(folder, target))
+        throw new UserError('invalid', `${target} is also an input; name another --report.`);
     }
     await beginReport(target);
     for (const [place, { results }] of reports.entries()) {

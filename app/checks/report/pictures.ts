@@ -1,8 +1,10 @@
 // The pictures of a report, in a form that every browser shows alike.
+
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { writeImage } from '../../formats/writing.ts';
 import { channelNames, channelOf, colourChannelNames, depthOf, nominalRangeOf, RGB } from '../../model/image.ts';
+import { meaningOf } from '../../model/meaning.ts';
 import type { Interval } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
 import type { Image } from '../../runtime/addon.ts';
@@ -34,13 +36,13 @@ async function shownRange(compute: Compute, image: Image, baseline: Image): Prom
 }
 
 async function asColour(compute: Compute, image: Image): Promise<Image> {
-  if (image.colour.model === 'ycbcr') return toRgb(compute, image, step('rgb', {}));
-  if (image.colour.model !== 'data') return image;
+  if (image.meaning.model === 'ycbcr') return toRgb(compute, image, step('rgb', {}));
+  if (image.meaning.model !== 'data') return image;
   const inColour = channelNames(image).length >= RGB.length;
   const channels = inColour ? RGB : ['y'];
   const { planes } = await arrange(compute, image, [channelNames(image).slice(0, channels.length)]);
-  const colour = { model: inColour ? 'rgb' : 'grey', depth: image.colour.depth } as const;
-  return { ...image, planes: planes.map((plane) => ({ ...plane, channels })), colour };
+  const meaning = meaningOf(inColour ? 'rgb' : 'grey', 'guess', { depth: image.meaning.depth });
+  return { ...image, planes: planes.map((plane) => ({ ...plane, channels })), meaning };
 }
 
 async function asBytes(compute: Compute, image: Image, baseline: Image): Promise<Image> {

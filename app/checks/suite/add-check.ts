@@ -16,7 +16,7 @@ export async function addCheck(
   const json = (await exists(suite)) ? await readJson(suite, 'a suite') : { version: SUITE_VERSION, checks: [] };
   const { tolerance, checks } = parseSuite(json, suite);
   if (checks.some((check) => (check.name ?? check.actual.source.path) === name)) {
-    throw new UserError(`${suite} already has a check named ${name}.`);
+    throw new UserError('invalid', `${suite} already has a check named ${name}.`);
   }
   const written = (recipe: Recipe): Recipe | string => {
     const portable = (path: string): string => relative(dirname(resolve(suite)), path).replaceAll(sep, '/');

@@ -28,7 +28,7 @@ function named(checks: readonly Check[], names: readonly string[]): Check[] {
   const byName = new Map(checks.map((check) => [check.name, check]));
   const find = (name: string): Check => {
     const check = byName.get(name) ?? checks.find(({ actual }) => actual.source.path === resolve(name));
-    if (!check) throw new UserError(`There is no check named ${name}.`);
+    if (!check) throw new UserError('invalid', `There is no check named ${name}.`);
     return check;
   };
   return [...new Set(names.map(find))];
@@ -68,7 +68,8 @@ export async function approve(
     const contested = new Set(claimants.map(({ actual }) => actual.source.path)).size > 1;
     for (const check of claimants) {
       await attempt(check.name, async () => {
-        if (contested) throw new UserError(`Several files would replace ${place}; name the check to approve.`);
+        if (contested)
+          throw new UserError('invalid', `Several files would replace ${place}; name the check to approve.`);
         await replaceBaseline(check);
         approval.approved.push(check.name);
       });

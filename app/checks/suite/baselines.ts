@@ -1,16 +1,16 @@
 // Changes baseline files, and guards where.
+
 import { createReadStream } from 'node:fs';
 import { mkdtemp, realpath, rm, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { evaluate } from '../../engine/evaluate.ts';
+import { withEvaluator } from '../../engine/evaluator.ts';
 import { frameRecipes, framesOf } from '../../engine/sequence.ts';
 import { containerNamed, extensionOf } from '../../formats/containers.ts';
 import { writeImage } from '../../formats/writing.ts';
 import { type Check, filesOf } from '../../model/checks/results.ts';
 import { UserError } from '../../model/errors.ts';
-import { withCompute } from '../../runtime/compute.ts';
 import { fileError, makeFolder, stampOf, writeAtomically } from '../../system/files.ts';
 import { hasImageExtension } from './listing.ts';
 import { type Plan, withPath } from './plan.ts';
@@ -30,7 +30,8 @@ export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>)
 export async function copyAtomically(from: string, to: string, stamp?: string): Promise<void> {
   async function* bytes(): AsyncGenerator<Buffer> {
     yield* createReadStream(from, { highWaterMark: 2 ** 20 });
-    if (stamp && stamp !== (await stampOf(from))) throw new UserError(`${from} changed while it was being approved.`);
+    if (stamp && stamp !== (await stampOf(from)))
+      throw new UserError('invalid', `${from} changed while it was being approved.`);
   }
   await makeFolder(dirname(to));
   await writeAtomically(to, bytes());
@@ -55,25 +56,25 @@ export async function replaceBaseline(check: Check): Promise<void> {
   if (readAlike && extensionOf(from) === extensionOf(to) && actual.source.raw === reference.source.raw) {
     const stamp = await stampOf(from);
     const objection = await objectionTo(check, from);
-    if (objection) throw new UserError(objection);
+    if (objection) throw new UserError('invalid', objection);
     return copyAtomically(from, to, stamp);
   }
   if (reference.steps.length > 0 || reference.source.frame !== undefined) {
-    throw new UserError(`The baseline is computed from ${to}, so there is no file to replace.`);
+    throw new UserError('invalid', `The baseline is computed from ${to}, so there is no file to replace.`);
   }
   await inTemporaryFolder(async (folder) => {
     const candidate = join(folder, basename(to));
     const format = { to: containerNamed(to) ? undefined : reference.source.raw?.replace(/:\d+x\d+/i, '') };
-    await withCompute('cpu', async (compute) => {
-      const [first, recipeAt] = [await evaluate(compute, actual), await frameRecipes(compute, actual)];
+    await withEvaluator({ backend: 'cpu' }, async (evaluator) => {
+      const [first, recipeAt] = [await evaluator.evaluate(actual), await frameRecipes(evaluator, actual)];
       const count = framesOf(actual.source, first);
-      await writeImage(compute, first, candidate, format, {
+      await writeImage(evaluator.compute, first, candidate, format, {
         count,
-        at: (owner, frame) => evaluate(owner, recipeAt(frame)),
+        at: (owner, frame) => evaluator.on(owner).evaluate(recipeAt(frame)),
       });
     });
     const objection = await objectionTo(check, candidate);
-    if (objection) throw new UserError(`${to} cannot hold the result exactly. ${objection}`);
+    if (objection) throw new UserError('invalid', `${to} cannot hold the result exactly. ${objection}`);
     await copyAtomically(candidate, to);
   });
 }
@@ -99,13 +100,16 @@ export async function guardFor({ checks, root, suite }: Plan, within: string = r
     const place = await destinationOf(path);
     const inside = relative(allowed, place);
     if (inside.split(sep)[0] === '..' || isAbsolute(inside)) {
-      throw new UserError(`${path} leads outside ${within}; approve --within names another folder to write in.`);
+      throw new UserError(
+        'invalid',
+        `${path} leads outside ${within}; approve --within names another folder to write in.`,
+      );
     }
     if (suite && !hasImageExtension(place))
-      throw new UserError(`${path} has no image extension, so a suite may not change it.`);
-    if (inputs.has(place)) throw new UserError(`${path} is also the input of a check.`);
+      throw new UserError('invalid', `${path} has no image extension, so a suite may not change it.`);
+    if (inputs.has(place)) throw new UserError('invalid', `${path} is also the input of a check.`);
     if (change === 'delete' && (users.get(place) !== 1 || reference.steps.length > 0)) {
-      throw new UserError(`${path} serves as more than this check's baseline, so it stays.`);
+      throw new UserError('invalid', `${path} serves as more than this check's baseline, so it stays.`);
     }
     return place;
   };

@@ -50,7 +50,7 @@ export async function listFiles(root: string, other: string): Promise<string[]> 
       if (entry.isDirectory() || (entry.isSymbolicLink() && (await isFolder(join(folder, name))))) {
         if (!SKIPPED_FOLDERS.includes(name)) await visit(`${prefix}${name}/`, [...ancestors, real]);
       } else if (!/^\.(_|planescope-)/.test(name) && files.push(prefix + name) > MAX_CHECKS) {
-        throw new UserError(`${root} holds more than the limit of ${MAX_CHECKS} files.`);
+        throw new UserError('invalid', `${root} holds more than the limit of ${MAX_CHECKS} files.`);
       }
     }
   };

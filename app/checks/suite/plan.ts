@@ -62,7 +62,8 @@ async function planEntry(entry: SuiteEntry, root: string): Promise<Check[]> {
   const excluded: Matcher = picomatch(exclude ?? [], GLOB_OPTIONS);
   const wanted: Matcher = (file) => included(file) && !excluded(file) && (!glob.endsWith('*') || mayBeImage(file));
   const checks = await pairFolders(check, wanted);
-  if (checks.length === 0) throw new UserError(`There is nothing to check: no image in ${root} matches ${written}.`);
+  if (checks.length === 0)
+    throw new UserError('invalid', `There is nothing to check: no image in ${root} matches ${written}.`);
   return checks;
 }
 
@@ -73,18 +74,19 @@ async function planSuite(suite: string): Promise<Plan> {
   for (const entry of entries) {
     for (const check of await planEntry({ ...(tolerance && { tolerance }), ...entry }, root)) {
       if (checks.has(check.name))
-        throw new UserError(`${suite} has two checks named ${check.name}; give one a "name".`);
+        throw new UserError('invalid', `${suite} has two checks named ${check.name}; give one a "name".`);
       checks.set(check.name, check);
     }
-    if (checks.size > MAX_CHECKS) throw new UserError(`${suite} has more than the limit of ${MAX_CHECKS} checks.`);
+    if (checks.size > MAX_CHECKS)
+      throw new UserError('invalid', `${suite} has more than the limit of ${MAX_CHECKS} checks.`);
   }
-  if (checks.size === 0) throw new UserError(`There is nothing to check: ${suite} lists no checks.`);
+  if (checks.size === 0) throw new UserError('invalid', `There is nothing to check: ${suite} lists no checks.`);
   return { checks: [...checks.values()], root, suite };
 }
 
 async function planFolders(target: Exclude<Target, { suite: unknown }>): Promise<Plan> {
   const { actual, baseline, raw, referenceRaw = raw, frame, mask, options = {} } = target;
-  if (!(await exists(actual.path))) throw new UserError(`The folder ${actual.path} does not exist.`);
+  if (!(await exists(actual.path))) throw new UserError('invalid', `The folder ${actual.path} does not exist.`);
   const folders = {
     name: '',
     actual: { source: { path: resolve(actual.path), raw, frame }, steps: [] },
@@ -94,7 +96,7 @@ async function planFolders(target: Exclude<Target, { suite: unknown }>): Promise
   };
   const checks = await pairFolders(folders, mayBeImage);
   if (checks.length === 0)
-    throw new UserError(`There is nothing to check: ${actual.path} and ${baseline.path} hold no images.`);
+    throw new UserError('invalid', `There is nothing to check: ${actual.path} and ${baseline.path} hold no images.`);
   return { checks, root: resolve(baseline.path) };
 }
 

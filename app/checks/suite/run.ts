@@ -1,13 +1,14 @@
 // Runs checks, always on the CPU, so that a recipe gives the same samples on every machine.
+
 import { totalmem } from 'node:os';
 import pLimit from 'p-limit';
-import { evaluate } from '../../engine/evaluate.ts';
+import { type Evaluator, withEvaluator } from '../../engine/evaluator.ts';
 import type { Check, CheckResult } from '../../model/checks/results.ts';
 import { SEVERITY } from '../../model/checks/verdict.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import { addon, threadCount } from '../../runtime/addon.ts';
-import { type Compute, together, withCompute } from '../../runtime/compute.ts';
+import { type Compute, together } from '../../runtime/compute.ts';
 import { compare, openSides } from '../compare.ts';
 import type { Judged } from '../frame.ts';
 import { exists } from './listing.ts';
@@ -29,7 +30,7 @@ export interface RunOptions {
 type Finding = Pick<CheckResult, 'status' | 'reasons' | 'severity' | 'verdict'> & { evidence?: Evidence };
 
 async function examine(
-  compute: Compute,
+  evaluator: Evaluator,
   check: Check,
   { explain, thorough, signal, onEvidence }: RunOptions,
 ): Promise<Finding> {
@@ -38,9 +39,9 @@ async function examine(
   if (hasActual && hasBaseline) {
     const twins = await areTwins(check).catch(() => false);
     if (twins && !thorough && (await passesUnread(check))) return { status: 'passed', reasons: [], severity: 0 };
-    const load = twins ? await twinLoader(compute, check) : (recipe: Recipe) => evaluate(compute, recipe);
+    const load = twins ? await twinLoader(evaluator, check) : (recipe: Recipe) => evaluator.evaluate(recipe);
     const sides = await openSides(check, load);
-    const evidence = await compare(compute, sides, check.options, { explain: explain && 'failures', signal });
+    const evidence = await compare(evaluator, sides, check.options, { explain: explain && 'failures', signal });
     const { verdict } = evidence;
     return {
       status: verdict.pass ? 'passed' : 'failed',
@@ -51,7 +52,7 @@ async function examine(
     };
   }
   const side = hasActual ? 'actual' : 'reference';
-  const lone = onEvidence && (await evaluate(compute, check[side]).catch(() => undefined));
+  const lone = onEvidence && (await evaluator.evaluate(check[side]).catch(() => undefined));
   const absence = { severity: SEVERITY.absent, evidence: lone ? { [side]: lone } : {} };
   return hasActual
     ? { status: 'new', reasons: [`There is no baseline ${baseline} yet.`], ...absence }
@@ -61,12 +62,12 @@ async function examine(
 /** A file that cannot be read fails its own check, and no other. */
 export function runCheck(check: Check, options: RunOptions = {}): Promise<CheckResult> {
   const began = performance.now();
-  return withCompute('cpu', async (compute) => {
-    const { evidence, ...finding } = await examine(compute, check, options).catch(
+  return withEvaluator({ backend: 'cpu', signal: options.signal }, async (evaluator) => {
+    const { evidence, ...finding } = await examine(evaluator, check, options).catch(
       (error): Finding => ({ status: 'failed', reasons: [messageOf(error)], severity: SEVERITY.unreadable }),
     );
     options.signal?.throwIfAborted();
-    if (evidence && finding.status !== 'passed') await options.onEvidence?.(compute, check, evidence);
+    if (evidence && finding.status !== 'passed') await options.onEvidence?.(evaluator.compute, check, evidence);
     return { ...check, ...finding, ms: Math.round(performance.now() - began) };
   });
 }

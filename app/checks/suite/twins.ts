@@ -1,12 +1,12 @@
 // Short cuts for a check whose two files are equal byte for byte, as most are.
+
 import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { applySteps, evaluate } from '../../engine/evaluate.ts';
+import type { Evaluator } from '../../engine/evaluator.ts';
 import { provesWhole } from '../../formats/index.ts';
 import type { Check } from '../../model/checks/results.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import type { Image } from '../../runtime/addon.ts';
-import type { Compute } from '../../runtime/compute.ts';
 
 const MAX_BYTES_TO_MATCH = 32 * 2 ** 20;
 
@@ -30,10 +30,10 @@ export async function passesUnread({ actual, reference, mask, options }: Check):
 }
 
 /** Decodes twins once. Raw files are read twice all the same, since their names may give them different layouts. */
-export async function twinLoader(compute: Compute, check: Check): Promise<(recipe: Recipe) => Promise<Image>> {
-  const stored = await evaluate(compute, { source: check.actual.source, steps: [] });
+export async function twinLoader(evaluator: Evaluator, check: Check): Promise<(recipe: Recipe) => Promise<Image>> {
+  const stored = await evaluator.evaluate({ source: check.actual.source, steps: [] });
   return (recipe) =>
     recipe !== check.mask && (recipe === check.actual || stored.file?.raw === undefined)
-      ? applySteps(compute, stored, recipe.steps)
-      : evaluate(compute, recipe);
+      ? evaluator.apply(stored, recipe.steps)
+      : evaluator.evaluate(recipe);
 }

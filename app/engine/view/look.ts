@@ -1,4 +1,6 @@
 // Decides how an image's samples become colours.
+
+import { LRUCache } from 'lru-cache';
 import { type ColourMatrix, triple, ycbcrToRgbMatrix } from '../../model/colour.ts';
 import { colourAt } from '../../model/colour-maps.ts';
 import type { ColourMap, Display } from '../../model/display.ts';
@@ -7,15 +9,17 @@ import {
   channelOf,
   depthOf,
   hasChannel,
+  type ImageInfo,
   nominalRangeOf,
   RGB,
   sampleTypeOf,
   YCBCR,
 } from '../../model/image.ts';
 import { type Interval, isFloat, isSigned } from '../../model/samples.ts';
-import type { Image } from '../../runtime/addon.ts';
-import type { Compute } from '../../runtime/compute.ts';
 import { finiteRange } from '../../runtime/planes.ts';
+import type { Evaluator } from '../evaluator.ts';
+import type { Node } from '../graph.ts';
+import { unmadeResize } from './cells.ts';
 
 export interface Look {
   /** One channel or three. */
@@ -28,9 +32,8 @@ export interface Look {
 
 /** A multiple of 255 steps, so that 8-bit codes reach the screen unchanged. */
 export const PALETTE_SIZE = 255 * 16 + 1;
-const KEPT_PALETTES = 16;
 
-const palettes = new Map<string, Uint8Array>();
+const palettes = new LRUCache<string, Uint8Array>({ max: 16 });
 
 export function paletteOf(map: ColourMap, gamma: number): Uint8Array {
   const key = `${map} ${gamma}`;
@@ -38,19 +41,20 @@ export function paletteOf(map: ColourMap, gamma: number): Uint8Array {
   if (!palette) {
     palette = new Uint8Array(4 * PALETTE_SIZE).fill(255);
     for (let i = 0; i < PALETTE_SIZE; i++) palette.set(colourAt(map, i / (PALETTE_SIZE - 1), gamma), 4 * i);
-    if (palettes.size >= KEPT_PALETTES) palettes.clear();
     palettes.set(key, palette);
   }
   return palette;
 }
 
-async function dataRange(compute: Compute, image: Image, names: readonly string[]): Promise<Interval> {
+/** Of the whole result, or of what a last resize starts from, so that the look stays while the view moves. */
+async function dataRange({ compute, puller }: Evaluator, node: Node, names: readonly string[]): Promise<Interval> {
+  const image = await puller.pull(compute, unmadeResize(node)?.input ?? node);
   const ends: number[] = [];
   for (const name of names) ends.push(...((await finiteRange(compute, channelOf(image, name))) ?? []));
   return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 1];
 }
 
-function shownChannels(image: Image, { channel }: Display): readonly string[] {
+function shownChannels(image: ImageInfo, { channel }: Display): readonly string[] {
   if (channel !== undefined && hasChannel(image, channel)) return [channel];
   const named = [RGB, YCBCR].find((names) => names.every((name) => hasChannel(image, name)));
   const all = channelNames(image);
@@ -58,28 +62,29 @@ function shownChannels(image: Image, { channel }: Display): readonly string[] {
 }
 
 /** What the three shown channels mean as red, green and blue, on the scale of the samples. */
-function mixOf(image: Image, channels: readonly string[]): ColourMatrix {
+function mixOf(image: ImageInfo, channels: readonly string[]): ColourMatrix {
   if (channels !== YCBCR) return triple((c) => [...triple((i) => Number(i === c)), 0]);
   const depth = depthOf(image);
-  if (image.colour.model === 'ycbcr') return ycbcrToRgbMatrix(image.colour, { rgb: depth, ycbcr: depth });
+  if (image.meaning.model === 'ycbcr') return ycbcrToRgbMatrix(image.meaning, { rgb: depth, ycbcr: depth });
   // In a difference, luma shows as grey, Cb as blue and Cr as red.
   return triple((c) => [1, Number(c === 2), Number(c === 0), 0]);
 }
 
 /** The black and white points that suit the image. Those of signed errors and distances lie either side of 0. */
 async function suitedRange(
-  compute: Compute,
-  image: Image,
+  evaluator: Evaluator,
+  node: Node,
   channels: readonly string[],
   display: Display,
 ): Promise<{ range: Interval; signed: boolean }> {
+  const image = node.info;
   const type = sampleTypeOf(image);
   const nominal = nominalRangeOf(image);
-  const measure = image.role === 'difference' || image.role === 'distance';
-  const unbounded = image.colour.model === 'data' || isSigned(type) || (isFloat(type) && channels.length === 1);
+  const measure = image.meaning.kind === 'difference' || image.meaning.kind === 'distance';
+  const unbounded = image.meaning.model === 'data' || isSigned(type) || (isFloat(type) && channels.length === 1);
   if (!measure && !unbounded && !display.autoRange) return { range: nominal, signed: false };
-  const everything = image.role === 'difference' && display.channel === undefined;
-  const [low, high] = await dataRange(compute, image, everything ? channelNames(image) : channels);
+  const everything = image.meaning.kind === 'difference' && display.channel === undefined;
+  const [low, high] = await dataRange(evaluator, node, everything ? channelNames(image) : channels);
   if (measure) {
     const most = Math.max(-low, high) || 1;
     const signed = low < 0 || isSigned(type);
@@ -89,16 +94,17 @@ async function suitedRange(
   return { range: (fitsNominal && !display.autoRange) || low === high ? nominal : [low, high], signed: false };
 }
 
-export async function lookOf(compute: Compute, image: Image, display: Display): Promise<Look> {
+export async function lookOf(evaluator: Evaluator, node: Node, display: Display): Promise<Look> {
+  const image = node.info;
   const channels = shownChannels(image, display);
-  const { range: suited, signed } = await suitedRange(compute, image, channels, display);
+  const { range: suited, signed } = await suitedRange(evaluator, node, channels, display);
   const given: Interval = [display.black ?? suited[0], display.white ?? suited[1]];
   const pivot = signed ? (given[0] + given[1]) / 2 : given[0];
   const exposed = (value: number): number => pivot + (value - pivot) / 2 ** display.exposure;
   const [black, white] = [exposed(given[0]), exposed(given[1])];
   const gain = 1 / (white - black || 1e-30);
   const mix = mixOf(image, channels);
-  const suitedMap = signed ? 'diverging' : image.role === 'distance' ? 'perceptual' : 'grey';
+  const suitedMap = signed ? 'diverging' : image.meaning.kind === 'distance' ? 'perceptual' : 'grey';
   return {
     channels,
     matrix: triple((c) => [...triple((i) => mix[c][i] * gain), (mix[c][3] - black) * gain]),

@@ -17,9 +17,11 @@ import type { Frame, Query } from '../../model/queries.ts';
 import { addon, type RenderLayer } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { combine, onlyChannel } from '../../runtime/planes.ts';
-import type { Session } from '../session.ts';
+import type { Evaluator } from '../evaluator.ts';
+import type { Node } from '../graph.ts';
+import { type Cells, exactCells, sampleCells } from './cells.ts';
+import { shownInfo } from './describe.ts';
 import { lookOf, PALETTE_SIZE, paletteOf } from './look.ts';
-import { type Cells, exactCells, type Subject, sampleCells, subjectOf } from './subject.ts';
 
 /** One axis of a viewport. */
 interface Line {
@@ -59,20 +61,20 @@ function cellsFor(
 }
 
 async function layersOf(
-  session: Session,
-  subject: Subject,
+  evaluator: Evaluator,
+  node: Node,
   names: string[],
   query: Query<'render'>,
   screen: Pair<Span>,
 ): Promise<Map<string, RenderLayer>> {
   const layers = new Map<string, RenderLayer>();
-  for (const [planeIndex, info] of subject.info.planes.entries()) {
+  for (const [planeIndex, info] of node.info.planes.entries()) {
     if (!info.channels.some((name) => names.includes(name))) continue;
     const [x, y] = perAxis((axis) => cellsFor(lineOf(query.viewport, axis), screen[axis], info, axis));
-    const plane = await sampleCells(session, subject, planeIndex, [x.cells, y.cells]);
-    const [columns, rows] = [session.compute.table(x.shown), session.compute.table(y.shown)];
+    const plane = await sampleCells(evaluator, node, planeIndex, [x.cells, y.cells]);
+    const [columns, rows] = [evaluator.compute.table(x.shown), evaluator.compute.table(y.shown)];
     for (const [index, name] of info.channels.entries()) {
-      const legal = query.display.flagIllegal ? legalRangeOf(subject.info, name) : ([-Infinity, Infinity] as const);
+      const legal = query.display.flagIllegal ? legalRangeOf(node.info, name) : ([-Infinity, Infinity] as const);
       layers.set(name, { source: { ...plane, index }, columns, rows, legal });
     }
   }
@@ -90,13 +92,13 @@ async function withErrorsOf(compute: Compute, layer: RenderLayer, hidden: Render
   return { ...layer, source };
 }
 
-export async function render(session: Session, query: Query<'render'>): Promise<Frame> {
+export async function render(evaluator: Evaluator, query: Query<'render'>): Promise<Frame> {
   const began = performance.now();
-  const { compute } = session;
+  const { compute } = evaluator;
   const { display, viewport } = query;
-  const subject = await subjectOf(session, query.recipe);
-  const { info } = subject;
-  const { channels, matrix, range, colourMap } = await lookOf(compute, subject.image, display);
+  const node = await evaluator.plan(query.recipe);
+  const info = shownInfo(evaluator, node);
+  const { channels, matrix, range, colourMap } = await lookOf(evaluator, node, display);
   const screen = perAxis((axis) =>
     overlap(onScreen(lineOf(viewport, axis), [0, extentOf(info, axis)]), [0, extentOf(viewport, axis)]),
   );
@@ -116,10 +118,10 @@ export async function render(session: Session, query: Query<'render'>): Promise<
 
   const whole = display.channel === undefined;
   const blends =
-    whole && display.alpha && info.colour.model !== 'data' && hasChannel(info, ALPHA) && !channels.includes(ALPHA);
+    whole && display.alpha && info.meaning.model !== 'data' && hasChannel(info, ALPHA) && !channels.includes(ALPHA);
   const hidden =
-    whole && info.role === 'difference' ? channelNames(info).filter((name) => !channels.includes(name)) : [];
-  const byName = await layersOf(session, subject, [...channels, ...hidden, ...(blends ? [ALPHA] : [])], query, screen);
+    whole && info.meaning.kind === 'difference' ? channelNames(info).filter((name) => !channels.includes(name)) : [];
+  const byName = await layersOf(evaluator, node, [...channels, ...hidden, ...(blends ? [ALPHA] : [])], query, screen);
   const layerOf = (name: string): RenderLayer => byName.get(name) as RenderLayer;
   const layers: RenderLayer[] = [];
   for (const name of channels) layers.push(await withErrorsOf(compute, layerOf(name), hidden.map(layerOf)));
@@ -140,7 +142,7 @@ export async function render(session: Session, query: Query<'render'>): Promise<
     palette: compute.table(paletteOf(colourMap ?? 'grey', display.gamma)),
     paletteSize: PALETTE_SIZE,
     flagNonFinite: display.flagNonFinite,
-    contour: display.contour ?? info.role === 'distance',
+    contour: display.contour ?? info.meaning.kind === 'distance',
     isoSpacing: display.isoSpacing,
     written: [left, top, right, bottom],
     target,

@@ -42,7 +42,7 @@ function wordingOf(order: readonly string[]): Wording {
 function reordered({ channels, images, info }: Evidence): Proposal[] {
   const withAlpha = hasChannel(images.actual, ALPHA) && hasChannel(images.reference, ALPHA);
   const rgbOrders = ['bgr', 'gbr', 'brg', 'grb', 'rbg', ...(withAlpha ? ['argb', 'abgr', 'gbar'] : [])];
-  const isRgb = info.colour.model === 'rgb';
+  const isRgb = info.meaning.model === 'rgb';
   const names = isRgb ? [...RGB, ALPHA] : ['y', 'cb', 'cr'];
   const named = (name: string | undefined): Evidence['channels'][number] =>
     channels.find((channel) => channel.name === name) as never;
@@ -61,8 +61,8 @@ function reordered({ channels, images, info }: Evidence): Proposal[] {
 /** The swap was made in the other colour model, before the conversion that gave these images. */
 function swappedBefore(evidence: Evidence): Proposal[] {
   const { info } = evidence;
-  const inRgb = info.colour.model === 'ycbcr';
-  const range = info.colour.model === 'ycbcr' ? info.colour.range : 'limited';
+  const inRgb = info.meaning.model === 'ycbcr';
+  const range = info.meaning.model === 'ycbcr' ? info.meaning.range : 'limited';
   const mistakes = (['bt601', 'bt709', 'bt2020'] as const).map((matrix) => {
     const swap = roundTrip(info, { matrix, range }, { matrix, range }, SWAPS[inRgb ? 'rgb' : 'ycbcr']);
     return { ...(inRgb ? RED_AND_BLUE : CB_AND_CR), actual: swap, reference: swap };
@@ -75,8 +75,8 @@ export const channelOrder: Suspect = {
   pointwise: true,
   least: 0.5,
   propose(evidence) {
-    const { model } = evidence.info.colour;
-    if (![evidence.images.actual.colour.model, model].every((each) => each === 'rgb' || each === 'ycbcr')) return [];
+    const { model } = evidence.info.meaning;
+    if (![evidence.images.actual.meaning.model, model].every((each) => each === 'rgb' || each === 'ycbcr')) return [];
     return [...reordered(evidence), ...(colourNames(evidence.info) ? swappedBefore(evidence) : [])];
   },
 };

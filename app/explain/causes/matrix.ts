@@ -10,8 +10,8 @@ export const matrix: Suspect = {
   propose(evidence) {
     const { info } = evidence;
     if (!colourNames(info)) return [];
-    const coded = info.colour.model === 'ycbcr';
-    const range = info.colour.model === 'ycbcr' ? info.colour.range : 'limited';
+    const coded = info.meaning.model === 'ycbcr';
+    const range = info.meaning.model === 'ycbcr' ? info.meaning.range : 'limited';
     const mistakes = MATRICES.flatMap((expected) =>
       MATRICES.filter((used) => used !== expected).map((used) => ({
         reference: roundTrip(info, { matrix: expected, range }, { matrix: used, range }),

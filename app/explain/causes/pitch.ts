@@ -1,9 +1,9 @@
 import { rowBytes } from '../../model/image.ts';
 import { bytesPerSample, type Samples } from '../../model/samples.ts';
+import { rowsAtPitch } from '../../model/steps/corrections.ts';
 import { step } from '../../model/steps.ts';
 import type { Plane } from '../../runtime/addon.ts';
 import { cropPlane, readPlane } from '../../runtime/planes.ts';
-import { rowsAtPitch } from '../../steps/correct.ts';
 import { type Evidence, sampledError, varianceOf } from '../evidence.ts';
 import { otherSide, type Proposal, SIDES, type Side, type Suspect, signed } from '../suspect.ts';
 

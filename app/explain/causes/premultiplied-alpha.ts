@@ -13,7 +13,7 @@ export const premultipliedAlpha: Suspect = {
   least: 0.6,
   propose: ({ images, info }) =>
     SIDES.filter((side) => hasChannel(images[side], ALPHA)).flatMap((side) => ({
-      ...(info.colour.model === 'ycbcr' && { view: [step('rgb', {})] }),
+      ...(info.meaning.model === 'ycbcr' && { view: [step('rgb', {})] }),
       side,
       steps: [step('premultiply', {})],
       finding: FINDINGS[side],

@@ -36,7 +36,7 @@ function squeezes({ info, colours }: Evidence): Line[] {
 /** Every channel alike, as when RGB or a single plane is rescaled. */
 function ofLevels(evidence: Evidence): Proposal[] {
   const { info, images, saturate } = evidence;
-  if (info.colour.model === 'ycbcr') return [];
+  if (info.meaning.model === 'ycbcr') return [];
   return squeezes(evidence).flatMap((squeeze) =>
     [squeeze, inverse(squeeze)].flatMap((line) =>
       eitherWay(
@@ -61,7 +61,7 @@ function ofCoding(evidence: Evidence): Proposal[] {
   const mistakes = matrices.flatMap(([expected, used]) =>
     (['limited', 'full'] as const).map((levels): AffineMistake => {
       const other = levels === 'full' ? 'limited' : 'full';
-      const [first, second] = info.colour.model === 'rgb' ? ([levels, other] as const) : ([other, levels] as const);
+      const [first, second] = info.meaning.model === 'rgb' ? ([levels, other] as const) : ([other, levels] as const);
       const out = { matrix: expected, range: first } as const;
       const back = { matrix: used, range: second } as const;
       const { finding, hint, parameters } = WORDINGS[levels];

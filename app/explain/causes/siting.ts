@@ -44,7 +44,7 @@ function sampled({ channels }: Evidence, weights: Weights): Values {
 }
 
 function splitOf(evidence: Evidence): Split | undefined {
-  const { model } = evidence.info.colour;
+  const { model } = evidence.info.meaning;
   if (model === 'ycbcr') return { matrix: 'bt601', luma: [['y', 1]], chroma: [[['cb', 1]], [['cr', 1]]] };
   const splits = model === 'rgb' ? (['bt601', 'bt709', 'bt2020'] as const).map(splitOfRgb) : [];
   return leastBy(splits, ({ luma }) => momentsOf([sampled(evidence, luma)]).meanSquaredError);
@@ -56,7 +56,7 @@ export const siting: Suspect = {
   least: LEAST,
   async propose(evidence) {
     const { pair, info, images } = evidence;
-    const split = images.actual.colour.model === info.colour.model && splitOf(evidence);
+    const split = images.actual.meaning.model === info.meaning.model && splitOf(evidence);
     if (!split) return [];
     const chroma = split.chroma.map((weights) => ({ weights, ...sampled(evidence, weights) }));
     const lumaError = momentsOf([sampled(evidence, split.luma)]).meanSquaredError;

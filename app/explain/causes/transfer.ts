@@ -17,7 +17,7 @@ const curveStep = (curve: CurveName, direction: Direction): ImageStep => step('t
 
 /** The power that takes the reference's mid-tones to the actual ones, by least squares weighted back to sample values. */
 function fitPower({ colours, info }: Evidence): number | undefined {
-  const limited = 'range' in info.colour && info.colour.range === 'limited';
+  const limited = 'range' in info.meaning && info.meaning.range === 'limited';
   const [black, white] = limited ? legalCodes('luma', depthOf(info)) : [0, nominalRangeOf(info)[1]];
   let [products, squares] = [0, 0];
   const tones = new Set<number>();
@@ -86,7 +86,7 @@ export const transfer: Suspect = {
         proposals.push(evidence.code ? { ...proposal, steps: [into, ...proposal.steps, back] } : proposal);
       }
     }
-    if (evidence.info.colour.model !== 'ycbcr' || !colourNames(evidence.info)) return proposals;
+    if (evidence.info.meaning.model !== 'ycbcr' || !colourNames(evidence.info)) return proposals;
     // A curve applied to RGB changes chroma as well.
     return [...proposals, ...proposals.map((proposal) => ({ ...proposal, view: [step('rgb', {})] }))];
   },

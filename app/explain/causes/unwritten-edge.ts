@@ -57,7 +57,7 @@ function isUnwritten(line: Line, other: Line, side: Side, { peak, info }: Eviden
   const differing = line.values.filter((value, i) => !Object.is(value, other.values[i])).length;
   if (differing < LEAST_DIFFERING * line.values.length) return false;
   if (!isConstant(line)) return roughnessOf(line) > Math.max(peak / 6, 3 * roughnessOf(other));
-  const isZero = line.values.slice(0, info.colour.model === 'rgb' ? Math.min(line.channels, 3) : 1).every((v) => !v);
+  const isZero = line.values.slice(0, info.meaning.model === 'rgb' ? Math.min(line.channels, 3) : 1).every((v) => !v);
   return isZero || (side === 'actual' && !isConstant(other));
 }
 

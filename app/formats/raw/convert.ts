@@ -14,17 +14,19 @@ import {
   subsamplingOf,
   summarise,
 } from '../../model/image.ts';
+import { type Note, note } from '../../model/notes.ts';
 import { type Field, sampleTypeFor } from '../../model/raw/fields.ts';
 import { parseLayout, pixelFormat } from '../../model/raw/layout.ts';
 import { chromaOf, fieldsOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import { fullDepth, isFloat, isSigned, nominalRange, type SampleType } from '../../model/samples.ts';
+import { LUMA } from '../../model/steps/plane.ts';
 import { step } from '../../model/steps.ts';
 import type { Image } from '../../runtime/addon.ts';
 import { modelOf } from '../../runtime/arrays.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { arrange, fill, interleave } from '../../runtime/planes.ts';
 import { toRgb, toYcbcr } from '../../steps/colour.ts';
-import { LUMA, takePlane } from '../../steps/plane.ts';
+import { takePlane } from '../../steps/plane.ts';
 import { convert } from '../../steps/samples.ts';
 import { formatInterval, holdsWideIntegers, rangeBeyondNominal } from '../write/clipping.ts';
 import { channelsOf } from './frame.ts';
@@ -41,9 +43,9 @@ export function holdsAsItIs(format: PixelFormat, image: Image): boolean {
   const model = modelOf(channels);
   // Only video formats can hold the difference of two subsampled images.
   const sameModel =
-    model === image.colour.model || (image.colour.model === 'data' && (model !== 'ycbcr' || isSubsampled(image)));
+    model === image.meaning.model || (image.meaning.model === 'data' && (model !== 'ycbcr' || isSubsampled(image)));
   const sameAlpha =
-    image.colour.model === 'data' || channels.includes(ALPHA) === hasChannel(image, ALPHA) || channels.length === 1;
+    image.meaning.model === 'data' || channels.includes(ALPHA) === hasChannel(image, ALPHA) || channels.length === 1;
   return (
     sameModel &&
     sameAlpha &&
@@ -58,7 +60,7 @@ export function holdsAsItIs(format: PixelFormat, image: Image): boolean {
 export function remedyFor(image: Image, format: string): string {
   const [first, ...others] = channelNames(image);
   const hasNoColour =
-    image.colour.model === 'data' && others.length > 0 && modelOf(channelsOf(pixelFormat(format))) === 'ycbcr';
+    image.meaning.model === 'data' && others.length > 0 && modelOf(channelsOf(pixelFormat(format))) === 'ycbcr';
   return hasNoColour ? `pick one channel with --plane ${first}` : `convert it with --to ${format}`;
 }
 
@@ -71,22 +73,22 @@ export function renamedFor(format: PixelFormat, image: Image): Image {
 }
 
 async function toVideo(compute: Compute, image: Image, format: PixelFormat): Promise<Image> {
-  const stored = image.colour.model === 'ycbcr' ? image.colour : undefined;
+  const stored = image.meaning.model === 'ycbcr' ? image.meaning : undefined;
   const chromaStays = stored && String(chromaOf(format)) === String(subsamplingOf(image));
   const subsampling = chromaStays ? undefined : subsamplingName(chromaOf(format));
   if (!chromaStays && !subsampling)
-    throw new UserError(`--to ${format.name}: that subsampling can be read, but not made.`);
+    throw new UserError('invalid', `--to ${format.name}: that subsampling can be read, but not made.`);
   // Chroma that stays in its place must not be filtered, whatever its siting.
-  const source: Image = chromaStays ? { ...image, colour: { ...stored, siting: 'centre' } } : image;
+  const source: Image = chromaStays ? { ...image, meaning: { ...stored, siting: 'centre' } } : image;
   const range = format.fullRange ? 'full' : undefined;
   const result = await toYcbcr(compute, source, step('ycbcr', { subsampling, range, depth: storageOf(format).depth }));
-  if (result.colour.model !== 'ycbcr') return result;
+  if (result.meaning.model !== 'ycbcr') return result;
   return {
     ...result,
-    colour: {
-      ...result.colour,
+    meaning: {
+      ...result.meaning,
       standsForRgb: false,
-      ...(stored && { siting: stored.siting, assumed: stored.assumed }),
+      ...(stored && { siting: stored.siting, origins: stored.origins }),
     },
   };
 }
@@ -97,10 +99,13 @@ async function toModel(compute: Compute, image: Image, format: PixelFormat): Pro
   const { type, depth } = storageOf(format);
   if (model === 'ycbcr') return toVideo(compute, image, format);
   const sameCount = names.length === channelNames(image).length;
-  if (model === image.colour.model || (sameCount && image.colour.model === 'data')) return image;
-  if (model === 'data' || image.colour.model === 'data') {
-    if (sameCount && image.colour.model !== 'ycbcr') return image;
-    throw new UserError(`--to ${format.name} cannot be made of ${summarise(image)}; pick one channel with --plane.`);
+  if (model === image.meaning.model || (sameCount && image.meaning.model === 'data')) return image;
+  if (model === 'data' || image.meaning.model === 'data') {
+    if (sameCount && image.meaning.model !== 'ycbcr') return image;
+    throw new UserError(
+      'invalid',
+      `--to ${format.name} cannot be made of ${summarise(image)}; pick one channel with --plane.`,
+    );
   }
   if (model === 'rgb')
     return toRgb(compute, image, step('rgb', { depth: isSigned(type) ? undefined : (depth ?? 'float') }));
@@ -112,7 +117,7 @@ async function toModel(compute: Compute, image: Image, format: PixelFormat): Pro
 /** Drops alpha, or adds an opaque one. */
 async function withAlpha(compute: Compute, image: Image, wanted: boolean): Promise<Image> {
   const lone = channelNames(image).length === 1 && !wanted;
-  if (hasChannel(image, ALPHA) === wanted || lone || image.colour.model === 'data') return image;
+  if (hasChannel(image, ALPHA) === wanted || lone || image.meaning.model === 'data') return image;
   if (wanted) {
     const alpha = compute.plane({
       width: image.width,
@@ -131,17 +136,17 @@ async function withAlpha(compute: Compute, image: Image, wanted: boolean): Promi
 
 export interface Converted {
   image: Image;
-  notes: string[];
+  notes: Note[];
 }
 
 /** Depths are rescaled, black to black and white to white. Integers of 32 or 64 bits, in or out, keep their values. */
 export async function convertTo(compute: Compute, given: Image, format: PixelFormat): Promise<Converted> {
-  if (given.colour.model !== 'ycbcr' && holdsAsItIs(format, given))
+  if (given.meaning.model !== 'ycbcr' && holdsAsItIs(format, given))
     return { image: renamedFor(format, given), notes: [] };
   const storage = storageOf(format);
   const isWhole = holdsWideIntegers(given);
   // Floats with a depth are codes of that depth, which need no rescaling.
-  const image = isWhole ? { ...given, colour: { ...given.colour, depth: storage.depth } } : given;
+  const image = isWhole ? { ...given, meaning: { ...given.meaning, depth: storage.depth } } : given;
   const keepsValues =
     (isWhole && isSigned(storage.type)) ||
     fieldsOf(format).some(({ word, bits }) => !bits && /^[ui](32|64)$/.test(word));
@@ -154,7 +159,10 @@ export async function convertTo(compute: Compute, given: Image, format: PixelFor
     image: renamedFor(format, await withAlpha(compute, stored, channelsOf(format).includes(ALPHA))),
     notes: clips
       ? [
-          `--to ${format.name} clipped values that run from ${formatInterval(beyond)}, as it spans only ${formatInterval(kept)}.`,
+          note(
+            'converted',
+            `--to ${format.name} clipped values that run from ${formatInterval(beyond)}, as it spans only ${formatInterval(kept)}.`,
+          ),
         ]
       : [],
   };
@@ -167,10 +175,11 @@ export async function convertForContainer(
   to: string,
 ): Promise<Converted & { order?: string[] | undefined }> {
   const { format: name, ...padding } = parseLayout(to, '--to');
-  if (Object.keys(padding).length > 0) throw new UserError(`--to ${to}: only a raw output takes a size or padding.`);
+  if (Object.keys(padding).length > 0)
+    throw new UserError('invalid', `--to ${to}: only a raw output takes a size or padding.`);
   const format = pixelFormat(name);
   if (fieldsOf(format).some(({ bits, depth }) => bits < depth))
-    throw new UserError(`--to ${to}: only a raw output can hold its bit fields.`);
+    throw new UserError('invalid', `--to ${to}: only a raw output can hold its bit fields.`);
   const isPackedRgb = format.regions.length === 1 && modelOf(channelsOf(format)) === 'rgb';
   return { ...(await convertTo(compute, image, format)), order: isPackedRgb ? channelsOf(format) : undefined };
 }

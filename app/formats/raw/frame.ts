@@ -2,7 +2,9 @@
 
 import { DEFAULT_CODING, type YcbcrCoding } from '../../model/colour.ts';
 import { UserError } from '../../model/errors.ts';
-import { type Colour, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
+import { nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
+import { type Meaning, meaningOf, withFacts, ycbcrMeaning } from '../../model/meaning.ts';
+import { type Note, note } from '../../model/notes.ts';
 import type { Plan } from '../../model/raw/layout.ts';
 import { chromaOf, FILLER, fieldsOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import type { Image } from '../../runtime/addon.ts';
@@ -14,17 +16,14 @@ import { type Packed, packPlanes, unpackPlanes } from '../packing.ts';
 
 export const channelsOf = (format: PixelFormat): string[] => fieldsOf(format).map(({ channel }) => channel);
 
-function colourFor(format: PixelFormat, given: Partial<YcbcrCoding>): Colour {
+function colourFor(format: PixelFormat, given: Partial<YcbcrCoding>): Meaning {
   const model = modelOf(channelsOf(format));
   const { depth } = format;
-  if (model === 'grey') return { model, depth, ...(given.range && { range: given.range }) };
-  if (model !== 'ycbcr') return { model, depth };
-  const stated: Partial<YcbcrCoding> = { ...given, ...(format.fullRange && { range: 'full' }) };
-  const subsampled = chromaOf(format).some((factor) => factor > 1);
-  const assumed = (['matrix', 'range', 'siting'] as const).filter(
-    (key) => !stated[key] && (subsampled || key !== 'siting'),
-  );
-  return { model, depth, ...DEFAULT_CODING, ...stated, assumed };
+  if (model !== 'ycbcr') return meaningOf(model, 'file', { depth, range: model === 'grey' ? given.range : undefined });
+  // Without subsampling there is no siting to guess.
+  const siting = chromaOf(format).some((factor) => factor > 1) ? undefined : DEFAULT_CODING.siting;
+  const stated = { siting, ...given, ...(format.fullRange && { range: 'full' as const }) };
+  return withFacts(ycbcrMeaning('guess', DEFAULT_CODING), 'file', { kind: 'colour', depth, ...stated });
 }
 
 function paddingNote(path: string, format: PixelFormat): string {
@@ -41,17 +40,17 @@ export async function readFrame(
   plan: Plan,
   position: number,
   coding: Partial<YcbcrCoding> = {},
-): Promise<Loaded & { notes: string[] }> {
+): Promise<Loaded & { notes: readonly Note[] }> {
   const memory = await file.memory(compute, position, plan.neededBytes);
   const { planes, paddingSet } = await unpackPlanes(compute, memory, plan.planes);
   const { width, height } = planes[0] as Image['planes'][0];
   const isMasked = paddingSet && fieldsOf(plan.format).some(({ bits }) => bits > 0);
-  const notes = paddingSet ? [paddingNote(file.path, plan.format)] : [];
+  const notes = paddingSet ? [note('reading', paddingNote(file.path, plan.format))] : [];
   return {
     width,
     height,
     planes,
-    colour: colourFor(plan.format, coding),
+    meaning: colourFor(plan.format, coding),
     notes,
     ...(isMasked && { maskedFrame: { position, bytes: plan.neededBytes } }),
   };
@@ -72,6 +71,7 @@ export async function packFrame(compute: Compute, image: Image, plan: Plan, path
   }
   const packed = await packPlanes(compute, { ...image, planes }, plan.withFiller, plan.frameBytes);
   const rounds = fieldsOf(plan.format)[0]?.word === 'f16';
-  if (packed.inexact && !rounds) throw new UserError(`${path}: some samples do not fit ${plan.format.name}.`);
+  if (packed.inexact && !rounds)
+    throw new UserError('invalid', `${path}: some samples do not fit ${plan.format.name}.`);
   return packed;
 }

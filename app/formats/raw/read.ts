@@ -1,6 +1,7 @@
 import { UserError } from '../../model/errors.ts';
 import type { Point } from '../../model/geometry.ts';
 import type { FileInfo } from '../../model/image.ts';
+import { note } from '../../model/notes.ts';
 import type { StoredSample } from '../../model/queries.ts';
 import { byteOf, bytesPerWord } from '../../model/raw/fields.ts';
 import { countFrames, formatRaw, parseRaw, planLayout, settleStep } from '../../model/raw/layout.ts';
@@ -23,6 +24,7 @@ export async function readRaw(
   const text = formatRaw(layout);
   if (frames < 1) {
     throw new UserError(
+      'invalid',
       `${file.path} has ${file.size} bytes, but one frame of ${text} needs ${plan.start + plan.neededBytes}.`,
     );
   }
@@ -33,7 +35,17 @@ export async function readRaw(
         `${file.path} does not divide into frames of ${text}: ${leftOver} bytes are left over after ${frames} of ${plan.frameBytes} bytes.`,
       ]
     : [];
-  return { ...loaded, frames, unreadBytes: leftOver, raw: text, notes: [...found.notes, ...uneven, ...loaded.notes] };
+  return {
+    ...loaded,
+    frames,
+    unreadBytes: leftOver,
+    raw: text,
+    notes: [
+      ...found.notes.map((text) => note('assumed', text)),
+      ...uneven.map((text) => note('unread', text)),
+      ...loaded.notes,
+    ],
+  };
 }
 
 export async function locateRawSample(

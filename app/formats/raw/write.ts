@@ -4,6 +4,7 @@ import { UserError } from '../../model/errors.ts';
 import { RAW_EXTENSIONS } from '../../model/extensions.ts';
 import { formatSize, sameSize } from '../../model/geometry.ts';
 import { channelNames, depthOf, planesAreFullSize, sampleTypeOf, summarise } from '../../model/image.ts';
+import { note } from '../../model/notes.ts';
 import { formatRaw, parseLayout, pixelFormat, planLayout } from '../../model/raw/layout.ts';
 import { hintsIn } from '../../model/raw/names.ts';
 import { fieldsOf, findPixelFormat, PIXEL_FORMAT_GROUPS, type PixelFormat } from '../../model/raw/pixel-formats.ts';
@@ -19,7 +20,7 @@ export function firstHolding(names: readonly string[], image: Image): PixelForma
   const isWhole = (format: PixelFormat): boolean =>
     fieldsOf(format).every(({ word, bits, depth }) => (bits ? bits === depth : word === sampleTypeOf(image)));
   const rangeFits = ({ fullRange }: PixelFormat): boolean =>
-    !fullRange || ('range' in image.colour && image.colour.range === 'full');
+    !fullRange || ('range' in image.meaning && image.meaning.range === 'full');
   for (const name of names) {
     const format = pixelFormat(name);
     if (holdsAsItIs(format, image) && isWhole(format) && rangeFits(format)) return format;
@@ -35,21 +36,21 @@ function formatFor(image: Image, path: string): PixelFormat {
   const plain = `${sampleTypeOf(image)}${count > 1 ? `x${count}` : ''}`;
   const all = [...source, ...Object.values(PIXEL_FORMAT_GROUPS).flat()];
   // A name with a size will be read back by that name, so it must tell the truth.
-  const isOpen = named.length === 0 || (named.length > 1 && !size && image.colour.model === 'ycbcr');
+  const isOpen = named.length === 0 || (named.length > 1 && !size && image.meaning.model === 'ycbcr');
   const format = firstHolding(isOpen ? all : named, image);
   if (format) return format;
-  const isPlain = named.length === 0 && image.colour.model !== 'ycbcr' && planesAreFullSize(image);
+  const isPlain = named.length === 0 && image.meaning.model !== 'ycbcr' && planesAreFullSize(image);
   if (isPlain) return pixelFormat(plain, path);
   const wanted = named[0] ?? `yuv444p${(depthOf(image) ?? 16) > 8 ? '16le' : ''}`;
-  throw new UserError(`${path}: ${wanted} cannot hold ${summarise(image)}; ${remedyFor(image, wanted)}.`);
+  throw new UserError('invalid', `${path}: ${wanted} cannot hold ${summarise(image)}; ${remedyFor(image, wanted)}.`);
 }
 
 /** What a raw file cannot record, as the options that bring it back. */
-function assumptionsFor({ colour }: Image, format: PixelFormat): string {
-  if (colour.model !== 'ycbcr') return '';
+function assumptionsFor({ meaning }: Image, format: PixelFormat): string {
+  if (meaning.model !== 'ycbcr') return '';
   const read = { ...DEFAULT_CODING, ...(format.fullRange && { range: 'full' }) };
-  const lost = (['matrix', 'range', 'siting'] as const).filter((key) => colour[key] !== read[key]);
-  return lost.map((key) => ` --assume-${key} ${colour[key]}`).join('');
+  const lost = (['matrix', 'range', 'siting'] as const).filter((key) => meaning[key] !== read[key]);
+  return lost.map((key) => ` --assume-${key} ${meaning[key]}`).join('');
 }
 
 export async function prepareRaw(
@@ -65,12 +66,17 @@ export async function prepareRaw(
     : { image: renamedFor(format, given), notes: [] };
   const layout = { width: image.width, height: image.height, ...target, format: format.name };
   if (!sameSize(layout, image))
-    throw new UserError(`--to ${to} names another size than the image's ${formatSize(image)}.`);
+    throw new UserError('invalid', `--to ${to} names another size than the image's ${formatSize(image)}.`);
   const plan = planLayout(layout, '--to');
   const packed = await packFrame(compute, image, plan, path);
   return {
     ...framed(plan.start, packed),
-    notes: [...notes, `${path} reads back with --raw ${formatRaw(layout)}${assumptionsFor(image, format)}`],
+    notes: [
+      ...notes,
+      note('reads-back', `${path} reads back with --raw ${formatRaw(layout)}${assumptionsFor(image, format)}`, {
+        path,
+      }),
+    ],
   };
 }
 

@@ -139,12 +139,12 @@ export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
   const { width, height, bits } = header;
   const stored = await readStored(compute, file, header);
   const plane = bits <= 8 ? await withPalette(compute, stored.plane, file.head, header) : stored.plane;
-  const colour = colourOf(plane.channels, stored.depth > 8 ? stored.depth : undefined);
+  const meaning = colourOf(plane.channels, stored.depth > 8 ? stored.depth : undefined);
   return {
     width,
     height,
     planes: [plane],
-    colour,
+    meaning,
     tags: { 'stored as': `${bits}-bit ${bits <= 8 ? 'palette' : 'pixels'}` },
   };
 }

@@ -1,4 +1,5 @@
 import { type Pair, subsampledRect, wholeOf } from '../../model/geometry.ts';
+import { meaningOf } from '../../model/meaning.ts';
 import { interleaved, storedPlane } from '../../model/raw/fields.ts';
 import type { Plane } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
@@ -43,10 +44,10 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   planes.sort((a, b) => rank(a) - rank(b));
   const names = planes.flatMap(({ channels }) => channels);
   const subsampled = parts.some(({ across, down }) => across * down > 1);
-  const colour = subsampled ? ({ model: 'data' } as const) : colourOf(names);
-  const image = { width, height, planes, colour, notes: [] };
+  const meaning = subsampled ? meaningOf('data', 'file') : colourOf(names);
+  const image = { width, height, planes, meaning, notes: [] };
   return {
-    ...(colour.model === 'data' ? image : await arrange(compute, image, [names])),
+    ...(meaning.model === 'data' ? image : await arrange(compute, image, [names])),
     frames: facts.parts,
     colourTags: chromaticities ? { chromaticities } : {},
     tags: {

@@ -1,6 +1,8 @@
 import { subsamplingName } from '../../model/colour.ts';
 import { type Pair, subsampledRect, wholeOf } from '../../model/geometry.ts';
-import { RGB, YCBCR, type YcbcrColour } from '../../model/image.ts';
+import { RGB, YCBCR } from '../../model/image.ts';
+import { type YcbcrMeaning, ycbcrMeaning } from '../../model/meaning.ts';
+import { note } from '../../model/notes.ts';
 import type { Plane } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { codecs, type JpegFacts, owned } from '../codecs.ts';
@@ -9,12 +11,8 @@ import type { InputFile, Loaded } from '../input.ts';
 import { embeddedTags } from '../metadata.ts';
 import { colourOf } from '../packing.ts';
 
-const JFIF: YcbcrColour = {
-  model: 'ycbcr',
-  matrix: 'bt601',
-  range: 'full',
-  siting: 'centre',
-  assumed: [],
+const JFIF: YcbcrMeaning = {
+  ...ycbcrMeaning('file', { matrix: 'bt601', range: 'full', siting: 'centre' }),
   standsForRgb: true,
 };
 
@@ -53,9 +51,11 @@ export async function read(compute: Compute, { descriptor }: InputFile): Promise
     width: facts.width,
     height: facts.height,
     planes,
-    colour: facts.model === 'ycbcr' ? JFIF : colourOf(names),
+    meaning: facts.model === 'ycbcr' ? JFIF : colourOf(names),
     ...embeddedTags(facts),
     tags: { scans: facts.progressive ? 'progressive' : 'sequential' },
-    notes: names.includes('black') ? ["The inks are as stored; in Adobe's files 255 means no ink."] : [],
+    notes: names.includes('black')
+      ? [note('reading', "The inks are as stored; in Adobe's files 255 means no ink.")]
+      : [],
   };
 }

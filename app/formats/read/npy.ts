@@ -1,4 +1,5 @@
 import { checkSize } from '../../model/limits.ts';
+import { note } from '../../model/notes.ts';
 import { bytesPerWord, storedPlane, WORDS, type Word, wordField } from '../../model/raw/fields.ts';
 import { inFours, plainChannels } from '../../model/raw/pixel-formats.ts';
 import type { Compute } from '../../runtime/compute.ts';
@@ -96,9 +97,9 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   return {
     ...picture,
     planes,
-    colour: colourOf(names, dtype === 'b1' ? 1 : undefined),
+    meaning: colourOf(names, dtype === 'b1' ? 1 : undefined),
     ...rest,
-    notes: channelsFirst ? [...notes, axesNote] : notes,
+    notes: channelsFirst ? [...notes, note('assumed', axesNote)] : notes,
     frames: frames.count,
     tags: { dtype, shape: `(${shape.join(', ')})`, ...(header.fortran && { order: 'Fortran' }) },
   };

@@ -20,7 +20,7 @@ export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
     width,
     height,
     planes,
-    colour: colourOf(channels),
+    meaning: colourOf(channels),
     colourTags,
     ...file.restAfter(startFor(pitch * height) + pitch * height),
   };

@@ -1,5 +1,6 @@
 import { ALPHA, rowBytes } from '../../model/image.ts';
 import { checkSize } from '../../model/limits.ts';
+import { note } from '../../model/notes.ts';
 import type { Plane } from '../../runtime/addon.ts';
 import { usualChannels } from '../../runtime/arrays.ts';
 import type { Compute } from '../../runtime/compute.ts';
@@ -104,7 +105,7 @@ export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
     width,
     height,
     planes: [plane],
-    colour: colourOf(plane.channels),
+    meaning: colourOf(plane.channels),
     orientation,
     colourTags: { ...colourTags, ...colourTagsOf(chunks) },
     tags: {
@@ -113,6 +114,6 @@ export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
       ...(chunks.sBIT && { 'significant bits': chunks.sBIT.subarray(0, 4).join(' ') }),
     },
     ...(chunks.acTL && { unreadBytes: file.size }),
-    notes: chunks.acTL ? ['This PNG is animated; only its still picture is read.'] : [],
+    notes: chunks.acTL ? [note('unread', 'This PNG is animated; only its still picture is read.')] : [],
   };
 }

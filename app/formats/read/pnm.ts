@@ -77,14 +77,14 @@ export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
     return {
       ...picture,
       planes: [await applyPalette(compute, stored, WHITE_THEN_BLACK, 1)],
-      colour: colourOf(channels),
+      meaning: colourOf(channels),
     };
   }
   const depth = 32 - Math.clz32(scale);
   return {
     ...picture,
     planes: [stored],
-    colour: colourOf(channels, depth % 8 ? depth : undefined),
+    meaning: colourOf(channels, depth % 8 ? depth : undefined),
     tags: { maximum: String(scale) },
     colourTags: scale === 2 ** depth - 1 ? {} : { white: String(scale) },
   };

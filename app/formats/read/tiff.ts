@@ -1,4 +1,5 @@
 import { ALPHA, RGB } from '../../model/image.ts';
+import { note } from '../../model/notes.ts';
 import { bitStream, type Field, interleaved, storedPlane, WORDS } from '../../model/raw/fields.ts';
 import { inFours } from '../../model/raw/pixel-formats.ts';
 import { isFloat, nominalRange } from '../../model/samples.ts';
@@ -85,7 +86,7 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
     width,
     height,
     planes,
-    colour: colourOf(
+    meaning: colourOf(
       planes.flatMap((plane) => plane.channels),
       depth,
     ),
@@ -100,6 +101,6 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
       compression: facts.compression,
       'stored as': `${bits}-bit ${photometric === PALETTE ? 'palette' : 'samples'}`,
     },
-    notes: inverts && bits > 1 ? [`${file.path} stores white as 0, so its samples are inverted.`] : [],
+    notes: inverts && bits > 1 ? [note('reading', `${file.path} stores white as 0, so its samples are inverted.`)] : [],
   };
 }

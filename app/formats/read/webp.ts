@@ -13,7 +13,7 @@ export async function read(compute: Compute, { descriptor }: InputFile): Promise
     width,
     height,
     planes: [{ width, height, channels, type: 'u8', subsampling: [1, 1], offset: 0, ...(parts[0] as Rows) }],
-    colour: colourOf(channels),
+    meaning: colourOf(channels),
     ...embeddedTags(facts),
     tags: { compression: facts.lossless ? 'lossless' : 'lossy' },
   };

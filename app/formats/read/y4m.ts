@@ -1,5 +1,6 @@
 import type { Siting, YcbcrCoding } from '../../model/colour.ts';
 import { checkSize } from '../../model/limits.ts';
+import { note } from '../../model/notes.ts';
 import { planLayout } from '../../model/raw/layout.ts';
 import { findPixelFormat } from '../../model/raw/pixel-formats.ts';
 import type { Compute } from '../../runtime/compute.ts';
@@ -99,7 +100,7 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
     },
     notes: [
       ...loaded.notes,
-      ...(leftOver ? [`${file.path} has ${leftOver} bytes left over after its last whole frame.`] : []),
+      ...(leftOver ? [note('unread', `${file.path} has ${leftOver} bytes left over after its last whole frame.`)] : []),
     ],
   };
 }

@@ -1,6 +1,7 @@
 // What becomes of float samples that go into integers.
 
 import { nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
+import { isMeasure } from '../../model/meaning.ts';
 import { formatSample, type Interval, isFloat } from '../../model/samples.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
@@ -9,7 +10,7 @@ import { channelsOf, finiteRange } from '../../runtime/planes.ts';
 /** Whether the image is f64 only because its file had integers of 32 or 64 bits. */
 export const holdsWideIntegers = (image: Image): boolean =>
   sampleTypeOf(image) === 'f64' &&
-  !image.role &&
+  !isMeasure(image.meaning) &&
   /^[ui]([48]$|32|64)/.test(image.file?.tags.dtype ?? image.file?.raw ?? '');
 
 export const formatInterval = (interval: Interval): string => interval.map(formatSample).join(' to ');

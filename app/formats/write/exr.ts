@@ -9,7 +9,7 @@ const EXR: Capacity = { label: 'OpenEXR', types: ['f32'], anyNames: true };
 
 export async function prepare(compute: Compute, given: Image, path: string): Promise<Prepared> {
   const { image, channels: names, notes } = await fitTo(compute, given, EXR, path);
-  const lone = names.length === 1 && image.colour.model === 'grey';
+  const lone = names.length === 1 && image.meaning.model === 'grey';
   const channels = names.map((name) => ({
     name: lone ? 'Y' : name.replace(/^[rgbay]$/, (letter) => letter.toUpperCase()),
     samples: channelOf(image, name),

@@ -13,6 +13,7 @@ import {
   summarise,
   YCBCR,
 } from '../../model/image.ts';
+import { type Note, note } from '../../model/notes.ts';
 import { fullDepth, isFloat, isSigned, type SampleType } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
 import type { Image } from '../../runtime/addon.ts';
@@ -38,12 +39,12 @@ export interface Fitted {
   image: Image;
   /** In the order in which to store them. */
   channels: readonly string[];
-  notes: string[];
+  notes: Note[];
 }
 
 /** Containers store colour in one order, whatever the image's layout, with alpha last. */
 function usualOrder(image: Image): readonly string[] {
-  const colours = { rgb: RGB, ycbcr: YCBCR, grey: colourChannelNames(image), data: undefined }[image.colour.model];
+  const colours = { rgb: RGB, ycbcr: YCBCR, grey: colourChannelNames(image), data: undefined }[image.meaning.model];
   return colours ? [...colours, ...(hasChannel(image, ALPHA) ? [ALPHA] : [])] : channelNames(image);
 }
 
@@ -65,7 +66,7 @@ async function rangeAdvice(compute: Compute, image: Image, { types }: Capacity):
   const isWhole = holdsWideIntegers(image);
   const range = await rangeBeyondNominal(
     compute,
-    isWhole ? { ...image, colour: { ...image.colour, depth: 16 } } : image,
+    isWhole ? { ...image, meaning: { ...image.meaning, depth: 16 } } : image,
     isWhole ? 0 : OVERSHOOT,
   );
   if (!range) return undefined;
@@ -74,19 +75,21 @@ async function rangeAdvice(compute: Compute, image: Image, { types }: Capacity):
     { op: 'convert', type: 'u16', gain: Number(gain.toPrecision(7)), offset: Math.round(-gain * range[0]) },
   ]);
   const remedy =
-    image.role === 'distance' ? 'give --spread PIXELS for 8 bits' : `scale them with convert --steps '${scaling}'`;
+    image.meaning.kind === 'distance'
+      ? 'give --spread PIXELS for 8 bits'
+      : `scale them with convert --steps '${scaling}'`;
   return `, whose values run from ${formatInterval(range)}; write .npy or .tif, or ${remedy}`;
 }
 
 function otherFormats(image: Image): string[] {
-  if (image.colour.model === 'ycbcr') return ['write .y4m or .yuv'];
+  if (image.meaning.model === 'ycbcr') return ['write .y4m or .yuv'];
   if (planesAreFullSize(image)) return ['write .npy'];
   return isSigned(sampleTypeOf(image)) ? [] : ['write .y4m or .yuv'];
 }
 
 function advice(image: Image, capacity: Capacity): string {
   const names = usualOrder(image);
-  const converts = image.colour.model !== 'data' || names.length === 1;
+  const converts = image.meaning.model !== 'data' || names.length === 1;
   const remedies = [
     ...(converts ? [`convert it with --to ${suggestion(image, capacity)}`] : []),
     ...(names.length > 1 && capacity.types.includes(sampleTypeOf(image))
@@ -99,38 +102,46 @@ function advice(image: Image, capacity: Capacity): string {
 
 export async function fitTo(compute: Compute, given: Image, capacity: Capacity, path: string): Promise<Fitted> {
   const { label, types, channelCounts, anyChannels, anyNames, anyDepth } = capacity;
-  const notes: string[] = [];
+  const notes: Note[] = [];
   let image = given;
-  if (image.colour.model === 'ycbcr' && image.colour.standsForRgb) {
+  if (image.meaning.model === 'ycbcr' && image.meaning.standsForRgb) {
     image = await toRgb(compute, image, step('rgb', {}));
-    notes.push(`The stored Y'CbCr became RGB, as ${label} has no Y'CbCr.`);
+    notes.push(note('converted', `The stored Y'CbCr became RGB, as ${label} has no Y'CbCr.`));
   }
   const channels = usualOrder(image);
   const type = sampleTypeOf(image);
   // Inks or named layers would read back as RGB and alpha.
   const hasOwnNames =
-    image.colour.model === 'data' && channels.length > 1 && channels.length <= 4 && !/^c\d/.test(channels[0] as string);
+    image.meaning.model === 'data' &&
+    channels.length > 1 &&
+    channels.length <= 4 &&
+    !/^c\d/.test(channels[0] as string);
   const holds =
     (!hasOwnNames || anyNames || anyChannels) &&
     types.includes(type) &&
     channelCounts?.includes(channels.length) !== false &&
     planesAreFullSize(image) &&
-    (image.colour.model !== 'ycbcr' || anyChannels);
+    (image.meaning.model !== 'ycbcr' || anyChannels);
   if (!holds) {
     const remedy = (await rangeAdvice(compute, image, capacity)) ?? advice(image, capacity);
-    throw new UserError(`${path}: ${label} cannot hold ${summarise(image)}${remedy}.`);
+    throw new UserError('invalid', `${path}: ${label} cannot hold ${summarise(image)}${remedy}.`);
   }
-  if (image.colour.model === 'ycbcr')
-    notes.push(`${path} holds Y, Cb and Cr as three plain channels, which read back as RGB.`);
+  if (image.meaning.model === 'ycbcr')
+    notes.push(note('converted', `${path} holds Y, Cb and Cr as three plain channels, which read back as RGB.`));
   const depth = depthOf(image);
   if (isFloat(type) || depth === fullDepth(type) || anyDepth || anyChannels) return { image, channels, notes };
   // A mask of noughts and ones would look black, and nothing is lost by making it white.
   if (depth === 1) {
     image = await convert(compute, image, step('convert', { type, rescale: true }));
-    notes.push(`The mask's ones became ${2 ** (fullDepth(type) ?? 8) - 1}, which is white in ${label}.`);
+    notes.push(
+      note('converted', `The mask's ones became ${2 ** (fullDepth(type) ?? 8) - 1}, which is white in ${label}.`),
+    );
   } else {
     notes.push(
-      `The ${depth}-bit codes are kept as they are in ${label}'s ${fullDepth(type)} bits, so other programs show them dark.`,
+      note(
+        'converted',
+        `The ${depth}-bit codes are kept as they are in ${label}'s ${fullDepth(type)} bits, so other programs show them dark.`,
+      ),
     );
   }
   return { image, channels, notes };

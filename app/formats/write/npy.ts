@@ -1,4 +1,5 @@
 import { sampleTypeOf } from '../../model/image.ts';
+import { isMeasure } from '../../model/meaning.ts';
 import { bytesPerWord, interleaved, sampleTypeFor, storedPlane, type Word } from '../../model/raw/fields.ts';
 import { inFours } from '../../model/raw/pixel-formats.ts';
 import { SAMPLE_TYPES } from '../../model/samples.ts';
@@ -32,7 +33,7 @@ function packAs(compute: Compute, image: Image, channels: readonly string[], wor
 
 /** The word of the array that the image came from, if reading widened it to the image's sample type. */
 function originalWord(image: Image): Word | undefined {
-  const word = image.role ? undefined : wordOf(image.file?.tags.dtype ?? '');
+  const word = isMeasure(image.meaning) ? undefined : wordOf(image.file?.tags.dtype ?? '');
   return word && sampleTypeFor({ word, bits: 0, depth: 0 }) === sampleTypeOf(image) ? word : undefined;
 }
 
@@ -50,7 +51,7 @@ export async function prepare(
     word = sampleTypeOf(image);
     packed = await packAs(compute, image, channels, word);
   }
-  const isBool = word === 'u8' && image.colour.depth === 1 && image.file?.tags.dtype === 'b1';
+  const isBool = word === 'u8' && image.meaning.depth === 1 && image.file?.tags.dtype === 'b1';
   const shape = [image.height, image.width, ...(channels.length > 1 ? [channels.length] : [])];
   return { content: contentOf(headerOf(word, isBool, shape), packed), notes };
 }

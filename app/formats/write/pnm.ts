@@ -11,7 +11,8 @@ import { type Capacity, fitTo } from './fit.ts';
 const PNM: Capacity = { label: 'PNM', types: ['u8', 'u16'], channelCounts: [1, 3], anyDepth: true };
 
 export async function prepare(compute: Compute, given: Image, path: string): Promise<Prepared> {
-  if (extensionOf(path) === 'pbm') throw new UserError(`${path}: PBM can be read but not written; use .pgm.`);
+  if (extensionOf(path) === 'pbm')
+    throw new UserError('invalid', `${path}: PBM can be read but not written; use .pgm.`);
   const { image, channels, notes } = await fitTo(compute, given, PNM, path);
   const { width, height } = image;
   const type = sampleTypeOf(image);

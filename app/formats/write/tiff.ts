@@ -14,7 +14,7 @@ export async function prepare(compute: Compute, given: Image, path: string): Pro
   const [plane] = (await arrange(compute, image, [channels])).planes as [Image['planes'][0]];
   const job = {
     plane,
-    rgb: image.colour.model === 'rgb',
+    rgb: image.meaning.model === 'rgb',
     alpha: channels.length > 1 && channels.at(-1) === ALPHA,
     orientation: image.file?.orientation ?? 1,
   };

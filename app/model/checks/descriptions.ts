@@ -1,5 +1,8 @@
 // What two images say about their samples, compared before any sample is.
+
 import { channelNames, depthOf, type ImageInfo, sampleTypeOf, subsamplingOf, summarise } from '../image.ts';
+import { isGuessed } from '../meaning.ts';
+import { textsOf } from '../notes.ts';
 
 export interface Mismatches {
   /** No tolerance excuses these. */
@@ -11,7 +14,7 @@ const against = (subject: string, actual: unknown, reference: unknown): string[]
   actual === reference ? [] : [`The ${subject} differs: ${actual} against the reference's ${reference}.`];
 
 /** An array file has no place for a depth, so it agrees with any. */
-const statesDepth = ({ file, colour }: ImageInfo): boolean => file?.format !== 'npy' || colour.depth !== undefined;
+const statesDepth = ({ file, meaning }: ImageInfo): boolean => file?.format !== 'npy' || meaning.depth !== undefined;
 
 function storageMismatches(actual: ImageInfo, reference: ImageInfo): string[] {
   const types = against('sample type', sampleTypeOf(actual), sampleTypeOf(reference));
@@ -20,11 +23,11 @@ function storageMismatches(actual: ImageInfo, reference: ImageInfo): string[] {
   return ours && theirs ? against('bit depth', ours, theirs) : [];
 }
 
-function codingMismatches({ colour: ours }: ImageInfo, { colour: theirs }: ImageInfo): Mismatches {
+function codingMismatches({ meaning: ours }: ImageInfo, { meaning: theirs }: ImageInfo): Mismatches {
   const found: Mismatches = { reasons: [], notes: [] };
   if (ours.model !== 'ycbcr' || theirs.model !== 'ycbcr') return found;
   for (const key of ['range', 'matrix', 'siting'] as const) {
-    const stated = !ours.assumed.includes(key) && !theirs.assumed.includes(key);
+    const stated = !isGuessed(ours, key) && !isGuessed(theirs, key);
     // Under another range or matrix, equal codes are other colours.
     const list = stated && key !== 'siting' ? found.reasons : found.notes;
     list.push(...against(`${stated ? 'stated' : 'assumed'} ${key}`, ours[key], theirs[key]));
@@ -43,18 +46,18 @@ function tagNotes(actual: ImageInfo, reference: ImageInfo): string[] {
 function nameMismatches(actual: ImageInfo, reference: ImageInfo): string[] {
   const images = [actual, reference];
   const unnamed = (image: ImageInfo): boolean => image.file?.format === 'npy' || channelNames(image).length === 1;
-  if (images.every(({ colour }) => colour.model !== 'data') || images.some(unnamed)) return [];
+  if (images.every(({ meaning }) => meaning.model !== 'data') || images.some(unnamed)) return [];
   const [ours, theirs] = images.map((image) => channelNames(image).sort().join(', '));
   return against('set of channels', ours, theirs);
 }
 
 /** Whether the samples become comparable only through a conversion that rounds and clips. */
 function needsLossyConversion(actual: ImageInfo, reference: ImageInfo): boolean {
-  const colours = [actual.colour, reference.colour];
+  const colours = [actual.meaning, reference.meaning];
   if (colours.some(({ model }) => model === 'data')) return false;
-  const sameModel = actual.colour.model === reference.colour.model;
+  const sameModel = actual.meaning.model === reference.meaning.model;
   if (sameModel && String(subsamplingOf(actual)) === String(subsamplingOf(reference))) return false;
-  return colours.some((colour) => colour.model === 'ycbcr' && !colour.standsForRgb);
+  return colours.some((meaning) => meaning.model === 'ycbcr' && !meaning.standsForRgb);
 }
 
 /** `exact` says that the check has no tolerance. */
@@ -66,7 +69,11 @@ export function compareDescriptions(actual: ImageInfo, reference: ImageInfo, exa
     ...nameMismatches(actual, reference),
     ...coding.reasons,
   ];
-  const notes = [...coding.notes, ...tagNotes(actual, reference), ...new Set([...actual.notes, ...reference.notes])];
+  const notes = [
+    ...coding.notes,
+    ...tagNotes(actual, reference),
+    ...new Set(textsOf([...actual.notes, ...reference.notes])),
+  ];
   if (needsLossyConversion(actual, reference)) {
     const layouts = against('colour layout', summarise(actual), summarise(reference));
     (exact ? reasons : notes).push(`${layouts.join('')} The figures are of both as RGB.`);

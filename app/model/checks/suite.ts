@@ -58,7 +58,10 @@ const pathOrRecipe = z.preprocess(
 export function parseSuite(json: unknown, subject: string): Suite {
   const version = (json as { version?: unknown } | null)?.version;
   if (typeof version === 'number' && version > SUITE_VERSION) {
-    throw new UserError(`${subject} is a suite of version ${version}, but this release reads up to ${SUITE_VERSION}.`);
+    throw new UserError(
+      'invalid',
+      `${subject} is a suite of version ${version}, but this release reads up to ${SUITE_VERSION}.`,
+    );
   }
   const describe = (path: string[]): string => (path.length > 0 ? `${subject}, at ${path.join('.')}` : subject);
   return parse(suiteSchemaWith(pathOrRecipe), json, describe) as Suite;

@@ -63,7 +63,10 @@ function choose(
   if (best) return best;
   const offered = [...new Set(family.map((candidate) => withColons(candidate.subsampling)))];
   const only = offered.length > 0 ? ` only at ${offered.join(', ')}` : '';
-  throw new UserError(`NPP ${only ? 'converts' : 'does not convert'} ${direction} ${range}-range ${matrix}${only}.`);
+  throw new UserError(
+    'invalid',
+    `NPP ${only ? 'converts' : 'does not convert'} ${direction} ${range}-range ${matrix}${only}.`,
+  );
 }
 
 export function rgbFormOf(image: ImageInfo): RgbForm {
@@ -77,7 +80,7 @@ export function rgbFormOf(image: ImageInfo): RgbForm {
 
 export function checkNppStorage(source: ImageInfo, resultType: SampleType): void {
   if (sampleTypeOf(source) === 'u8' && depthOf(source) === 8 && resultType === 'u8') return;
-  throw new UserError('NPP converts colour only at 8 bits.');
+  throw new UserError('invalid', 'NPP converts colour only at 8 bits.');
 }
 
 const wholeBlocks = ({ width, height }: Size, [across, down]: Pair): Size => ({
@@ -88,7 +91,10 @@ const wholeBlocks = ({ width, height }: Size, [across, down]: Pair): Size => ({
 export function nppToYcbcr(image: ImageInfo, coding: YcbcrCoding, subsampling: Pair): NppColour {
   const chosen = choose(ENCODERS, 'to', coding, subsampling, rgbFormOf(image));
   if (coding.siting !== 'centre' && chosen.subsampling !== '444') {
-    throw new UserError(`NPP averages chroma over whole blocks, so its siting is centre, not ${coding.siting}.`);
+    throw new UserError(
+      'invalid',
+      `NPP averages chroma over whole blocks, so its siting is centre, not ${coding.siting}.`,
+    );
   }
   return { ...chosen, written: wholeBlocks(image, subsampling) };
 }
@@ -104,6 +110,7 @@ export function nppToRgb(image: ImageInfo, coding: YcbcrCoding, order: RgbForm['
   const usable = DECODERS.filter(({ nv12 }) => isNv12 || !nv12);
   const layout = hasChannel(image, ALPHA) ? 'four channels' : 'three channels';
   const chosen = choose(usable, 'from', coding, subsamplingOf(image), { order, layout });
-  if (chosen.nv12 && image.width % 2) throw new UserError(`${chosen.name} refuses the odd width ${image.width}.`);
+  if (chosen.nv12 && image.width % 2)
+    throw new UserError('invalid', `${chosen.name} refuses the odd width ${image.width}.`);
   return { ...chosen, written: wholeBlocks(image, decodedBlock(chosen)) };
 }

@@ -48,6 +48,7 @@ export function pixelFormat(name: string, option = '--raw'): PixelFormat {
   const format = findPixelFormat(name);
   if (format) return format;
   throw new UserError(
+    'invalid',
     `${option}: ${name || 'an empty name'} is no pixel format; use ffmpeg's name, such as nv12, p010le or rgb24, or a type and a count, such as f32x3.`,
   );
 }
@@ -58,15 +59,16 @@ export function parseLayout(text: string, option: string): Partial<Size> & Paddi
   const [name = '', ...sizes] = head.split(':');
   const size = /^(-?\d+)[x×](-?\d+)$/.exec(sizes.join(':'));
   if (sizes.length > 0 && !size)
-    throw new UserError(`${option} ${text}: the size must be two whole numbers, as in 1920x1080.`);
+    throw new UserError('invalid', `${option} ${text}: the size must be two whole numbers, as in 1920x1080.`);
   const padding: Padding = {};
   for (const setting of settings) {
     const [, name = setting, value = ''] = /^(.*?)=(.*)$/.exec(setting) ?? [];
     const key = LAYOUT_KEYS.find((known) => known === name);
-    if (!key) throw new UserError(`${option} ${text}: there is no setting "${name}"; the form is ${RAW_SYNTAX}.`);
-    if (key in padding) throw new UserError(`${option} ${text}: ${key} is given twice.`);
+    if (!key)
+      throw new UserError('invalid', `${option} ${text}: there is no setting "${name}"; the form is ${RAW_SYNTAX}.`);
+    if (key in padding) throw new UserError('invalid', `${option} ${text}: ${key} is given twice.`);
     if (!/^(\d{1,15}|0x[\da-f]{1,12})$/.test(value))
-      throw new UserError(`${option} ${text}: ${key} must be a whole number, 0 or more.`);
+      throw new UserError('invalid', `${option} ${text}: ${key} must be a whole number, 0 or more.`);
     padding[key] = Number(value);
   }
   return {
@@ -79,7 +81,7 @@ export function parseLayout(text: string, option: string): Partial<Size> & Paddi
 export function parseRaw(text: string): RawLayout {
   const { width, height, ...rest } = parseLayout(text, '--raw');
   if (width === undefined || height === undefined)
-    throw new UserError(`--raw ${text} has no size; the form is ${RAW_SYNTAX}.`);
+    throw new UserError('invalid', `--raw ${text} has no size; the form is ${RAW_SYNTAX}.`);
   const layout = { ...rest, width, height };
   planLayout(layout);
   return layout;
@@ -105,7 +107,7 @@ function followingPitch(layout: RawLayout, format: PixelFormat, region: Region):
 export function planLayout(layout: RawLayout, option = '--raw', format = pixelFormat(layout.format, option)): Plan {
   const { width, height, rows = height } = layout;
   const refuse = (cause: string): never => {
-    throw new UserError(`${option} ${formatRaw(layout)}: ${cause}.`);
+    throw new UserError('invalid', `${option} ${formatRaw(layout)}: ${cause}.`);
   };
   checkSize(`The size in ${option}`, width, height);
   if (rows < height) refuse(`rows is ${rows}, less than the height`);

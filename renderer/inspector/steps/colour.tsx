@@ -10,6 +10,7 @@ import {
   type YcbcrCoding,
 } from '../../../app/model/colour.ts';
 import { channelLabel, subsamplingOf, YCBCR } from '../../../app/model/image.ts';
+import { isGuessed } from '../../../app/model/meaning.ts';
 import { NumberField } from '../../controls/NumberField.tsx';
 import { Row } from '../../controls/Row.tsx';
 import { Section } from '../../controls/Section.tsx';
@@ -24,9 +25,9 @@ const ORDERS = ['rgb', 'bgr'] as const;
 
 /** What applies where a setting is left alone, and where that comes from. */
 export function codingLabel(stage: Stage | undefined, key: keyof YcbcrCoding): string {
-  const colour = stage?.image.colour;
-  if (colour?.model !== 'ycbcr') return `${label(DEFAULT_CODING[key])} (default)`;
-  return `${label(colour[key])} (${colour.assumed.includes(key) ? 'assumed' : 'as stored'})`;
+  const meaning = stage?.image.meaning;
+  if (meaning?.model !== 'ycbcr') return `${label(DEFAULT_CODING[key])} (default)`;
+  return `${label(meaning[key])} (${isGuessed(meaning, key) ? 'assumed' : 'as stored'})`;
 }
 
 interface CodingProps {
@@ -69,7 +70,7 @@ function Pitches({ step, change, after }: EditorProps<'ycbcr'>): ReactNode {
 export function YcbcrEditor(props: EditorProps<'ycbcr'>): ReactNode {
   const { step, change, before, input } = props;
   const bind = binder(step, change);
-  const stored = before?.image.colour.model === 'ycbcr' && subsamplingOf(before.image);
+  const stored = before?.image.meaning.model === 'ycbcr' && subsamplingOf(before.image);
   const subsampling = stored ? `${label(subsamplingName(stored) ?? stored.join('×'))} (as stored)` : '4:2:0 (default)';
   return (
     <>
@@ -102,7 +103,7 @@ export function RgbEditor({ step, change }: EditorProps<'rgb'>): ReactNode {
 export function AssumeEditor(props: EditorProps<'assume'>): ReactNode {
   const { step, change, before } = props;
   const bind = binder(step, change);
-  const model = before?.image.colour.model;
+  const model = before?.image.meaning.model;
   return (
     <>
       {(model === 'ycbcr' || step.matrix || step.range || step.siting) && <Coding {...props} />}

@@ -87,7 +87,7 @@ export function RectRow({
 
 /** The stored channels, then those that the engine can work out from them. */
 export function planeChoices(stage: Stage | undefined): string[] {
-  const derived = stage?.image.colour.model === 'data' ? [] : [...YCBCR, ...RGB];
+  const derived = stage?.image.meaning.model === 'data' ? [] : [...YCBCR, ...RGB];
   return [...new Set([...(stage ? channelNames(stage.image) : []), ...derived])];
 }
 

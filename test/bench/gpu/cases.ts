@@ -8,7 +8,7 @@ import type { Plane } from '../../../app/runtime/addon.ts';
 import { figuresPlane, readPlane } from '../../../app/runtime/planes.ts';
 import { toRgb, toYcbcr } from '../../../app/steps/colour.ts';
 import { distance } from '../../../app/steps/distance.ts';
-import { resize } from '../../../app/steps/resize.ts';
+import { resize } from '../../../app/steps/resampling.ts';
 import { statisticsOf } from '../../../app/steps/statistics.ts';
 import { seeded } from '../../support/images.ts';
 import { bytesOf, imageOf, nppLayout, viewOf } from './rig.ts';

@@ -25,7 +25,7 @@ export const imageOf = (plane, model = 'data') => ({
   width: plane.width,
   height: plane.height,
   planes: [plane],
-  colour: { model },
+  meaning: { model, origins: {} },
   notes: [],
 });
 

@@ -1,0 +1,99 @@
+// What an image's samples mean, and how each fact is known. Display, export and verdicts read this, and guess nothing.
+import type { RangeName, YcbcrCoding } from './colour.ts';
+
+/** `file` includes what its format defines, and `user` whatever a step decided. */
+export type Origin = 'file' | 'name' | 'guess' | 'user';
+
+/** A `scalar` is any other quantity, and `features` are many channels that are no colours. */
+export type Kind = 'colour' | 'scalar' | 'features' | 'vectors' | 'mask' | 'distance' | 'difference';
+
+export const TRANSFERS = ['linear', 'srgb', 'bt709', 'pq', 'hlg'] as const;
+/** How codes stand for light. A number is a plain gamma, such as 2.2. */
+export type Transfer = (typeof TRANSFERS)[number] | number;
+
+/** CIE x and y of red, green, blue and white. */
+export type Primaries = readonly [number, number, number, number, number, number, number, number];
+
+export interface Profile {
+  name: string;
+  /** The ICC bytes. Descriptions that cross to another process leave them out. */
+  data?: Uint8Array | undefined;
+}
+
+interface Facts {
+  kind: Kind;
+  /** Samples are codes of this many bits. Floats have none, unless they hold unrounded codes. */
+  depth?: number | undefined;
+  /** The code of white, where that is not the depth's greatest, as a PNM's maxval need not be. */
+  white?: number | undefined;
+  transfer?: Transfer | undefined;
+  primaries?: Primaries | undefined;
+  profile?: Profile | undefined;
+  /** Absent means straight. */
+  alpha?: 'straight' | 'premultiplied' | undefined;
+}
+
+export type FactName = keyof Facts | keyof YcbcrCoding;
+export type SomeFacts = Partial<Facts & YcbcrCoding>;
+
+interface Known extends Facts {
+  origins: Partial<Record<FactName, Origin | undefined>>;
+}
+
+export interface YcbcrMeaning extends Known, YcbcrCoding {
+  model: 'ycbcr';
+  /** The file's format defines an RGB picture, as JPEG does, so making RGB of it is only the rest of decoding. */
+  standsForRgb?: boolean;
+}
+
+/** Any model may come with a channel `a`. `data` has no colour, only named channels. */
+export type Meaning =
+  | YcbcrMeaning
+  | (Known & { model: 'rgb' | 'data' })
+  | (Known & { model: 'grey' /** Set on video's luma. */; range?: RangeName });
+export type Model = Meaning['model'];
+
+export const CODING_FACTS = ['matrix', 'range', 'siting'] as const;
+
+/** Sets facts, and records how they are known. Those given as `undefined` stay as they were. */
+export function withFacts<Given extends Meaning>(meaning: Given, origin: Origin, facts: SomeFacts): Given {
+  const given = Object.entries(facts).filter(([, value]) => value !== undefined);
+  const origins = { ...meaning.origins, ...Object.fromEntries(given.map(([name]) => [name, origin])) };
+  return { ...meaning, ...Object.fromEntries(given), origins };
+}
+
+export function withoutFacts<Given extends Meaning>(meaning: Given, ...names: FactName[]): Given {
+  const without = (from: object): object =>
+    Object.fromEntries(Object.entries(from).filter(([name]) => !names.includes(name as FactName)));
+  return { ...without(meaning), origins: without(meaning.origins) } as Given;
+}
+
+export const plainKind = (model: Model): Kind => (model === 'data' ? 'scalar' : 'colour');
+
+export function meaningOf(model: Exclude<Model, 'ycbcr'>, origin: Origin = 'user', facts: SomeFacts = {}): Meaning {
+  return withFacts<Meaning>({ model, kind: plainKind(model), origins: { kind: origin } }, origin, facts);
+}
+
+export function ycbcrMeaning(origin: Origin, facts: SomeFacts & YcbcrCoding): YcbcrMeaning {
+  const { matrix, range, siting } = facts;
+  const start: YcbcrMeaning = { model: 'ycbcr', kind: 'colour', matrix, range, siting, origins: { kind: origin } };
+  return withFacts(start, origin, facts);
+}
+
+const LIGHT_FACTS = ['transfer', 'primaries', 'profile', 'alpha'] as const;
+
+/** `to`, for the same light as `from` in another colour model. */
+export function withLightOf<Given extends Meaning>(from: Meaning, to: Given): Given {
+  const stated = LIGHT_FACTS.filter((fact) => from[fact] !== undefined);
+  return stated.reduce((meaning, fact) => withFacts(meaning, from.origins[fact] ?? 'user', { [fact]: from[fact] }), to);
+}
+
+export const isGuessed = (meaning: Meaning, fact: FactName): boolean => meaning.origins[fact] === 'guess';
+
+/** The parts of a Y'CbCr coding that nothing stated. */
+export const guessedCoding = (meaning: Meaning): (keyof YcbcrCoding)[] =>
+  CODING_FACTS.filter((fact) => isGuessed(meaning, fact));
+
+/** Whether a step measured these values from a picture, so that they have no black and white of their own. */
+export const isMeasure = ({ kind }: Meaning): boolean =>
+  kind === 'mask' || kind === 'distance' || kind === 'difference';

@@ -1,0 +1,119 @@
+// Steps that change how samples are stored, or what they mean.
+import * as z from 'zod';
+import { UserError } from '../errors.ts';
+import { checkInside, overlap, perAxis, type Rect, rectOf, rectSchema, spanOf } from '../geometry.ts';
+import { channelNames, depthOf, type ImageInfo, RGB, sampleTypeOf, subsamplingOf, summarise } from '../image.ts';
+import { CODING_FACTS, plainKind, withFacts, withoutFacts } from '../meaning.ts';
+import { fullDepth, isFloat, isSigned, SAMPLE_TYPES, type SampleType } from '../samples.ts';
+import { inWholeSamples, needsSamePlace, type StepDefinition } from './definition.ts';
+import { flag, matrix, range, siting } from './fields.ts';
+import { atSize, notesAfterUsing, planeOf } from './results.ts';
+
+function checkDepth(depth: number | undefined, type: SampleType): void {
+  if (depth !== undefined && depth > (fullDepth(type) ?? depth)) {
+    throw new UserError('unsuitable-image', `A depth of ${depth} bits does not fit ${type} samples.`);
+  }
+}
+
+const assumeSchema = z.strictObject({
+  op: z.literal('assume'),
+  matrix: matrix.describe("the matrix of a Y'CbCr input"),
+  range: range.describe("the range of a Y'CbCr input"),
+  siting: siting.describe("the chroma siting of a Y'CbCr input"),
+  order: z.enum(['rgb', 'bgr']).optional().describe('the channel order of an RGB input'),
+  depth: z.int().min(1).max(16).optional().describe('the bits that an integer input uses'),
+});
+
+/** Changes what the samples mean, and none of them. */
+export const assume: StepDefinition<typeof assumeSchema> = {
+  label: 'Interpret as',
+  schema: assumeSchema,
+  describe({ op: _, order, ...facts }, [image]) {
+    const lacks = (what: string): UserError =>
+      new UserError('unsuitable-image', `Only ${what}; this image is ${summarise(image)}.`);
+    checkDepth(facts.depth, sampleTypeOf(image));
+    const coded = CODING_FACTS.find((fact) => facts[fact] !== undefined);
+    if (coded && image.meaning.model !== 'ycbcr') throw lacks(`Y'CbCr has a ${coded}`);
+    if (order && image.meaning.model !== 'rgb') throw lacks('RGB has a channel order');
+    const meaning = withFacts(facts.depth ? withoutFacts(image.meaning, 'white') : image.meaning, 'user', facts);
+    const names = [...(order ?? '')];
+    const rename = (name: string): string => (RGB.some((known) => known === name) && names.shift()) || name;
+    return {
+      ...image,
+      meaning,
+      planes: image.planes.map((plane) => ({ ...plane, channels: plane.channels.map(rename) })),
+    };
+  },
+  needs: needsSamePlace,
+  keepsMeans: () => true,
+  keptChannels: (step, input) =>
+    channelNames(assume.describe(step, [input])).map((name, index) => [name, channelNames(input)[index] as string]),
+};
+
+/** A part of an image. It must start on a sample of every plane. */
+export function describePart(image: ImageInfo, rect: Rect): ImageInfo {
+  const { written: before, window } = image;
+  const within = before && rectOf(perAxis((axis) => overlap(spanOf(before, axis), spanOf(rect, axis))));
+  return {
+    ...atSize({ ...image, window: undefined }, rect),
+    written: within && { ...within, x: within.x - rect.x, y: within.y - rect.y },
+    window: window && { ...window, x: window.x + rect.x, y: window.y + rect.y },
+  };
+}
+
+const cropSchema = z.strictObject({ op: z.literal('crop'), rect: rectSchema.describe('the part to keep') });
+
+export const crop: StepDefinition<typeof cropSchema> = {
+  label: 'Crop',
+  schema: cropSchema,
+  describe({ rect }, [image]) {
+    checkInside('The crop', rect, image);
+    const aligned = inWholeSamples(rect, [image]);
+    if (aligned.x === rect.x && aligned.y === rect.y) return describePart(image, rect);
+    const [across, down] = subsamplingOf(image);
+    const text = `The crop starts inside a chroma sample: x must be a multiple of ${across}, and y of ${down}.`;
+    throw new UserError('unsuitable-image', text, {}, [
+      { kind: 'change-step', op: 'crop', settings: { rect: aligned } },
+    ]);
+  },
+  needs: ({ rect }, region) => ({ input: { ...region, x: rect.x + region.x, y: rect.y + region.y }, gives: region }),
+  movement: ({ rect }) => ({ factor: [1, 1], offset: [-rect.x, -rect.y], keepsShape: true }),
+};
+
+const convertSchema = z.strictObject({
+  op: z.literal('convert'),
+  type: z.enum(SAMPLE_TYPES).describe('the sample type of the result'),
+  depth: z.int().min(1).max(16).optional().describe('the bits that an integer result uses'),
+  rescale: flag('map black to black and white to white, instead of keeping the values'),
+  gain: z.number().default(1).describe('multiplies each sample'),
+  offset: z.number().default(0).describe('is then added'),
+});
+
+/** Values that are kept as they are keep their depth too, if the new type holds those codes. */
+function keptDepth(image: ImageInfo, type: SampleType): number | undefined {
+  const depth = depthOf(image);
+  const fits = depth !== undefined && depth <= (fullDepth(type) ?? depth);
+  return fits && isSigned(type) === isSigned(sampleTypeOf(image)) ? depth : fullDepth(type);
+}
+
+export const convert: StepDefinition<typeof convertSchema> = {
+  label: 'Convert type',
+  schema: convertSchema,
+  describe(step, [image]) {
+    const { type } = step;
+    checkDepth(step.depth, type);
+    const keepsValues = !step.rescale && step.gain === 1 && step.offset === 0;
+    const depth = step.depth ?? (keepsValues ? keptDepth(image, type) : fullDepth(type));
+    const keepsDepth = depth === depthOf(image);
+    const kept = keepsValues && keepsDepth ? image.meaning : withoutFacts(image.meaning, 'depth', 'white');
+    const kind = keepsValues || kept.kind === 'features' ? undefined : plainKind(kept.model);
+    return {
+      ...image,
+      planes: image.planes.map(({ channels, subsampling }) => planeOf(image, channels, type, subsampling)),
+      meaning: withFacts(kept, 'user', { depth, kind }),
+      notes: notesAfterUsing(image, step.rescale && !keepsDepth ? ['range'] : []),
+    };
+  },
+  needs: needsSamePlace,
+  keepsMeans: ({ type }, input) => isFloat(type) && isFloat(sampleTypeOf(input)),
+};

@@ -1,0 +1,79 @@
+// Steps that split one channel into an inside and an outside.
+import * as z from 'zod';
+import type { ImageInfo } from '../image.ts';
+import { type Meaning, meaningOf } from '../meaning.ts';
+import type { SampleType } from '../samples.ts';
+import { needsEverything, type StepDefinition } from './definition.ts';
+import { flag, shift } from './fields.ts';
+import { describeChannel, LUMA, movementToChannel } from './plane.ts';
+import { planeOf } from './results.ts';
+
+const splitSchema = z.strictObject({
+  plane: z.string().optional().describe('the channel to use (default: luma for colour)'),
+  threshold: z
+    .union([z.number(), z.literal('otsu')], 'expected a number or otsu')
+    .optional()
+    .describe('samples at or above it are inside: a value or otsu (default: the middle of the value range)'),
+  invert: flag('samples under the threshold are inside'),
+});
+export type SplitOptions = z.output<typeof splitSchema>;
+
+/** Even a mask needs the whole input, to find its threshold and to say when one side is empty. */
+const SPLITTING = {
+  needs: needsEverything,
+  movement: ({ plane = LUMA }: SplitOptions, input: ImageInfo) => movementToChannel(input, plane),
+  usesPlane: ({ plane = LUMA }: SplitOptions, { meaning }: ImageInfo) =>
+    plane === LUMA && meaning.model === 'rgb' ? LUMA : undefined,
+  measures: true,
+};
+
+function resultOf(
+  step: SplitOptions,
+  image: ImageInfo,
+  names: string[],
+  type: SampleType,
+  meaning: Meaning,
+): ImageInfo {
+  const { width, height, file, window, notes } = describeChannel(image, step.plane ?? LUMA);
+  return { width, height, file, window, notes, meaning, planes: [planeOf({ width, height }, names, type)] };
+}
+
+const maskSchema = z.strictObject({ op: z.literal('mask'), ...splitSchema.shape });
+
+export const mask: StepDefinition<typeof maskSchema> = {
+  ...SPLITTING,
+  label: 'Threshold',
+  schema: maskSchema,
+  describe: (step, [image]) => resultOf(step, image, ['mask'], 'u8', meaningOf('grey', 'user', { kind: 'mask' })),
+};
+
+const distanceSchema = z.strictObject({
+  op: z.literal('distance'),
+  ...splitSchema.shape,
+  sign: z.enum(['inside', 'outside', 'none']).default('inside').describe('the positive side, or none for unsigned'),
+  subpixel: flag('treat grey edges as coverage'),
+  shift: shift.describe('move the field right and down'),
+  type: z.enum(['f32', 'f64']).default('f32').describe('the sample type of the field'),
+  spread: z.number().positive().optional().describe('give 8 bits, with this many pixels from 127.5 to 0 and to 255'),
+  allowEmpty: flag('give an infinite field where one side is empty, instead of an error'),
+});
+
+export const distance: StepDefinition<typeof distanceSchema> = {
+  ...SPLITTING,
+  label: 'Distance field',
+  schema: distanceSchema,
+  describe: (step, [image]) =>
+    step.spread === undefined
+      ? resultOf(step, image, ['distance'], step.type, meaningOf('data', 'user', { kind: 'distance' }))
+      : resultOf(step, image, ['distance'], 'u8', meaningOf('grey', 'user', { kind: 'scalar' })),
+};
+
+const voronoiSchema = z.strictObject({ op: z.literal('voronoi'), ...splitSchema.shape });
+
+/** For each pixel, the x and y of the nearest pixel of the other side. */
+export const voronoi: StepDefinition<typeof voronoiSchema> = {
+  ...SPLITTING,
+  label: 'Voronoi map',
+  schema: voronoiSchema,
+  describe: (step, [image]) => resultOf(step, image, ['x', 'y'], 'u16', meaningOf('data')),
+};
