@@ -1,5 +1,6 @@
 import { app } from 'electron';
 import { type OpenRequest, openRequestSchema } from '../app/launch/request.ts';
+import { note } from '../app/model/notes.ts';
 import { Workbench } from '../app/service/workbench.ts';
 import { emit, onPreload, openGateway, showFailure } from './gateway.ts';
 import { hostHandlers, queryHandlers } from './handlers.ts';
@@ -35,7 +36,7 @@ function showWindow(request: OpenRequest, workbench: Workbench): void {
 export function startApplication(request: OpenRequest): void {
   const workbench = new Workbench({
     backend: request.backend ?? 'auto',
-    onNotice: (message) => emit('notice', { message }),
+    onNotice: (text) => emit('notice', note('on-cpu', text)),
   });
   // The menu bar and dialogs follow GTK's theme, and a white bar would glare above the images.
   process.env.GTK_THEME ??= 'Adwaita:dark';

@@ -1,6 +1,6 @@
 // The one way in from the page. It checks who sent a message, its shape, and every file that it names.
 import { type IpcMainEvent, ipcMain, type MessagePortMain, type WebContents } from 'electron';
-import { messageOf, parse } from '../app/model/errors.ts';
+import { parse, problemOf } from '../app/model/errors.ts';
 import {
   type Call,
   type CallName,
@@ -34,7 +34,7 @@ export function emit<Name extends keyof Events>(event: Name, payload: Events[Nam
 
 /** For work that no call waits for. */
 export function showFailure(error: unknown): void {
-  emit('notice', { message: messageOf(error) });
+  emit('notice', problemOf(error));
 }
 
 async function answer(handlers: Handlers, name: CallName, params: unknown, signal: AbortSignal): Promise<unknown> {
@@ -55,7 +55,7 @@ function serve(port: MessagePortMain, handlers: Handlers): void {
     running.set(id, controller);
     const reply = await answer(handlers, name, params, controller.signal).then(
       (result): HostMessage => ({ id, result }),
-      (error): HostMessage => ({ id, error: messageOf(error) }),
+      (error): HostMessage => ({ id, problem: problemOf(error) }),
     );
     running.delete(id);
     if (controller.signal.aborted) return;

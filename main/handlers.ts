@@ -3,11 +3,12 @@ import { withEvaluator } from '../app/engine/evaluator.ts';
 import { writeImage } from '../app/formats/writing.ts';
 import type { ReviewResults } from '../app/model/checks/review.ts';
 import type { RequestName } from '../app/model/messages.ts';
+import type { Note } from '../app/model/notes.ts';
 import { type BackendChoice, type Query, type QueryName, querySchemas } from '../app/model/queries.ts';
 import type { Recipe } from '../app/model/recipe.ts';
 import type { Workbench } from '../app/service/workbench.ts';
 import { writeAtomically } from '../app/system/files.ts';
-import { emit, type Handlers } from './gateway.ts';
+import type { Handlers } from './gateway.ts';
 import { addRecent, rememberLayout, setRecent } from './history.ts';
 import { showMenu } from './menu.ts';
 import { choose, open, WORKSPACE_FILTER } from './opening.ts';
@@ -36,11 +37,10 @@ export function queryHandlers(workbench: Workbench): Handlers<QueryName> {
 }
 
 /** The command line's own path from recipe to file, so that both give the same bytes. */
-async function writeData(backend: BackendChoice, recipe: Recipe, path: string): Promise<void> {
-  const notes = await withEvaluator({ backend }, async (evaluator) =>
-    writeImage(evaluator.compute, await evaluator.evaluate(recipe), path),
+function writeData(backend: BackendChoice, recipe: Recipe, path: string, to: string | undefined): Promise<Note[]> {
+  return withEvaluator({ backend }, async (evaluator) =>
+    writeImage(evaluator.compute, await evaluator.evaluate(recipe), path, { to }),
   );
-  for (const { text: message } of notes) emit('notice', { message });
 }
 
 export function hostHandlers(
@@ -56,14 +56,17 @@ export function hostHandlers(
     rememberLayout: ({ path, raw }) => rememberLayout(path, raw),
     relink: ({ path }) => relink(window, path),
     setMenu: ({ commands }) => showMenu(commands),
-    exportData: ({ recipe, name }) =>
-      saveAs(window, {
+    async exportData({ recipe, name, to }) {
+      let notes: Note[] = [];
+      const path = await saveAs(window, {
         title: 'Export data',
         name,
         filters: DATA_FILTERS,
         inputs: pathsIn(recipe),
-        write: (path) => writeData(backend, recipe, path),
-      }),
+        write: async (path) => (notes = await writeData(backend, recipe, path, to)),
+      });
+      return path === null ? null : { path, notes };
+    },
     exportPicture: ({ png, name }) =>
       saveAs(window, {
         title: 'Export picture',

@@ -1,4 +1,5 @@
 // Every way of opening files ends here: arguments, dialogs, drops, pastes and the recent list.
+
 import { createHash } from 'node:crypto';
 import { mkdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -8,6 +9,7 @@ import { isFolder, mayBeImage } from '../app/checks/suite/listing.ts';
 import type { OpenRequest } from '../app/launch/request.ts';
 import { UserError } from '../app/model/errors.ts';
 import type { Call, Opened } from '../app/model/messages.ts';
+import { note } from '../app/model/notes.ts';
 import type { Source } from '../app/model/source.ts';
 import type { Workspace } from '../app/model/workspace.ts';
 import { fileError, writeAtomically } from '../app/system/files.ts';
@@ -31,9 +33,8 @@ async function filesIn(folder: string): Promise<string[]> {
   const own = await list('*');
   const names = own.length > 0 ? own : await list('**');
   if (names.length > MAX_FOLDER_FILES) {
-    emit('notice', {
-      message: `Only the first ${MAX_FOLDER_FILES} of the ${names.length} files in ${folder} were opened.`,
-    });
+    const text = `Only the first ${MAX_FOLDER_FILES} of the ${names.length} files in ${folder} were opened.`;
+    emit('notice', note('first-files', text, { path: folder, files: names.length }));
   }
   const inOrder = names.sort(new Intl.Collator('en', { numeric: true }).compare);
   return inOrder.slice(0, MAX_FOLDER_FILES).map((name) => join(folder, name));

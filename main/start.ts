@@ -1,6 +1,8 @@
 // The state that a page starts from, whether after a launch or after a crash.
+
 import { app, dialog, type WebContents } from 'electron';
 import type { OpenRequest } from '../app/launch/request.ts';
+import { stampOf } from '../app/system/files.ts';
 import { emit, type Handlers } from './gateway.ts';
 import { grant } from './grants.ts';
 import { lastState, recent } from './history.ts';
@@ -18,7 +20,7 @@ export function startHandlers(page: WebContents, request: OpenRequest): Handlers
   let crashes: number[] = [];
   grant([...pathsIn(lastState.value), ...recent.value]);
 
-  const watcher = new Watcher((path) => emit('fileChanged', { path }));
+  const watcher = new Watcher(async (path) => emit('sourceChanged', { id: path, version: await stampOf(path) }));
 
   page.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return;

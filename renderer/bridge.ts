@@ -1,4 +1,6 @@
 // The page's only way to the engine and the host.
+
+import { errorOf } from '../app/model/errors.ts';
 import type {
   CallInput,
   CallName,
@@ -9,8 +11,7 @@ import type {
   PreloadApi,
   RequestName,
 } from '../app/model/messages.ts';
-import type { QueryName } from '../app/model/queries.ts';
-import { inWindowWords } from './view/wording.ts';
+import type { Priority, QueryName } from '../app/model/queries.ts';
 
 const { planescope } = window as unknown as { planescope: PreloadApi };
 const waiting = new Map<number, (reply: Extract<HostMessage, { id: number }>) => void>();
@@ -22,54 +23,68 @@ function receive({ data }: MessageEvent<HostMessage>): void {
   else waiting.get(data.id)?.(data);
 }
 
-const connection = new Promise<MessagePort>((resolve) => {
-  window.addEventListener('message', function take({ source, ports: [port] }) {
-    if (source !== window || !port) return;
-    window.removeEventListener('message', take);
-    port.onmessage = receive;
-    resolve(port);
-  });
-  planescope.connect();
-});
+let port: MessagePort | undefined;
+const unsent: PageMessage[] = [];
 
-async function call<Name extends CallName>(
+/** Never waits, so that a drag's query has left before the page renders. */
+function post(message: PageMessage): void {
+  if (port) port.postMessage(message);
+  else unsent.push(message);
+}
+
+window.addEventListener('message', function take({ source, ports: [given] }) {
+  if (source !== window || !given) return;
+  window.removeEventListener('message', take);
+  port = given;
+  port.onmessage = receive;
+  for (const message of unsent.splice(0)) post(message);
+});
+planescope.connect();
+
+export interface CallOptions {
+  /** Aborting rejects at once, and the service drops the work. */
+  signal?: AbortSignal | undefined;
+  priority?: Priority | undefined;
+}
+
+const USUAL_PRIORITIES: Partial<Record<CallName, Priority>> = {
+  describe: 'screen',
+  render: 'screen',
+  probe: 'screen',
+  samples: 'screen',
+  guessLayouts: 'background',
+};
+
+type Caller<Names extends CallName> = <Name extends Names>(
   name: Name,
   params: CallInput<Name>,
-  signal?: AbortSignal,
-): Promise<CallResult<Name>> {
-  const port = await connection;
-  signal?.throwIfAborted();
-  const id = ++lastId;
-  port.postMessage({ id, name, params } satisfies PageMessage);
-  return new Promise((resolve, reject) => {
+  options?: CallOptions,
+) => Promise<CallResult<Name>>;
+
+const call: Caller<CallName> = (name, params, { signal, priority = USUAL_PRIORITIES[name] } = {}) =>
+  new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const id = ++lastId;
+    post({ id, name, params, priority });
     const cancel = (): void => {
       waiting.delete(id);
-      port.postMessage({ cancel: id } satisfies PageMessage);
+      post({ cancel: id });
       reject(signal?.reason);
     };
     signal?.addEventListener('abort', cancel, { once: true });
     waiting.set(id, (reply) => {
       waiting.delete(id);
       signal?.removeEventListener('abort', cancel);
-      if ('error' in reply) reject(new Error(inWindowWords(reply.error)));
-      else resolve(reply.result as CallResult<Name>);
+      if ('problem' in reply) reject(errorOf(reply.problem));
+      else resolve(reply.result as CallResult<typeof name>);
     });
   });
-}
 
-/** Asks the engine. Aborting rejects at once, and the engine drops the work. */
-export const query: <Name extends QueryName>(
-  name: Name,
-  params: CallInput<Name>,
-  signal?: AbortSignal,
-) => Promise<CallResult<Name>> = call;
+/** Asks about images. It rejects with a `UserError`. */
+export const query: Caller<QueryName> = call;
 
-/** Asks the host. Subscribe to events before `start`, which lets them flow. */
-export const request: <Name extends RequestName>(
-  name: Name,
-  params: CallInput<Name>,
-  signal?: AbortSignal,
-) => Promise<CallResult<Name>> = call;
+/** Asks for anything else. Subscribe to events before `start`, which lets them flow. */
+export const request: Caller<RequestName> = call;
 
 /** Gives the function that unsubscribes. */
 export function on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): () => void {

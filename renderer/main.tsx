@@ -10,10 +10,9 @@ import { NUMBER_FONT } from './panes/annotations.ts';
 import { App } from './shell/App.tsx';
 import { endDrag } from './store/document.ts';
 import { notify, refresh } from './store/session.ts';
-import { inWindowWords } from './view/wording.ts';
 
-on('notice', ({ message }) => notify(inWindowWords(message)));
-on('fileChanged', refresh);
+on('notice', ({ text }) => notify(text));
+on('sourceChanged', refresh);
 for (const event of ['pointerup', 'pointercancel', 'blur']) window.addEventListener(event, endDrag);
 listenToKeys();
 

@@ -1,7 +1,10 @@
 // Every message between the window's page and its host. The host validates each call against these schemas.
+
 import * as z from 'zod';
 import { type ReviewResults, reviewSchemas } from './checks/review.ts';
-import { type QueryResults, querySchemas } from './queries.ts';
+import type { Problem } from './errors.ts';
+import type { Note } from './notes.ts';
+import { PRIORITIES, type QueryResults, querySchemas } from './queries.ts';
 import { recipeSchema } from './recipe.ts';
 import type { Source } from './source.ts';
 import { type Tab, type Workspace, workspaceSchema } from './workspace.ts';
@@ -34,7 +37,8 @@ export const requestSchemas = {
   clearRecent: nothing,
   paste: nothing,
   copyText: z.strictObject({ text: z.string() }),
-  exportData: z.strictObject({ recipe: recipeSchema, name }),
+  /** `to` is a pixel format to convert to first. The user is asked before an open file is replaced. */
+  exportData: z.strictObject({ recipe: recipeSchema, name, to: name.optional() }),
   exportPicture: z.strictObject({ png: z.instanceof(Uint8Array), name }),
   saveWorkspace: z.strictObject({ workspace: workspaceSchema }),
   rememberState: z.strictObject({ workspace: workspaceSchema }),
@@ -68,20 +72,24 @@ export interface Start {
 /** A path is `null` where the user cancelled. Requests that open files answer through events. */
 export interface RequestResults {
   start: Start;
-  exportData: string | null;
+  exportData: { path: string; notes: Note[] } | null;
   exportPicture: string | null;
   saveWorkspace: string | null;
   /** New paths by old: the file that was asked about, and the other missing files that moved with it. */
   relink: Record<string, string>;
 }
 
+/** What the user should hear, though no call waits for it. */
+export type Notice = Problem | Note;
+
 export interface Events {
   opened: Opened;
   workspaceOpened: { workspace: Workspace; path: string };
-  fileChanged: { path: string };
+  /** `id` is a `sourceId`. Only the answers that read that source are out of date. */
+  sourceChanged: { id: string; version: string };
   command: { id: string };
   recent: { paths: string[] };
-  notice: { message: string };
+  notice: Notice;
 }
 
 export const callSchemas = { ...querySchemas, ...requestSchemas };
@@ -94,14 +102,19 @@ export type Call<Name extends CallName> = z.output<(typeof callSchemas)[Name]>;
 export type CallResult<Name extends CallName> = Name extends keyof Results ? Results[Name] : unknown;
 
 export const pageMessageSchema = z.union([
-  z.strictObject({ id: z.int(), name: z.enum(Object.keys(callSchemas) as CallName[]), params: z.unknown() }),
+  z.strictObject({
+    id: z.int(),
+    name: z.enum(Object.keys(callSchemas) as CallName[]),
+    params: z.unknown(),
+    priority: z.enum(PRIORITIES).default('normal'),
+  }),
   z.strictObject({ cancel: z.int() }),
 ]);
-export type PageMessage = z.infer<typeof pageMessageSchema>;
+export type PageMessage = z.input<typeof pageMessageSchema>;
 
 export type HostMessage =
   | { id: number; result: unknown }
-  | { id: number; error: string }
+  | { id: number; problem: Problem }
   | { event: keyof Events; payload: Events[keyof Events] };
 
 /** Only the preload script sends these, so a page cannot make up a path. */

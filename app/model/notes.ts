@@ -12,12 +12,16 @@ export interface NoteFacts {
   'assumed-coding': { facts: readonly (keyof YcbcrCoding)[] };
   /** The file holds picture data that no frame gives. */
   unread: { path?: string };
+  /** A folder holds more files than are opened at once. */
+  'first-files': { path: string; files: number };
   'first-frame': { frames: number };
 
   'empty-side': { threshold: number };
   'nothing-written': object;
   /** NPP's result cannot be predicted, so the exact one is given. */
   'beyond-npp': object;
+  /** The GPU is full, or has failed. */
+  'on-cpu': object;
 
   /** Two images differ in something that does not fail them. */
   differs: object;

@@ -33,6 +33,10 @@ export const querySchemas = {
   rankFilters: z.strictObject({ recipe, shift: stepSchemas.resize.shape.shift }),
 };
 
+/** `screen` is for what the user is looking at, and `background` for what nobody waits on. */
+export const PRIORITIES = ['screen', 'normal', 'background'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
 export const BACKEND_CHOICES = ['auto', 'cpu', 'cuda'] as const;
 export type BackendChoice = (typeof BACKEND_CHOICES)[number];
 export type Backend = Exclude<BackendChoice, 'auto'>;

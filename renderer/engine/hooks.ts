@@ -76,7 +76,7 @@ export function useQuery<Name extends QueryName>(
   params: CallInput<Name> | undefined,
   options?: TaskOptions,
 ): Task<CallResult<Name>> {
-  return useTask(params, (given, signal) => query(name, given, signal), options);
+  return useTask(params, (given, signal) => query(name, given, { signal }), options);
 }
 
 export const useStage = (recipe: Recipe | undefined): Stage | undefined => useTask(recipe, stageOf).value;

@@ -17,7 +17,7 @@ const described = new Map<string, ImageInfo>();
 
 async function describe(recipe: Recipe, signal?: AbortSignal): Promise<ImageInfo> {
   const key = JSON.stringify([recipe, useSession.getState().revision]);
-  const image = described.get(key) ?? (await query('describe', { recipe, measured: true }, signal));
+  const image = described.get(key) ?? (await query('describe', { recipe, measured: true }, { signal }));
   described.delete(key);
   described.set(key, image);
   if (described.size > MAX_KEPT) described.delete(described.keys().next().value as string);

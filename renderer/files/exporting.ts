@@ -42,7 +42,8 @@ export const exportArrangement = (): Promise<void> =>
   exportCanvas(arrangementCanvas(), baseName(activeRecipe(), useDocument.getState().tab));
 
 export async function exportData(recipe: Recipe): Promise<void> {
-  report(await request('exportData', { recipe, name: await dataName(recipe) }));
+  const saved = await request('exportData', { recipe, name: await dataName(recipe) });
+  if (saved) notify([`Saved ${fileName(saved.path)}.`, ...saved.notes.map(({ text }) => text)].join(' '));
 }
 
 export async function saveWorkspace(): Promise<void> {

@@ -12,7 +12,7 @@ type Target = Stage & { id: string; at: Point };
 async function read(targets: Target[], signal: AbortSignal): Promise<Record<string, Reading>> {
   const results = await Promise.allSettled(
     targets.map(async ({ id, ...target }) => {
-      const probe = await query('probe', { recipe: target.recipe, at: target.at }, signal);
+      const probe = await query('probe', { recipe: target.recipe, at: target.at }, { signal });
       return [id, { ...target, ...probe }] as const;
     }),
   );

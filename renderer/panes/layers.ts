@@ -32,8 +32,8 @@ async function fetchLayer({ recipe, display, framing, numbers }: LayersRequest, 
   const region = numbers && projection.scale >= LEAST_NUMBERED_SCALE * devicePixelRatio && projection.visible;
 
   const [frame, samples] = await Promise.all([
-    query('render', { recipe, display, viewport: projection.viewport }, signal),
-    region ? query('samples', { recipe, region }, signal) : undefined,
+    query('render', { recipe, display, viewport: projection.viewport }, { signal }),
+    region ? query('samples', { recipe, region }, { signal }) : undefined,
   ]);
   const stage = { recipe, image: frame.image, placement };
   const alone = samples?.filter(({ name }) => name === display.channel);

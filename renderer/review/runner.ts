@@ -74,7 +74,7 @@ class Runner {
     const { signal } = this.#closed;
     const known = this.#entries;
     try {
-      const checks = await request('listChecks', { target: this.#target }, signal);
+      const checks = await request('listChecks', { target: this.#target }, { signal });
       const changed = checks.filter(({ name, stamp }) => known.get(name)?.check.stamp !== stamp);
       if (changed.length === 0 && checks.length === known.size) return;
       const fresh = new Map(changed.map((check) => [check.name, outdated(known.get(check.name), check)]));
@@ -106,7 +106,7 @@ class Runner {
     // A later listing or run replaces the entry, and then this result would be of other files.
     const isWanted = (): boolean => !signal.aborted && this.#entries.get(check.name) === entry;
     if (!isWanted()) return;
-    const result = await request('runCheck', { name: check.name }, signal).catch((error) => ({
+    const result = await request('runCheck', { name: check.name }, { signal }).catch((error) => ({
       ...check,
       status: 'failed' as const,
       reasons: [messageOf(error)],

@@ -43,7 +43,7 @@ function ProbeStatus({ active }: { active: string }): ReactNode {
 function BackendStatus({ active }: { active: string }): ReactNode {
   const shown = useShown((all) => all[active]);
   // Asked again whenever frames start coming from the other backend.
-  const status = useTask([shown?.backend], (_, signal) => query('backend', {}, signal)).value;
+  const status = useTask([shown?.backend], (_, signal) => query('backend', {}, { signal })).value;
   if (!status) return null;
   return (
     <output className="backend" aria-label="Backend" title={status.reason}>

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { evaluate, FILTERS, readSamples } from '../../app/index.ts';
+import { openWorkbench, recipesOf } from '../service/support.ts';
 import { onEachBackend } from '../support/backends.ts';
 import { scratchFolder } from '../support/files.ts';
 import { imageOf, noise, worstError } from '../support/images.ts';
 import { between, decimal, forAll } from '../support/properties.ts';
-import { openWorkbench, recipesOf } from '../support/workbench.ts';
 
 const scratch = scratchFolder();
 let files = 0;

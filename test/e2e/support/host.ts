@@ -12,7 +12,7 @@ export function call(page: Page, name: string, params: unknown = {}) {
     (message) =>
       new Promise((resolve, reject) => {
         const onPort = ({ ports: [port] }) => {
-          port.onmessage = ({ data }) => ('error' in data ? reject(new Error(data.error)) : resolve(data.result));
+          port.onmessage = ({ data }) => (data.problem ? reject(new Error(data.problem.text)) : resolve(data.result));
           port.postMessage(message);
         };
         window.addEventListener('message', onPort, { once: true });

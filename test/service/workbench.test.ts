@@ -5,7 +5,7 @@ import { addon } from '../../app/runtime/addon.ts';
 import { hasCuda, onEachBackend } from '../support/backends.ts';
 import { scratchFolder } from '../support/files.ts';
 import { imageOf, noise } from '../support/images.ts';
-import { openWorkbench, recipesOf } from '../support/workbench.ts';
+import { openWorkbench, recipesOf } from './support.ts';
 
 const scratch = scratchFolder();
 const MIB = 2 ** 20;
