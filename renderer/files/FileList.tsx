@@ -3,14 +3,14 @@ import { memo, type ReactNode } from 'react';
 import { isMissingFile } from '../../app/model/errors.ts';
 import { isUnknownLayout } from '../../app/model/raw/guess.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
-import { CommandIcon } from '../commands/CommandButton.tsx';
-import { CommandDropdown } from '../commands/CommandMenu.tsx';
-import { IconButton } from '../controls/Button.tsx';
-import { useDocument } from '../store/document.ts';
-import { fileName, removeFile, setCurrent, setReference } from '../store/files.ts';
-import { imageLabel } from '../view/labels.ts';
-import { RowList } from './RowList.tsx';
-import { Thumbnail, usePreview } from './Thumbnail.tsx';
+import { CommandIcon } from '../parts/commands/CommandButton.tsx';
+import { CommandDropdown } from '../parts/commands/CommandMenu.tsx';
+import { Thumbnail, usePreview } from '../parts/picture/Thumbnail.tsx';
+import { useDocument } from '../state/document.ts';
+import { fileName, removeFile, setCurrent, setReference } from '../state/files.ts';
+import { imageLabel } from '../state/labels.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { RowList } from '../ui/RowList.tsx';
 import { Welcome } from './Welcome.tsx';
 
 function faultLabel(fault: string): string {

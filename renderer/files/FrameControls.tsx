@@ -1,16 +1,18 @@
 import { ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import { Slider } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { CommandIcon } from '../commands/CommandButton.tsx';
-import { NumberField } from '../controls/NumberField.tsx';
-import { arrangementOf, beginDrag, endDrag, useDocument } from '../store/document.ts';
-import { useShown } from '../store/shown.ts';
-import { currentFileOf, useStoredImage } from './current.ts';
-import { frameRateOf, showFrame, usePlayback } from './frames.ts';
+import { CommandIcon } from '../parts/commands/CommandButton.tsx';
+import { frameRateOf, showFrame } from '../parts/frames.ts';
+import { useStoredImage } from '../parts/sources.ts';
+import { arrangementOf, beginDrag, endDrag, useDocument } from '../state/document.ts';
+import { currentFileOf } from '../state/files.ts';
+import { useSession } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
+import { NumberField } from '../ui/NumberField.tsx';
 
 /** Plays every frame: the next one is due after its time, but never before the panes have drawn this one. */
 function usePlayer(path: string | undefined, frame: number, frames: number, rate: number): void {
-  const playing = usePlayback((playback) => playback.playing);
+  const playing = useSession((session) => session.playing);
   const panes = useDocument((document) => arrangementOf(document).panes);
   const drawn = useShown((shown) =>
     panes.every(({ id }) => {
@@ -41,10 +43,10 @@ function usePlayer(path: string | undefined, frame: number, frames: number, rate
 export function FrameControls(): ReactNode {
   const file = useDocument((document) => (document.tab === 'review' ? undefined : currentFileOf(document)));
   const info = useStoredImage(file)?.file;
-  const playing = usePlayback((playback) => playback.playing);
+  const playing = useSession((session) => session.playing);
   const frames = info?.path === file?.source.path ? (info?.frames ?? 1) : 1;
   const frame = file?.source.frame ?? 0;
-  useEffect(() => usePlayback.setState({ frames, playing: false }), [frames]);
+  useEffect(() => useSession.setState({ frameCount: frames, playing: false }), [frames]);
   usePlayer(file?.source.path, frame, frames, info ? frameRateOf(info) : 1);
   if (frames === 1) return null;
   return (
@@ -56,7 +58,7 @@ export function FrameControls(): ReactNode {
         className="slider"
         max={frames - 1}
         value={[frame]}
-        onPointerDown={beginDrag}
+        data-drag
         onValueChange={([wanted = 0]) => showFrame(wanted)}
       >
         <Slider.Track className="slider-track" />

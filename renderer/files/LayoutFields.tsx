@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { MAX_SIDE } from '../../app/model/limits.ts';
 import { formatRaw, leastPitch, pixelFormat, planLayout, type RawLayout } from '../../app/model/raw/layout.ts';
 import { findPixelFormat, PIXEL_FORMAT_GROUPS, type Region } from '../../app/model/raw/pixel-formats.ts';
-import { NumberField } from '../controls/NumberField.tsx';
-import { Row } from '../controls/Row.tsx';
-import { Section } from '../controls/Section.tsx';
-import { Select } from '../controls/Select.tsx';
-import { Switch } from '../controls/Switch.tsx';
+import { NumberField } from '../ui/NumberField.tsx';
+import { Row } from '../ui/Row.tsx';
+import { Section } from '../ui/Section.tsx';
+import { Select } from '../ui/Select.tsx';
+import { Switch } from '../ui/Switch.tsx';
 
 interface Props {
   layout: RawLayout;

@@ -1,19 +1,18 @@
 import type { ReactNode } from 'react';
-import { request } from '../bridge.ts';
-import { CommandButton } from '../commands/CommandButton.tsx';
-import { useDocument } from '../store/document.ts';
-import { fileName } from '../store/files.ts';
-import { currentFileOf } from './current.ts';
-import { isSample, LESSONS, startLesson, useSamples } from './samples.ts';
-import { useOpening } from './start.ts';
+import { request } from '../host/bridge.ts';
+import { CommandButton } from '../parts/commands/CommandButton.tsx';
+import { useDocument } from '../state/document.ts';
+import { currentFileOf, fileName } from '../state/files.ts';
+import { useSession } from '../state/session.ts';
+import { isSample, LESSONS, startLesson } from './samples.ts';
 
 const SHOWN_RECENT = 3;
 
 /** Under the file list, for as long as no file of the user's own is showing. */
 export function Welcome(): ReactNode {
   const source = useDocument((document) => currentFileOf(document)?.source);
-  const samples = useSamples();
-  const recent = useOpening((opening) => opening.recent);
+  const samples = useSession((session) => session.samples);
+  const recent = useSession((session) => session.recent);
   if (source && !isSample(source)) return null;
   const lesson = LESSONS.find(({ sample }) => samples[sample]?.path === source?.path);
   return (

@@ -1,29 +1,15 @@
-import type { Recipe } from '../../app/model/recipe.ts';
-import { request } from '../bridge.ts';
-import { type Behaviour, type Command, section } from '../commands/command.ts';
-import { edit, useDocument } from '../store/document.ts';
-import { removeFile, setCurrent, setReference } from '../store/files.ts';
-import { currentFile } from './current.ts';
-import {
-  activeRecipe,
-  copyCommand,
-  copyNppCall,
-  copyPanePicture,
-  exportArrangement,
-  exportData,
-  exportPicture,
-  saveWorkspace,
-} from './exporting.ts';
-import { stepFrames, togglePlaying, usePlayback } from './frames.ts';
+import { request } from '../host/bridge.ts';
+import { type Behaviour, type Command, section } from '../parts/commands/command.ts';
+import { stepFrames, togglePlaying } from '../parts/frames.ts';
+import { notifySaved } from '../parts/notices.ts';
+import { edit, useDocument } from '../state/document.ts';
+import { currentFile, removeFile, setCurrent, setReference } from '../state/files.ts';
+import { currentWorkspace } from '../state/saved.ts';
+import { useSession } from '../state/session.ts';
 import { LESSONS, showSamples, startLesson } from './samples.ts';
 
 const browsing = (): boolean => useDocument.getState().tab !== 'review';
-const isSequence = (): boolean => browsing() && usePlayback.getState().frames > 1;
-
-const onRecipe = (run: (recipe: Recipe) => unknown): Behaviour => ({
-  enabled: () => activeRecipe() !== undefined,
-  run: () => run(activeRecipe() as Recipe),
-});
+const isSequence = (): boolean => browsing() && useSession.getState().frameCount > 1;
 
 const onCurrent = (run: (id: string) => unknown): Behaviour => ({
   enabled: () => browsing() && currentFile() !== undefined,
@@ -37,6 +23,10 @@ function goToFile(pick: (index: number) => number): Behaviour {
     return files[pick(files.findIndex(({ id }) => id === current))]?.id;
   };
   return { enabled: () => browsing() && target() !== undefined, run: () => setCurrent(target() as string) };
+}
+
+async function saveWorkspace(): Promise<void> {
+  notifySaved(await request('saveWorkspace', { workspace: currentWorkspace() }));
 }
 
 const closeAll = (): void =>
@@ -59,14 +49,6 @@ export const FILE_COMMANDS: Command[] = [
     { id: 'save-workspace', label: 'Save workspace…', keys: '$mod+KeyS', run: saveWorkspace },
     { id: 'close-file', label: 'Close the current file', keys: 'Delete', ...onCurrent(removeFile) },
     { id: 'close-all', label: 'Close all files', ...onCurrent(closeAll) },
-  ]),
-  ...section('Pane', 'export', [
-    { id: 'export-data', label: 'Export data…', keys: '$mod+KeyE', ...onRecipe(exportData) },
-    { id: 'export-picture', label: 'Export picture…', keys: '$mod+Shift+KeyE', ...onRecipe(exportPicture) },
-    { id: 'export-arrangement', label: 'Export all panes…', ...onRecipe(exportArrangement) },
-    { id: 'copy-picture', label: 'Copy picture', ...onRecipe(copyPanePicture) },
-    { id: 'copy-command', label: 'Copy as a command', keys: '$mod+Shift+KeyC', ...onRecipe(copyCommand) },
-    { id: 'copy-npp', label: 'Copy as an NPP call', ...onRecipe(copyNppCall) },
   ]),
   ...section('Go', 'files', [
     { id: 'previous-file', label: 'Previous file', keys: 'ArrowUp', ...goToFile((index) => index - 1) },

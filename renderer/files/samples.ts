@@ -1,13 +1,14 @@
 // Our own samples, and the three traps that they teach.
-import { create } from 'zustand';
-import type { SampleName, Start } from '../../app/model/messages.ts';
+
+import type { SampleName } from '../../app/model/messages.ts';
 import type { Source } from '../../app/model/source.ts';
 import type { Document, Tab } from '../../app/model/workspace.ts';
-import { edit, useDocument, withoutUndo } from '../store/document.ts';
-import { addFiles } from '../store/files.ts';
-import { applyPreset } from '../store/panes.ts';
-import { changeStep } from '../store/steps.ts';
-import { fitAll } from '../store/viewing.ts';
+import { edit, useDocument, withoutUndo } from '../state/document.ts';
+import { addFiles } from '../state/files.ts';
+import { applyPreset } from '../state/panes.ts';
+import { useSession } from '../state/session.ts';
+import { changeStep } from '../state/steps.ts';
+import { fitAll } from '../state/viewing.ts';
 
 export interface Lesson {
   sample: SampleName;
@@ -55,13 +56,11 @@ export const LESSONS: Lesson[] = [
   },
 ];
 
-export const useSamples = create<Partial<Start['samples']>>()(() => ({}));
-
 export const isSample = ({ path }: Source): boolean =>
-  Object.values(useSamples.getState()).some((sample) => sample.path === path);
+  Object.values(useSession.getState().samples).some((sample) => sample.path === path);
 
 export function showSamples(...names: SampleName[]): void {
-  addFiles(names.flatMap((name) => structuredClone(useSamples.getState()[name]) ?? []));
+  addFiles(names.flatMap((name) => structuredClone(useSession.getState().samples[name]) ?? []));
   fitAll();
 }
 
@@ -77,7 +76,7 @@ export function endLessonsWithTheirSamples(): void {
     if (now.files === before.files || now.arrangements !== before.arrangements) return;
     for (const { sample, tidy } of LESSONS) {
       const lists = ({ files }: Document): boolean =>
-        files.some(({ source }) => source.path === useSamples.getState()[sample]?.path);
+        files.some(({ source }) => source.path === useSession.getState().samples[sample]?.path);
       if (tidy && lists(before) && !lists(now)) withoutUndo(() => edit(tidy));
     }
   });

@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { nominalRangeOf } from '../../app/model/image.ts';
 import type { Pane } from '../../app/model/workspace.ts';
-import { Row } from '../controls/Row.tsx';
-import { Section } from '../controls/Section.tsx';
-import { Segmented } from '../controls/Segmented.tsx';
-import { Slider } from '../controls/Slider.tsx';
-import { useStage } from '../engine/hooks.ts';
-import { differencePaneOf, setOverlayAmount, setSigned } from '../store/comparing.ts';
-import { useDocument } from '../store/document.ts';
-import { editPane, setDisplay } from '../store/panes.ts';
-import { comparisonIn } from '../store/recipes.ts';
-import { useShown } from '../store/shown.ts';
+import { useStage } from '../parts/tasks.ts';
+import { differencePaneOf, setOverlayAmount, setSigned } from '../state/comparing.ts';
+import { useDocument } from '../state/document.ts';
+import { editPane, setDisplay } from '../state/panes.ts';
+import { comparisonIn } from '../state/recipes.ts';
+import { useShown } from '../state/shown.ts';
+import { Row } from '../ui/Row.tsx';
+import { Section } from '../ui/Section.tsx';
+import { Segmented } from '../ui/Segmented.tsx';
+import { Slider } from '../ui/Slider.tsx';
 import { OperandSelect } from './OperandSelect.tsx';
 
 function OverlayControls({ pane, overlay }: { pane: Pane; overlay: NonNullable<Pane['overlay']> }): ReactNode {

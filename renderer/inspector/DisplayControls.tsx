@@ -3,15 +3,15 @@ import { useShallow } from 'zustand/react/shallow';
 import { COLOUR_MAPS, type Display } from '../../app/model/display.ts';
 import { ALPHA, channelNames, legalRangeOf, nominalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
 import { type Interval, isFloat } from '../../app/model/samples.ts';
-import { tidy } from '../controls/NumberField.tsx';
-import { Select } from '../controls/Select.tsx';
-import { Slider, stepFor, UNLIMITED } from '../controls/Slider.tsx';
-import { Switch } from '../controls/Switch.tsx';
-import { setDisplay } from '../store/panes.ts';
-import { useSession } from '../store/session.ts';
-import { useShown } from '../store/shown.ts';
-import { binder } from './steps/editor.ts';
-import { planeName } from './steps/fields.tsx';
+import { planeName } from '../parts/channels.ts';
+import { setDisplay } from '../state/panes.ts';
+import { useSession } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
+import { binder } from '../ui/binder.ts';
+import { tidy } from '../ui/NumberField.tsx';
+import { Select } from '../ui/Select.tsx';
+import { Slider, stepFor, UNLIMITED } from '../ui/Slider.tsx';
+import { Switch } from '../ui/Switch.tsx';
 
 interface Props {
   paneId: string;

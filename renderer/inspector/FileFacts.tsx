@@ -2,12 +2,13 @@ import type { ReactNode } from 'react';
 import { channelLabel } from '../../app/model/image.ts';
 import { isGuessed } from '../../app/model/meaning.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
-import { Section } from '../controls/Section.tsx';
-import { Switch } from '../controls/Switch.tsx';
-import { useStage } from '../engine/hooks.ts';
-import { fileName } from '../store/files.ts';
-import { toggle, useViewing } from '../store/viewing.ts';
-import { imageLabel, label } from '../view/labels.ts';
+import { useStage } from '../parts/tasks.ts';
+import { fileName } from '../state/files.ts';
+import { imageLabel } from '../state/labels.ts';
+import { toggle, useViewing } from '../state/viewing.ts';
+import { label } from '../ui/names.ts';
+import { Section } from '../ui/Section.tsx';
+import { Switch } from '../ui/Switch.tsx';
 
 const CODING = ['matrix', 'range', 'siting'] as const;
 

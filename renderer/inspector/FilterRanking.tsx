@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { FILTERS } from '../../app/model/filters.ts';
-import { Answer } from '../controls/Answer.tsx';
-import { Section } from '../controls/Section.tsx';
-import { useQuery } from '../engine/hooks.ts';
-import { paneOf, useDocument } from '../store/document.ts';
-import { recipeBefore } from '../store/recipes.ts';
-import { changeStep } from '../store/steps.ts';
-import { formatFigure } from '../view/format.ts';
-import { label } from '../view/labels.ts';
+import { Answer } from '../parts/Answer.tsx';
+import { useQuery } from '../parts/tasks.ts';
+import { paneOf, useDocument } from '../state/document.ts';
+import { recipeBefore } from '../state/recipes.ts';
+import { changeStep } from '../state/steps.ts';
+import { formatFigure } from '../ui/format.ts';
+import { label } from '../ui/names.ts';
+import { Section } from '../ui/Section.tsx';
 
 /** For the arrangement that shifts there and back: what each filter would lose. */
 export function FilterRanking(): ReactNode {

@@ -1,10 +1,8 @@
 import { memo, type ReactNode } from 'react';
-import { Section } from '../controls/Section.tsx';
-import { SourcePanel } from '../files/slots.tsx';
-import { Verdict } from '../review/slots.tsx';
-import { activePaneOf, useDocument } from '../store/document.ts';
-import { recipeOf } from '../store/recipes.ts';
-import { titleOf } from '../view/labels.ts';
+import { activePaneOf, useDocument } from '../state/document.ts';
+import { titleOf } from '../state/labels.ts';
+import { recipeOf } from '../state/recipes.ts';
+import { Section } from '../ui/Section.tsx';
 import { Comparing } from './Comparing.tsx';
 import { DisplayControls } from './DisplayControls.tsx';
 import { FileFacts } from './FileFacts.tsx';
@@ -27,16 +25,15 @@ const Selections = memo(function Selections({ paneId }: { paneId: string }): Rea
   );
 });
 
-export function Inspector(): ReactNode {
+/** `children` are other features' sections, which come first. While `judging`, the norms stand above the recipe. */
+export function Inspector({ judging, children }: { judging: boolean; children: ReactNode }): ReactNode {
   const document = useDocument();
   const pane = activePaneOf(document);
-  const judging = document.tab === 'compare' || document.tab === 'review';
   return (
     <aside className="inspector" aria-label="Inspector">
       <h2 className="panel-title">{titleOf(pane)}</h2>
       <div className="inspector-sections">
-        <SourcePanel />
-        {judging && <Verdict />}
+        {children}
         <Selections paneId={pane.id} />
         <Comparing pane={pane} />
         {judging && <Norms />}

@@ -1,14 +1,15 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { Answer } from '../controls/Answer.tsx';
-import { IconButton } from '../controls/Button.tsx';
-import { Plot } from '../controls/Plot.tsx';
-import { Section } from '../controls/Section.tsx';
-import { useQuery } from '../engine/hooks.ts';
-import { useSession } from '../store/session.ts';
-import { useShown } from '../store/shown.ts';
-import { formatNumber } from '../view/format.ts';
-import { nearestPixel } from '../view/placement.ts';
+import { Answer } from '../parts/Answer.tsx';
+import { channelColour } from '../parts/channels.ts';
+import { useQuery } from '../parts/tasks.ts';
+import { useSession } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
+import { nearestPixel } from '../state/view/placement.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { formatNumber } from '../ui/format.ts';
+import { Plot } from '../ui/Plot.tsx';
+import { Section } from '../ui/Section.tsx';
 
 export function LineProfile({ paneId }: { paneId: string }): ReactNode {
   const line = useSession((session) => session.line);
@@ -17,7 +18,9 @@ export function LineProfile({ paneId }: { paneId: string }): ReactNode {
   const task = useQuery('profile', shown && from && to && { recipe: shown.recipe, from, to });
   const profile = task.value;
   const series = useMemo(
-    () => profile?.channels.map(({ name, values }) => ({ name, x: profile.distances, y: values })) ?? [],
+    () =>
+      profile?.channels.map(({ name, values }) => ({ colour: channelColour(name), x: profile.distances, y: values })) ??
+      [],
     [profile],
   );
   if (!from || !to) return null;

@@ -1,9 +1,9 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hasNppCall, nppCall } from '../../app/model/npp/call.ts';
-import { copyText } from '../commands/clipboard.ts';
-import { IconButton } from '../controls/Button.tsx';
-import type { Stage } from '../engine/stages.ts';
+import { copyText } from '../parts/clipboard.ts';
+import type { Stage } from '../state/stages.ts';
+import { IconButton } from '../ui/Button.tsx';
 
 /** The NPP function that does what the last step of `after` does. */
 export function NppLine({ before, after }: { before: Stage; after: Stage }): ReactNode {

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Operand, Pane } from '../../app/model/workspace.ts';
-import { Select } from '../controls/Select.tsx';
-import { arrangementOf, useDocument } from '../store/document.ts';
-import { CURRENT, ofPane, REFERENCE } from '../store/presets.ts';
-import { dependsOn } from '../store/recipes.ts';
-import { operandName } from '../view/labels.ts';
+import { arrangementOf, useDocument } from '../state/document.ts';
+import { operandName } from '../state/labels.ts';
+import { CURRENT, ofPane, REFERENCE } from '../state/presets.ts';
+import { dependsOn } from '../state/recipes.ts';
+import { Select } from '../ui/Select.tsx';
 
 const keyOf = (operand: Operand): string => ('id' in operand ? `${operand.kind} ${operand.id}` : operand.kind);
 

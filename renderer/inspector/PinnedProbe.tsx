@@ -1,17 +1,16 @@
 import { Copy, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CommandIcon } from '../commands/CommandButton.tsx';
-import { IconButton } from '../controls/Button.tsx';
-import { Section } from '../controls/Section.tsx';
-import { Values } from '../panes/Values.tsx';
-import { arrangementOf, useDocument } from '../store/document.ts';
-import { useSession } from '../store/session.ts';
-import { useReadings } from '../store/shown.ts';
-import { titleOf } from '../view/labels.ts';
+import { CommandIcon } from '../parts/commands/CommandButton.tsx';
+import { Values } from '../parts/Values.tsx';
+import { arrangementOf, useDocument } from '../state/document.ts';
+import { titleOf } from '../state/labels.ts';
+import { useSession } from '../state/session.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { Section } from '../ui/Section.tsx';
 
 function Readings(): ReactNode {
   const panes = useDocument((document) => arrangementOf(document).panes);
-  const readings = useReadings();
+  const readings = useSession((session) => session.readings);
   return (
     <dl className="facts">
       {panes.map((pane) => {

@@ -1,12 +1,12 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CommandButton } from '../commands/CommandButton.tsx';
-import { IconButton } from '../controls/Button.tsx';
-import { RectFields } from '../controls/RectFields.tsx';
-import { Section } from '../controls/Section.tsx';
-import { useSession } from '../store/session.ts';
-import { useShown } from '../store/shown.ts';
-import { cornersOf, rectIn } from '../view/placement.ts';
+import { CommandButton } from '../parts/commands/CommandButton.tsx';
+import { useSession } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
+import { cornersOf, rectIn } from '../state/view/placement.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { RectFields } from '../ui/RectFields.tsx';
+import { Section } from '../ui/Section.tsx';
 import { Statistics } from './Statistics.tsx';
 
 export function Region({ paneId }: { paneId: string }): ReactNode {

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { depthOf } from '../../app/model/image.ts';
 import { type Recipe, withSteps } from '../../app/model/recipe.ts';
 import { step as makeStep, type StepOf } from '../../app/model/steps.ts';
-import { Answer } from '../controls/Answer.tsx';
-import { FigureTable } from '../controls/FigureTable.tsx';
-import { useQuery, useStage } from '../engine/hooks.ts';
-import { formatFigure, formatShare } from '../view/format.ts';
+import { Answer } from '../parts/Answer.tsx';
+import { FigureTable } from '../parts/FigureTable.tsx';
+import { useQuery, useStage } from '../parts/tasks.ts';
+import { formatFigure, formatShare } from '../ui/format.ts';
 
 /** The RGB picture after a step to Y'CbCr and back, against the picture before. */
 export function RoundTrip({ input, step }: { input: Recipe | undefined; step: StepOf<'ycbcr'> }): ReactNode {

@@ -3,13 +3,14 @@ import type { Rect } from '../../app/model/geometry.ts';
 import { legalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
 import type { ChannelStatistics } from '../../app/model/queries.ts';
 import { isFloat } from '../../app/model/samples.ts';
-import { Answer } from '../controls/Answer.tsx';
-import { Button } from '../controls/Button.tsx';
-import { type FigureRow, FigureTable } from '../controls/FigureTable.tsx';
-import { Plot } from '../controls/Plot.tsx';
-import { useQuery } from '../engine/hooks.ts';
-import { useShown } from '../store/shown.ts';
-import { formatCount, formatFigure } from '../view/format.ts';
+import { Answer } from '../parts/Answer.tsx';
+import { channelColour } from '../parts/channels.ts';
+import { type FigureRow, FigureTable } from '../parts/FigureTable.tsx';
+import { useQuery } from '../parts/tasks.ts';
+import { useShown } from '../state/shown.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatCount, formatFigure } from '../ui/format.ts';
+import { Plot } from '../ui/Plot.tsx';
 
 /** Of a larger image, figures are worked out only on request: an enlargement may not even fit in memory. */
 const MAX_UNASKED_PIXELS = 2 ** 26;
@@ -37,7 +38,7 @@ function Histogram({ channels }: { channels: ChannelStatistics[] }): ReactNode {
       channels.map(({ name, histogram: { start, binWidth, counts } }) => {
         // A step needs a point at its far end too.
         const y = [...counts, counts.at(-1) ?? 0];
-        return { name, x: y.map((_, bin) => start + bin * binWidth), y };
+        return { colour: channelColour(name), x: y.map((_, bin) => start + bin * binWidth), y };
       }),
     [channels],
   );

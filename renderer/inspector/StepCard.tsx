@@ -1,12 +1,12 @@
 import { ArrowUp, Eye, EyeOff, Link2, X } from 'lucide-react';
 import type { ComponentType, ReactNode, Ref } from 'react';
 import type { Pane, PaneStep } from '../../app/model/workspace.ts';
-import { IconButton } from '../controls/Button.tsx';
-import { useStage } from '../engine/hooks.ts';
-import { arrangementOf, useDocument } from '../store/document.ts';
-import { recipeBefore } from '../store/recipes.ts';
-import { changeStep, type EditableStep, linkedWith, markStep, moveStep, removeStep } from '../store/steps.ts';
-import { stepLabel, titleOf } from '../view/labels.ts';
+import { useStage } from '../parts/tasks.ts';
+import { arrangementOf, useDocument } from '../state/document.ts';
+import { stepLabel, titleOf } from '../state/labels.ts';
+import { recipeBefore } from '../state/recipes.ts';
+import { changeStep, type EditableStep, linkedWith, markStep, moveStep, removeStep } from '../state/steps.ts';
+import { IconButton } from '../ui/Button.tsx';
 import { NppLine } from './NppLine.tsx';
 import type { EditorProps } from './steps/editor.ts';
 import { STEP_KINDS } from './steps/editors.ts';

@@ -1,10 +1,10 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
 import type { Pane } from '../../app/model/workspace.ts';
-import { CommandDropdown } from '../commands/CommandMenu.tsx';
-import { Button } from '../controls/Button.tsx';
-import { Section } from '../controls/Section.tsx';
-import { editPane } from '../store/panes.ts';
+import { CommandDropdown } from '../parts/commands/CommandMenu.tsx';
+import { editPane } from '../state/panes.ts';
+import { Button } from '../ui/Button.tsx';
+import { Section } from '../ui/Section.tsx';
 import { OperandSelect } from './OperandSelect.tsx';
 import { StepCard } from './StepCard.tsx';
 

@@ -1,8 +1,8 @@
 import { Fragment, type ReactNode, useEffect } from 'react';
 import { Group, Panel, Separator, useGroupRef } from 'react-resizable-panels';
 import { useShallow } from 'zustand/react/shallow';
-import { Guard } from '../controls/Guard.tsx';
-import { arrangementOf, edit, paneOf, useDocument } from '../store/document.ts';
+import { arrangementOf, edit, paneOf, useDocument } from '../state/document.ts';
+import { Guard } from '../ui/Guard.tsx';
 import { PaneView } from './PaneView.tsx';
 
 interface SplitProps {

@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import { colourAt } from '../../app/model/colour-maps.ts';
 import type { ColourMap } from '../../app/model/display.ts';
 import type { Interval } from '../../app/model/samples.ts';
-import { formatNumber } from '../view/format.ts';
+import { formatNumber } from '../ui/format.ts';
 
 const STOPS = 24;
 const BAR = { width: 64, height: 6, gap: 6 };

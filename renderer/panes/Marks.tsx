@@ -1,18 +1,18 @@
 // What is drawn over a pane's picture: probe, selections, taps and the way to the nearest edge.
+
 import type { ReactNode } from 'react';
 import type { Point, Rect } from '../../app/model/geometry.ts';
 import type { Probe } from '../../app/model/queries.ts';
 import { withoutLastStep } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
-import { useStage } from '../engine/hooks.ts';
-import type { Stage } from '../engine/stages.ts';
-import { scopeOf, useDocument } from '../store/document.ts';
-import { comparisonOf } from '../store/recipes.ts';
-import { useSession } from '../store/session.ts';
-import { useReadings } from '../store/shown.ts';
-import { cornersOf, nearestPixel, pixelAt, rectIn } from '../view/placement.ts';
-import type { Projection } from '../view/projection.ts';
-import { centreOf } from '../view/spaces.ts';
+import { useStage } from '../parts/tasks.ts';
+import { scopeOf, useDocument } from '../state/document.ts';
+import { comparisonOf } from '../state/recipes.ts';
+import { useSession } from '../state/session.ts';
+import type { Stage } from '../state/stages.ts';
+import { cornersOf, nearestPixel, pixelAt, rectIn } from '../state/view/placement.ts';
+import type { Projection } from '../state/view/projection.ts';
+import { centreOf } from '../state/view/spaces.ts';
 
 interface Mark {
   projection: Projection;
@@ -89,8 +89,8 @@ function ScopeMarks({ projection }: { projection: Projection }): ReactNode {
 export function Marks({ pane, stage, projection }: { pane: Pane; stage: Stage; projection: Projection }): ReactNode {
   const { cursor, pin, region, line, hovered } = useSession();
   const active = useDocument((document) => document.arrangements[document.tab].active);
-  const own = useReadings((readings) => readings[pane.id]);
-  const leading = useReadings((readings) => readings[hovered ?? active]);
+  const own = useSession(({ readings }) => readings[pane.id]);
+  const leading = useSession(({ readings }) => readings[hovered ?? active]);
   const { placement } = projection;
   const feedsLeading = leading && JSON.stringify(withoutLastStep(leading.recipe)) === JSON.stringify(stage.recipe);
   const [from, to] = line?.map((end) => nearestPixel(placement, end)) ?? [];

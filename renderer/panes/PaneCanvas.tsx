@@ -1,24 +1,24 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { freePixels } from '../../app/model/queries.ts';
 import type { Pane } from '../../app/model/workspace.ts';
-import { useTask } from '../engine/hooks.ts';
-import { StaleFiles } from '../files/slots.tsx';
-import { paneOf, useDocumentAtOnce } from '../store/document.ts';
-import { flippedRecipe, operandRecipe, recipeOf } from '../store/recipes.ts';
-import { useSession } from '../store/session.ts';
-import { useShown } from '../store/shown.ts';
-import { useViewing, viewOf } from '../store/viewing.ts';
-import { formatZoom } from '../view/format.ts';
-import { imageLabel, titleOf } from '../view/labels.ts';
-import { Projection } from '../view/projection.ts';
+import { fetchLayers } from '../parts/picture/layers.ts';
+import { Painter } from '../parts/picture/paint.ts';
+import { StaleFiles } from '../parts/StaleFiles.tsx';
+import { useTask } from '../parts/tasks.ts';
+import { paneOf, useDocumentAtOnce } from '../state/document.ts';
+import { imageLabel, titleOf } from '../state/labels.ts';
+import { flippedRecipe, operandRecipe, recipeOf } from '../state/recipes.ts';
+import { useSession } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
+import { Projection } from '../state/view/projection.ts';
+import { useViewing, viewOf } from '../state/viewing.ts';
+import { formatZoom } from '../ui/format.ts';
+import { useDeviceSize } from '../ui/use-device-size.ts';
 import { registerCanvas } from './canvases.ts';
-import { fetchLayers } from './layers.ts';
 import { Marks } from './Marks.tsx';
 import { PaneState } from './PaneState.tsx';
-import { Painter } from './paint.ts';
 import { leave, pointerHandlers } from './pointer.ts';
 import { TapsCard } from './TapsCard.tsx';
-import { useDeviceSize } from './use-device-size.ts';
 import { WipeHandle } from './WipeHandle.tsx';
 
 export function PaneCanvas({ pane: given }: { pane: Pane }): ReactNode {
@@ -53,11 +53,11 @@ export function PaneCanvas({ pane: given }: { pane: Pane }): ReactNode {
     for (const layer of layers ?? []) if (layer && !layer.samples) freePixels(layer.frame);
   }, [layers]);
   useLayoutEffect(() => {
-    if (!own) return;
+    if (!own || !canvas) return;
     const { range, colourMap, backend, computeMs } = own.frame;
-    useShown.setState({ [pane.id]: { ...own.stage, range, colourMap, backend, computeMs } });
+    useShown.setState({ [pane.id]: { ...own.stage, range, colourMap, backend, computeMs, canvas } });
     return () => useShown.setState({ [pane.id]: undefined });
-  }, [pane.id, own]);
+  }, [pane.id, own, canvas]);
 
   const projection = own && framing && new Projection(own.stage.placement, framing);
   return (

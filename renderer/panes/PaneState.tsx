@@ -3,14 +3,13 @@ import type { ReactNode } from 'react';
 import { type Note, textsOf } from '../../app/model/notes.ts';
 import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
-import { Button } from '../controls/Button.tsx';
-import { Progress } from '../controls/Progress.tsx';
-import { CANCELLED, type Task, useStage } from '../engine/hooks.ts';
-import { PaneRemedies } from '../files/slots.tsx';
-import { shownCheckOf, useDocument } from '../store/document.ts';
-
-import { fileName, fileOf } from '../store/files.ts';
-import { useViewing } from '../store/viewing.ts';
+import { CANCELLED, type Task, useStage } from '../parts/tasks.ts';
+import { shownCheckOf, useDocument } from '../state/document.ts';
+import { fileName, fileOf } from '../state/files.ts';
+import { useViewing } from '../state/viewing.ts';
+import { Button } from '../ui/Button.tsx';
+import { Progress } from '../ui/Progress.tsx';
+import { PaneRemedies } from './PaneRemedies.tsx';
 
 interface Props {
   pane: Pane;

@@ -1,17 +1,18 @@
 import { Link2, Link2Off, Maximize2, Minimize2, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Pane } from '../../app/model/workspace.ts';
-import { CommandMenu } from '../commands/CommandMenu.tsx';
-import { IconButton } from '../controls/Button.tsx';
-import { arrangementOf, useDocument } from '../store/document.ts';
-import { fileName } from '../store/files.ts';
-import { activate, closePane, toggleMaximised } from '../store/panes.ts';
-import { useReadings, useShown } from '../store/shown.ts';
-import { imageLabel, titleOf } from '../view/labels.ts';
-import { toggleLinked } from '../view/navigate.ts';
+import { CommandMenu } from '../parts/commands/CommandMenu.tsx';
+import { Values } from '../parts/Values.tsx';
+import { arrangementOf, useDocument } from '../state/document.ts';
+import { fileName } from '../state/files.ts';
+import { imageLabel, titleOf } from '../state/labels.ts';
+import { activate, closePane, toggleMaximised } from '../state/panes.ts';
+import { useSession } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
+import { toggleLinked } from '../state/view/navigate.ts';
+import { IconButton } from '../ui/Button.tsx';
 import { Legend } from './Legend.tsx';
 import { PaneCanvas } from './PaneCanvas.tsx';
-import { Values } from './Values.tsx';
 
 function Summary({ paneId }: { paneId: string }): ReactNode {
   const summary = useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
@@ -52,7 +53,7 @@ function Header({ pane }: { pane: Pane }): ReactNode {
 }
 
 function Footer({ pane }: { pane: Pane }): ReactNode {
-  const reading = useReadings((readings) => readings[pane.id]);
+  const reading = useSession(({ readings }) => readings[pane.id]);
   const shown = useShown((all) => all[pane.id]);
   return (
     <footer>

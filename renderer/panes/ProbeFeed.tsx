@@ -1,11 +1,11 @@
 import { useLayoutEffect } from 'react';
 import type { Point } from '../../app/model/geometry.ts';
-import { query } from '../bridge.ts';
-import { useTask } from '../engine/hooks.ts';
-import type { Stage } from '../engine/stages.ts';
-import { probePointOf, useSession } from '../store/session.ts';
-import { type Reading, useReadings, useShown } from '../store/shown.ts';
-import { pixelAt } from '../view/placement.ts';
+import { query } from '../host/bridge.ts';
+import { useTask } from '../parts/tasks.ts';
+import { probePointOf, type Reading, useSession } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
+import type { Stage } from '../state/stages.ts';
+import { pixelAt } from '../state/view/placement.ts';
 
 type Target = Stage & { id: string; at: Point };
 
@@ -28,6 +28,6 @@ export function ProbeFeed(): null {
     return at ? [{ id, at, recipe: shown.recipe, image: shown.image, placement: shown.placement }] : [];
   });
   const { value } = useTask(point && targets, read);
-  useLayoutEffect(() => useReadings.setState(value ?? {}, true), [value]);
+  useLayoutEffect(() => useSession.setState({ readings: value ?? {} }), [value]);
   return null;
 }

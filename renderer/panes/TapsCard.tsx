@@ -1,12 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Taps } from '../../app/model/taps.ts';
-import { useDocument } from '../store/document.ts';
-import { useSession } from '../store/session.ts';
-import { useReadings } from '../store/shown.ts';
-import { formatNumber } from '../view/format.ts';
-
-import type { Projection } from '../view/projection.ts';
-import { centreOf } from '../view/spaces.ts';
+import { useDocument } from '../state/document.ts';
+import { useSession } from '../state/session.ts';
+import type { Projection } from '../state/view/projection.ts';
+import { centreOf } from '../state/view/spaces.ts';
+import { formatNumber } from '../ui/format.ts';
 
 const MAX_LISTED = 16;
 
@@ -43,7 +41,7 @@ function AxisTaps({ axis, position, taps }: { axis: string; position: number; ta
 export function TapsCard({ paneId, projection }: { paneId: string; projection: Projection }): ReactNode {
   const active = useDocument((document) => document.arrangements[document.tab].active);
   const leading = useSession(({ hovered }) => (hovered ?? active) === paneId);
-  const reading = useReadings((readings) => (leading ? readings[paneId] : undefined));
+  const reading = useSession(({ readings }) => (leading ? readings[paneId] : undefined));
   if (!reading?.resampling) return null;
   const { position, taps } = reading.resampling;
   // The card keeps to the half of the pane that the pixel is not in.

@@ -1,6 +1,8 @@
 // The panes' canvases, for whatever needs their size or their picture.
-import { paneOf, useDocument } from '../store/document.ts';
-import { useShown } from '../store/shown.ts';
+
+import { paneOf, useDocument } from '../state/document.ts';
+import { useShown } from '../state/shown.ts';
+import { themeValue } from '../ui/theme.ts';
 import { paintLegend } from './Legend.tsx';
 
 const canvases = new Map<string, HTMLCanvasElement>();
@@ -12,8 +14,6 @@ export function registerCanvas(paneId: string, canvas: HTMLCanvasElement): () =>
 
 /** A pane's picture as on screen, with its grid and numbers. */
 export const canvasOf = (paneId: string): HTMLCanvasElement | undefined => canvases.get(paneId);
-
-export const themeValue = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
 
 /** Every pane's picture between its title and its legend, laid out as on screen. */
 export function arrangementCanvas(): HTMLCanvasElement {

@@ -1,13 +1,13 @@
 // What the mouse does over a pane.
 import type { DOMAttributes, MouseEvent } from 'react';
 import type { Pane } from '../../app/model/workspace.ts';
-import { beginDrag } from '../store/document.ts';
-import { type Tool, useSession } from '../store/session.ts';
-import { setView } from '../store/viewing.ts';
-import { projectionOf } from '../view/navigate.ts';
-import { cornersOf, rectIn } from '../view/placement.ts';
-import type { Projection } from '../view/projection.ts';
-import { type PicturePoint, type ScreenPoint, screenPoint } from '../view/spaces.ts';
+import { beginDrag } from '../state/document.ts';
+import { type Tool, useSession } from '../state/session.ts';
+import { projectionOf } from '../state/view/navigate.ts';
+import { cornersOf, rectIn } from '../state/view/placement.ts';
+import type { Projection } from '../state/view/projection.ts';
+import { type PicturePoint, type ScreenPoint, screenPoint } from '../state/view/spaces.ts';
+import { setView } from '../state/viewing.ts';
 
 const ZOOM_PER_WHEEL_PIXEL = 0.0025;
 /** A press that strays less than this, in device pixels, is a click. */

@@ -1,9 +1,9 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Verdict } from '../../app/model/checks/verdict.ts';
-import { CommandIcon } from '../commands/CommandButton.tsx';
-import { Section } from '../controls/Section.tsx';
-import { formatCount } from '../view/format.ts';
+import { CommandIcon } from '../parts/commands/CommandButton.tsx';
+import { formatCount } from '../ui/format.ts';
+import { Section } from '../ui/Section.tsx';
 import { goToRegion, useFindings } from './findings.ts';
 
 export function Regions({ verdict, outdated }: { verdict: Verdict; outdated: boolean }): ReactNode {

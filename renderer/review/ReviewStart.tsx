@@ -1,10 +1,10 @@
 import { CircleAlert, FileJson, Folders, ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { commandNamed } from '../commands/all.ts';
-import { CommandButton } from '../commands/CommandButton.tsx';
-import { Keys } from '../commands/Keys.tsx';
-import { useDocument } from '../store/document.ts';
-import { formatCount } from '../view/format.ts';
+import { CommandButton } from '../parts/commands/CommandButton.tsx';
+import { commandNamed } from '../parts/commands/registry.ts';
+import { useDocument } from '../state/document.ts';
+import { formatCount } from '../ui/format.ts';
+import { Keys } from '../ui/Keys.tsx';
 import { countOf, useChecks } from './checks.ts';
 import { RunProgress } from './RunProgress.tsx';
 import { StatusIcon } from './Status.tsx';

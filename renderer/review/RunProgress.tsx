@@ -1,8 +1,8 @@
 import { Progress } from 'radix-ui';
 import type { ReactNode } from 'react';
 import type { Status } from '../../app/model/checks/results.ts';
-import { CommandButton } from '../commands/CommandButton.tsx';
-import { formatCount } from '../view/format.ts';
+import { CommandButton } from '../parts/commands/CommandButton.tsx';
+import { formatCount } from '../ui/format.ts';
 import { countOf, useChecks } from './checks.ts';
 import { StatusIcon } from './Status.tsx';
 

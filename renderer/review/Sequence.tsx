@@ -1,14 +1,14 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Comparison } from '../../app/model/checks/tolerance.ts';
 import type { SequenceFigures, Verdict } from '../../app/model/checks/verdict.ts';
-import { Button } from '../controls/Button.tsx';
-import { Plot } from '../controls/Plot.tsx';
-import { Row } from '../controls/Row.tsx';
-import { Segmented } from '../controls/Segmented.tsx';
-import { useStage } from '../engine/hooks.ts';
-import { setScope } from '../store/comparing.ts';
-import { scopeOf, useDocument } from '../store/document.ts';
-import { formatCount, formatFigure } from '../view/format.ts';
+import { useStage } from '../parts/tasks.ts';
+import { setScope } from '../state/comparing.ts';
+import { scopeOf, useDocument } from '../state/document.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatCount, formatFigure } from '../ui/format.ts';
+import { Plot } from '../ui/Plot.tsx';
+import { Row } from '../ui/Row.tsx';
+import { Segmented } from '../ui/Segmented.tsx';
 import { showFrame, shownFrame } from './findings.ts';
 import { StatusIcon } from './Status.tsx';
 
@@ -39,7 +39,7 @@ function FramePlot({ sequence, outdated }: { sequence: SequenceFigures; outdated
   const [measure, setMeasure] = useState<Measure>('maxAbs');
   const frame = useDocument(shownFrame);
   const series = useMemo(
-    () => [{ name: measure, x: frames.map((_, index) => index), y: frames.map((each) => each[measure] ?? NaN) }],
+    () => [{ x: frames.map((_, index) => index), y: frames.map((each) => each[measure] ?? NaN) }],
     [frames, measure],
   );
   const failed = useMemo(() => frames.flatMap(({ pass }, index) => (pass ? [] : index)), [frames]);

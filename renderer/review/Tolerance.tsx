@@ -9,15 +9,15 @@ import {
 } from '../../app/model/checks/tolerance.ts';
 import { counted } from '../../app/model/checks/verdict.ts';
 import { channelLabel, channelNames } from '../../app/model/image.ts';
-import { Button, IconButton } from '../controls/Button.tsx';
-import { NumberField, tidy } from '../controls/NumberField.tsx';
-import { Section } from '../controls/Section.tsx';
-import { Select } from '../controls/Select.tsx';
-import { Switch } from '../controls/Switch.tsx';
-import { useStage } from '../engine/hooks.ts';
-import { setScope } from '../store/comparing.ts';
-import { scopeOf, useDocument } from '../store/document.ts';
-import { notify } from '../store/session.ts';
+import { useStage } from '../parts/tasks.ts';
+import { setScope } from '../state/comparing.ts';
+import { scopeOf, useDocument } from '../state/document.ts';
+import { notify } from '../state/session.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { NumberField, tidy } from '../ui/NumberField.tsx';
+import { Section } from '../ui/Section.tsx';
+import { Select } from '../ui/Select.tsx';
+import { Switch } from '../ui/Switch.tsx';
 import { applyToFolders, foldersOf } from './opening.ts';
 
 type Setting = LimitName | 'perceptual';

@@ -2,10 +2,10 @@
 import type { Status } from '../../app/model/checks/results.ts';
 import { CHANGED_SINCE_APPROVAL } from '../../app/model/checks/review.ts';
 import { sourcesOf } from '../../app/model/recipe.ts';
-import { request } from '../bridge.ts';
-import { history, useDocument } from '../store/document.ts';
-import { notify, refresh } from '../store/session.ts';
-import { useShown } from '../store/shown.ts';
+import { request } from '../host/bridge.ts';
+import { history, useDocument } from '../state/document.ts';
+import { notify, refresh } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
 import { type Approval, type Entry, entryNamed, useChecks } from './checks.ts';
 import { currentRunner } from './runner.ts';
 import { nextToReview, select, shownEntry } from './selection.ts';

@@ -2,7 +2,6 @@
 import { create } from 'zustand';
 import { type CheckResult, type Status, worstFirst } from '../../app/model/checks/results.ts';
 import type { ListedCheck } from '../../app/model/checks/review.ts';
-import { useSession } from '../store/session.ts';
 
 export interface Entry {
   check: ListedCheck;
@@ -33,8 +32,6 @@ export interface Checks {
 }
 
 export const useChecks = create<Checks>()(() => ({ entries: [], stopped: false, approvals: [], writing: false }));
-// Commands show whether they are enabled, and watch the session for that.
-useChecks.subscribe(() => useSession.setState({}));
 
 export const needsReview = ({ result }: Entry): boolean => result !== undefined && result.status !== 'passed';
 export const entryNamed = ({ entries }: Checks, name: string | undefined): Entry | undefined =>

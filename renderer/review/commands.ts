@@ -1,7 +1,7 @@
-import { type Behaviour, type Command, section } from '../commands/command.ts';
-import { shownCheckOf, useDocument } from '../store/document.ts';
-import { comparisonOf } from '../store/recipes.ts';
-import { useSession } from '../store/session.ts';
+import { type Behaviour, type Command, section } from '../parts/commands/command.ts';
+import { shownCheckOf, useDocument } from '../state/document.ts';
+import { comparisonOf } from '../state/recipes.ts';
+import { useSession } from '../state/session.ts';
 import { approve, canApprove, canUndoApproval, undoApproval } from './approval.ts';
 import { countOf, type Entry, useChecks } from './checks.ts';
 import { correctionOf } from './correction.ts';

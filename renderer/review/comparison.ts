@@ -3,9 +3,9 @@ import { produce } from 'immer';
 import { type CompareOptions, type Comparison, comparisonSchema } from '../../app/model/checks/tolerance.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import type { Document, Scope, ShownCheck } from '../../app/model/workspace.ts';
-import { scopeOf, shownCheckOf } from '../store/document.ts';
-import { fileOf } from '../store/files.ts';
-import { atFrame, comparisonOf, maskRecipe } from '../store/recipes.ts';
+import { scopeOf, shownCheckOf } from '../state/document.ts';
+import { fileOf } from '../state/files.ts';
+import { atFrame, comparisonOf, maskRecipe } from '../state/recipes.ts';
 import { dropCorrection } from './correction.ts';
 
 export function scopeFrom({ ignore = [], ignoreAlpha = false, channel, ...rest }: CompareOptions): Scope {

@@ -1,9 +1,9 @@
 // Showing a pair with an explained mistake undone. Its steps are marked, so that they can be told apart and taken out.
 import type { Cause, Explanation } from '../../app/model/corrections.ts';
 import type { Document, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
-import { differencePaneOf } from '../store/comparing.ts';
-import { arrangementOf, edit, paneOf, useDocument, withoutUndo } from '../store/document.ts';
-import { comparingPane, isDifference } from '../store/recipes.ts';
+import { differencePaneOf } from '../state/comparing.ts';
+import { arrangementOf, edit, paneOf, useDocument, withoutUndo } from '../state/document.ts';
+import { comparingPane, isDifference } from '../state/recipes.ts';
 
 export const correctionOf = (document: Document): Cause | undefined =>
   arrangementOf(document)

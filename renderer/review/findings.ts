@@ -2,12 +2,11 @@
 import { create } from 'zustand';
 import type { Verdict } from '../../app/model/checks/verdict.ts';
 import type { Explanation } from '../../app/model/corrections.ts';
-import { stageOf } from '../engine/stages.ts';
-import { showFrame as showFileFrame } from '../files/frames.ts';
-import { edit, shownCheckOf, useDocument, withoutUndo } from '../store/document.ts';
-import { comparisonOf } from '../store/recipes.ts';
-import { useSession } from '../store/session.ts';
-import { goToRect } from '../view/navigate.ts';
+import { showFrame as showFileFrame } from '../parts/frames.ts';
+import { stageOf } from '../parts/stages.ts';
+import { edit, shownCheckOf, useDocument, withoutUndo } from '../state/document.ts';
+import { comparisonOf } from '../state/recipes.ts';
+import { goToRect } from '../state/view/navigate.ts';
 import { judgedComparisonOf } from './comparison.ts';
 import { correctionOf, dropCorrection, toggleCorrection } from './correction.ts';
 
@@ -20,8 +19,6 @@ interface Findings {
 }
 
 export const useFindings = create<Findings>()(() => ({}));
-// Commands show whether they are enabled, and watch the session for that.
-useFindings.subscribe(() => useSession.setState({}));
 
 export const shownFrame = (document = useDocument.getState()): number =>
   comparisonOf(document)?.actual.source.frame ?? 0;

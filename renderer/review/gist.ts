@@ -1,7 +1,7 @@
 // A verdict in a few words.
 import type { Comparison } from '../../app/model/checks/tolerance.ts';
 import { SEVERITY, type Verdict } from '../../app/model/checks/verdict.ts';
-import { formatCount, formatShare } from '../view/format.ts';
+import { formatCount, formatShare } from '../ui/format.ts';
 
 /** Below this share, a count says more than a percentage. */
 const FEW = 0.001;

@@ -3,9 +3,9 @@ import pLimit from 'p-limit';
 import type { Target } from '../../app/model/checks/review.ts';
 import { SEVERITY } from '../../app/model/checks/verdict.ts';
 import { messageOf } from '../../app/model/errors.ts';
-import { request } from '../bridge.ts';
-import { useDocument } from '../store/document.ts';
-import { refresh } from '../store/session.ts';
+import { request } from '../host/bridge.ts';
+import { useDocument } from '../state/document.ts';
+import { refresh } from '../state/session.ts';
 import { type Entry, inReviewOrder, useChecks } from './checks.ts';
 import { followResults } from './selection.ts';
 

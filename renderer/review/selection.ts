@@ -1,8 +1,8 @@
 // Which check the Review workspace shows.
 import { type Document, type ReviewedCheck, reviewedCheckSchema } from '../../app/model/workspace.ts';
-import { edit, useDocument, withoutUndo } from '../store/document.ts';
-import { useSession } from '../store/session.ts';
-import { fitAll } from '../store/viewing.ts';
+import { edit, useDocument, withoutUndo } from '../state/document.ts';
+import { useSession } from '../state/session.ts';
+import { fitAll } from '../state/viewing.ts';
 import { countOf, type Entry, entryNamed, needsReview, useChecks } from './checks.ts';
 import { scopeFrom } from './comparison.ts';
 import { dropCorrection } from './correction.ts';

@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
-import { Guard } from '../controls/Guard.tsx';
-import { FileList, FileOverlays } from '../files/slots.tsx';
-import { Inspector } from '../inspector/Inspector.tsx';
-import { Arrangement } from '../panes/Arrangement.tsx';
-import { ProbeFeed } from '../panes/ProbeFeed.tsx';
-import { ReviewList, ReviewStart } from '../review/slots.tsx';
-import { useDocument } from '../store/document.ts';
-import { useViewing } from '../store/viewing.ts';
+import { DropTarget, FileList, SourcePanel } from '../files/index.ts';
+import { Inspector } from '../inspector/index.ts';
+import { Arrangement, ProbeFeed } from '../panes/index.ts';
+import { ReviewList, ReviewStart, Verdict } from '../review/index.ts';
+import { useDocument } from '../state/document.ts';
+import { useViewing } from '../state/viewing.ts';
+import { Guard } from '../ui/Guard.tsx';
 import { Overlays } from './Overlays.tsx';
 import { StatusBar } from './StatusBar.tsx';
 import { TopBar } from './TopBar.tsx';
@@ -15,6 +14,7 @@ import { TopBar } from './TopBar.tsx';
 export function App(): ReactNode {
   const reviewing = useDocument((document) => document.tab === 'review');
   const vacant = useDocument((document) => document.tab === 'review' && !document.review?.shown);
+  const judging = useDocument(({ tab }) => tab === 'compare' || tab === 'review');
   const showFiles = useViewing((viewing) => viewing.showFiles);
   const showInspector = useViewing((viewing) => viewing.showInspector);
   return (
@@ -45,7 +45,10 @@ export function App(): ReactNode {
               groupResizeBehavior="preserve-pixel-size"
             >
               <Guard>
-                <Inspector />
+                <Inspector judging={judging}>
+                  <SourcePanel />
+                  {judging && <Verdict />}
+                </Inspector>
               </Guard>
             </Panel>
           </>
@@ -54,7 +57,7 @@ export function App(): ReactNode {
       <StatusBar />
       <ProbeFeed />
       <Overlays />
-      <FileOverlays />
+      <DropTarget />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { Dialog } from '../controls/Dialog.tsx';
-import { activeShown } from '../store/shown.ts';
-import { goToPixel } from '../view/navigate.ts';
+import { activeShown } from '../state/shown.ts';
+import { goToPixel } from '../state/view/navigate.ts';
+import { Dialog } from '../ui/Dialog.tsx';
 
 export function GoTo({ onClose }: { onClose(): void }): ReactNode {
   const [text, setText] = useState('');

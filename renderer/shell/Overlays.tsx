@@ -1,7 +1,7 @@
 import { Toast } from 'radix-ui';
 import type { ReactNode } from 'react';
-import { SaveCheck } from '../review/slots.tsx';
-import { useSession } from '../store/session.ts';
+import { SaveCheck } from '../review/index.ts';
+import { useSession } from '../state/session.ts';
 import { GoTo } from './GoTo.tsx';
 import { Palette } from './Palette.tsx';
 import { Shortcuts } from './Shortcuts.tsx';

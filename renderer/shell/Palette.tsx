@@ -2,10 +2,10 @@ import { Command as List } from 'cmdk';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MENUS } from '../../app/model/messages.ts';
-import { allCommands } from '../commands/all.ts';
-import { isEnabled, runCommand } from '../commands/command.ts';
-import { Keys } from '../commands/Keys.tsx';
-import { Dialog } from '../controls/Dialog.tsx';
+import { isEnabled, runCommand } from '../parts/commands/command.ts';
+import { allCommands } from '../parts/commands/registry.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Keys } from '../ui/Keys.tsx';
 
 export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const commands = MENUS.flatMap((menu) =>

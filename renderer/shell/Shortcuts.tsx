@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { MENUS } from '../../app/model/messages.ts';
-import { allCommands } from '../commands/all.ts';
-import { Keys } from '../commands/Keys.tsx';
-import { Dialog } from '../controls/Dialog.tsx';
+import { allCommands } from '../parts/commands/registry.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Keys } from '../ui/Keys.tsx';
 
 const GESTURES = [
   { label: 'Pan', keys: 'Drag' },

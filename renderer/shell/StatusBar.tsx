@@ -1,14 +1,14 @@
 import { Cpu, Pin, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { channelLabel } from '../../app/model/image.ts';
-import { query } from '../bridge.ts';
-import { useTask } from '../engine/hooks.ts';
-import { FrameControls } from '../files/slots.tsx';
-import { Labelled, Values } from '../panes/Values.tsx';
-import { arrangementOf, useDocument } from '../store/document.ts';
-import { useSession } from '../store/session.ts';
-import { type Reading, useReadings, useShown } from '../store/shown.ts';
-import { formatHex, formatNumber } from '../view/format.ts';
+import { FrameControls } from '../files/index.ts';
+import { query } from '../host/bridge.ts';
+import { useTask } from '../parts/tasks.ts';
+import { Labelled, Values } from '../parts/Values.tsx';
+import { arrangementOf, useDocument } from '../state/document.ts';
+import { type Reading, useSession } from '../state/session.ts';
+import { useShown } from '../state/shown.ts';
+import { formatHex, formatNumber } from '../ui/format.ts';
 
 function Stored({ reading }: { reading: Reading }): ReactNode {
   return reading.channels.map(
@@ -25,7 +25,7 @@ function Stored({ reading }: { reading: Reading }): ReactNode {
 function ProbeStatus({ active }: { active: string }): ReactNode {
   const pinned = useSession((session) => session.pin !== undefined);
   const id = useSession((session) => session.hovered) ?? active;
-  const reading = useReadings((readings) => readings[id]);
+  const reading = useSession(({ readings }) => readings[id]);
   if (!reading) return <span className="faint">Double-click pins the probe. ? lists all keys.</span>;
   const { at, nearest } = reading;
   return (

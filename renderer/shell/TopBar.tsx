@@ -2,15 +2,15 @@ import { Hand, PanelLeft, PanelRight, Redo2, Ruler, Search, SquareDashed, Square
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { TABS, type Tab } from '../../app/model/workspace.ts';
-import { commandNamed } from '../commands/all.ts';
-import { CommandButton, CommandIcon } from '../commands/CommandButton.tsx';
-import { Keys } from '../commands/Keys.tsx';
-import { Segmented } from '../controls/Segmented.tsx';
-import { COMPARE_MODES, compareModeOf, setCompareMode } from '../store/comparing.ts';
-import { arrangementOf, showTab, useDocument } from '../store/document.ts';
-import { PRESETS } from '../store/presets.ts';
-import { switchPreset } from '../store/steps.ts';
-import { label } from '../view/labels.ts';
+import { CommandButton, CommandIcon } from '../parts/commands/CommandButton.tsx';
+import { commandNamed } from '../parts/commands/registry.ts';
+import { COMPARE_MODES, compareModeOf, setCompareMode } from '../state/comparing.ts';
+import { arrangementOf, showTab, useDocument } from '../state/document.ts';
+import { PRESETS } from '../state/presets.ts';
+import { switchPreset } from '../state/steps.ts';
+import { Keys } from '../ui/Keys.tsx';
+import { label } from '../ui/names.ts';
+import { Segmented } from '../ui/Segmented.tsx';
 
 function Layouts({ tab }: { tab: Tab }): ReactNode {
   const preset = useDocument((document) => arrangementOf(document).preset);

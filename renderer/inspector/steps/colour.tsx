@@ -11,14 +11,15 @@ import {
 } from '../../../app/model/colour.ts';
 import { channelLabel, subsamplingOf, YCBCR } from '../../../app/model/image.ts';
 import { isGuessed } from '../../../app/model/meaning.ts';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { Row } from '../../controls/Row.tsx';
-import { Section } from '../../controls/Section.tsx';
-import { Select } from '../../controls/Select.tsx';
-import type { Stage } from '../../engine/stages.ts';
-import { label } from '../../view/labels.ts';
+import type { Stage } from '../../state/stages.ts';
+import { binder } from '../../ui/binder.ts';
+import { NumberField } from '../../ui/NumberField.tsx';
+import { label } from '../../ui/names.ts';
+import { Row } from '../../ui/Row.tsx';
+import { Section } from '../../ui/Section.tsx';
+import { Select } from '../../ui/Select.tsx';
 import { RoundTrip } from '../RoundTrip.tsx';
-import { binder, type EditorProps } from './editor.ts';
+import type { EditorProps } from './editor.ts';
 import { DEPTHS, depthName, MatchNpp, USED_BITS } from './fields.tsx';
 
 const ORDERS = ['rgb', 'bgr'] as const;

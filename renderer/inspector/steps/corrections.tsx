@@ -1,15 +1,17 @@
 // Controls of the steps that undo, or repeat, the usual mistakes.
+
 import type { ReactNode } from 'react';
 import { MATRICES } from '../../../app/model/colour.ts';
 import { FILTERS } from '../../../app/model/filters.ts';
 import { channelLabel } from '../../../app/model/image.ts';
 import { MAX_SIDE } from '../../../app/model/limits.ts';
 import { CURVES } from '../../../app/model/transfer.ts';
-import { NumberField } from '../../controls/NumberField.tsx';
-import { Row } from '../../controls/Row.tsx';
-import { Select } from '../../controls/Select.tsx';
-import { Slider } from '../../controls/Slider.tsx';
-import { binder, type EditorProps } from './editor.ts';
+import { binder } from '../../ui/binder.ts';
+import { NumberField } from '../../ui/NumberField.tsx';
+import { Row } from '../../ui/Row.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { Slider } from '../../ui/Slider.tsx';
+import type { EditorProps } from './editor.ts';
 import { ShiftSliders } from './fields.tsx';
 
 const DEFAULT_GAMMA = 2.2;

@@ -1,15 +1,16 @@
 // For each kind of step: its controls, and how it starts when the user adds it.
+
 import type { ComponentType } from 'react';
 import { sameSize, wholeOf } from '../../../app/model/geometry.ts';
 import { channelNames, channelOf, colourChannelNames } from '../../../app/model/image.ts';
 import { step } from '../../../app/model/steps.ts';
-import type { Stage } from '../../engine/stages.ts';
-import { activePane } from '../../store/document.ts';
-import { REFERENCE } from '../../store/presets.ts';
-import { useSession } from '../../store/session.ts';
-import { activeShown } from '../../store/shown.ts';
-import { addStep, type EditableStep } from '../../store/steps.ts';
-import { rectIn } from '../../view/placement.ts';
+import { activePane } from '../../state/document.ts';
+import { REFERENCE } from '../../state/presets.ts';
+import { useSession } from '../../state/session.ts';
+import { activeShown } from '../../state/shown.ts';
+import type { Stage } from '../../state/stages.ts';
+import { addStep, type EditableStep } from '../../state/steps.ts';
+import { rectIn } from '../../state/view/placement.ts';
 import { AssumeEditor, RgbEditor, YcbcrEditor } from './colour.tsx';
 import {
   FlipEditor,

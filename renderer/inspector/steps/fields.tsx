@@ -1,18 +1,18 @@
 // Controls that several steps share.
+
 import { SquareDashed, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Pair, type Rect, wholeOf } from '../../../app/model/geometry.ts';
-import { channelLabel, channelNames, RGB, YCBCR } from '../../../app/model/image.ts';
+import { channelNames, RGB, YCBCR } from '../../../app/model/image.ts';
 import { MAX_SIDE } from '../../../app/model/limits.ts';
-import { Button, IconButton } from '../../controls/Button.tsx';
-import { RectFields } from '../../controls/RectFields.tsx';
-import { Row } from '../../controls/Row.tsx';
-import { Slider } from '../../controls/Slider.tsx';
-import { Switch } from '../../controls/Switch.tsx';
-import type { Stage } from '../../engine/stages.ts';
-import { useSession } from '../../store/session.ts';
-import { label } from '../../view/labels.ts';
-import { rectIn } from '../../view/placement.ts';
+import { useSession } from '../../state/session.ts';
+import type { Stage } from '../../state/stages.ts';
+import { rectIn } from '../../state/view/placement.ts';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { RectFields } from '../../ui/RectFields.tsx';
+import { Row } from '../../ui/Row.tsx';
+import { Slider } from '../../ui/Slider.tsx';
+import { Switch } from '../../ui/Switch.tsx';
 
 interface Bound<Value> {
   value: Value;
@@ -91,7 +91,6 @@ export function planeChoices(stage: Stage | undefined): string[] {
   return [...new Set([...(stage ? channelNames(stage.image) : []), ...derived])];
 }
 
-export const planeName = (name: string): string => label(channelLabel(name));
 export const DEPTHS = [8, 9, 10, 11, 12, 13, 14, 15, 16, 'float'] as const;
 export const USED_BITS = Array.from({ length: 16 }, (_, index) => index + 1);
 export const depthName = (depth: number | 'float'): string => (depth === 'float' ? 'Float' : `${depth} bits`);

@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react';
 import { isFloat, SAMPLE_TYPES } from '../../../app/model/samples.ts';
-import { Select } from '../../controls/Select.tsx';
-import { Slider, UNLIMITED } from '../../controls/Slider.tsx';
-import { Switch } from '../../controls/Switch.tsx';
-import { differencePaneOf, setSigned } from '../../store/comparing.ts';
-import { useDocument } from '../../store/document.ts';
+import { planeName } from '../../parts/channels.ts';
+import { differencePaneOf, setSigned } from '../../state/comparing.ts';
+import { useDocument } from '../../state/document.ts';
+import { binder } from '../../ui/binder.ts';
+import { Select } from '../../ui/Select.tsx';
+import { Slider, UNLIMITED } from '../../ui/Slider.tsx';
+import { Switch } from '../../ui/Switch.tsx';
 import { OperandSelect } from '../OperandSelect.tsx';
-import { binder, type EditorProps } from './editor.ts';
-import { depthName, planeChoices, planeName, RectRow, USED_BITS } from './fields.tsx';
+import type { EditorProps } from './editor.ts';
+import { depthName, planeChoices, RectRow, USED_BITS } from './fields.tsx';
 
 export function PlaneEditor({ step, change, before }: EditorProps<'plane'>): ReactNode {
   return (

@@ -1,0 +1,15 @@
+// The open files: their list, how each is read, their frames, and our own samples.
+
+import type { Feature } from '../parts/commands/registry.ts';
+import { FILE_COMMANDS } from './commands.ts';
+import { endLessonsWithTheirSamples } from './samples.ts';
+import './files.css';
+
+export { DropTarget } from './DropTarget.tsx';
+export { FileList } from './FileList.tsx';
+export { FrameControls } from './FrameControls.tsx';
+export { openFiles } from './opening.ts';
+export { SourcePanel } from './SourcePanel.tsx';
+export { showSamples } from './samples.ts';
+
+export const FILES: Feature = { commands: FILE_COMMANDS, start: endLessonsWithTheirSamples };

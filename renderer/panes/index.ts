@@ -1,0 +1,14 @@
+// The panes: their pictures, the view, the probe, and getting a pane out of the window.
+
+import type { Feature } from '../parts/commands/registry.ts';
+import { EXPORT_COMMANDS } from './commands/export.ts';
+import { PANE_COMMANDS } from './commands/panes.ts';
+import { NUDGE_COMMANDS, READING_COMMANDS } from './commands/reading.ts';
+import { VIEW_COMMANDS } from './commands/view.ts';
+
+export { Arrangement } from './Arrangement.tsx';
+export { ProbeFeed } from './ProbeFeed.tsx';
+
+export const PANES: Feature = {
+  commands: [...VIEW_COMMANDS, ...PANE_COMMANDS, ...READING_COMMANDS, ...NUDGE_COMMANDS, ...EXPORT_COMMANDS],
+};

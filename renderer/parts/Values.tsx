@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { channelLabel } from '../../app/model/image.ts';
+import type { Reading } from '../state/session.ts';
+import { useViewing } from '../state/viewing.ts';
+import { formatValue } from './channels.ts';
+
+export function Labelled({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <span className="labelled">
+      <span>{name}</span> <b>{children}</b>{' '}
+    </span>
+  );
+}
+
+/** Each channel's stored value under the probe: in full, unless `digits` limits floats. */
+export function Values({ reading, digits }: { reading: Reading; digits?: number }): ReactNode {
+  const hex = useViewing((viewing) => viewing.hex);
+  return reading.channels.map(({ name, value }) => (
+    <Labelled key={name} name={channelLabel(name)}>
+      {formatValue(value, reading.image, hex, digits)}
+    </Labelled>
+  ));
+}

@@ -1,0 +1,62 @@
+import { TABS } from '../../app/model/workspace.ts';
+import { type Command, section } from '../parts/commands/command.ts';
+import { canUndoApproval, isApprovalLatest, undoApproval } from '../review/index.ts';
+import { history, showTab, useDocument } from '../state/document.ts';
+import { PRESETS } from '../state/presets.ts';
+import { useSession } from '../state/session.ts';
+import { switchPreset } from '../state/steps.ts';
+import { label } from '../ui/names.ts';
+
+const workspaces = TABS.map((tab, index) => ({
+  id: `show-${tab}`,
+  label: `${label(tab)} workspace`,
+  keys: `$mod+Digit${index + 1}`,
+  checked: () => useDocument.getState().tab === tab,
+  run: () => showTab(tab),
+}));
+
+const presets = TABS.filter((tab) => PRESETS[tab].length > 1).flatMap((tab) =>
+  PRESETS[tab].map((preset) => ({
+    id: `arrange-${preset.id}`,
+    label: `${label(tab)}: ${preset.label}`,
+    run: () => switchPreset(tab, preset.id),
+  })),
+);
+
+export const GENERAL_COMMANDS: Command[] = [
+  ...section('Edit', 'history', [
+    {
+      id: 'undo',
+      label: 'Undo',
+      keys: '$mod+KeyZ',
+      enabled: () => (isApprovalLatest() ? canUndoApproval() : history.getState().pastStates.length > 0),
+      run: () => (isApprovalLatest() ? undoApproval() : history.getState().undo()),
+    },
+    {
+      id: 'redo',
+      label: 'Redo',
+      keys: '$mod+Shift+KeyZ',
+      otherKeys: ['$mod+KeyY'],
+      enabled: () => history.getState().futureStates.length > 0,
+      run: () => history.getState().redo(),
+    },
+  ]),
+  ...section('Go', 'workspaces', workspaces),
+  ...section('Go', 'presets', presets),
+  ...section('Help', 'help', [
+    {
+      id: 'palette',
+      label: 'Search commands',
+      keys: '$mod+KeyK',
+      otherKeys: ['$mod+Shift+KeyP'],
+      run: () => useSession.setState({ dialog: 'palette' }),
+    },
+    {
+      id: 'shortcuts',
+      label: 'Keyboard shortcuts',
+      keys: 'Shift+?',
+      otherKeys: ['?', 'F1'],
+      run: () => useSession.setState({ dialog: 'shortcuts' }),
+    },
+  ]),
+];

@@ -1,0 +1,18 @@
+// What each pane has on screen.
+
+import { create } from 'zustand';
+import type { Size } from '../../app/model/geometry.ts';
+import type { Frame } from '../../app/model/queries.ts';
+import { activePaneOf, useDocument } from './document.ts';
+import type { Stage } from './stages.ts';
+
+export type Shown = Stage &
+  Pick<Frame, 'range' | 'colourMap' | 'backend' | 'computeMs'> & {
+    /** In device pixels. */
+    canvas: Size;
+  };
+
+/** By pane id. */
+export const useShown = create<Partial<Record<string, Shown>>>()(() => ({}));
+
+export const activeShown = (): Shown | undefined => useShown.getState()[activePaneOf(useDocument.getState()).id];

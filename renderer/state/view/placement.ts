@@ -1,0 +1,108 @@
+// Between the picture and a pane's plane. This is what holds links together across resolutions.
+import {
+  clamp,
+  extentOf,
+  type Pair,
+  type Point,
+  perAxis,
+  type Rect,
+  rectOf,
+  type Size,
+} from '../../../app/model/geometry.ts';
+import type { ImageInfo } from '../../../app/model/image.ts';
+import type { Step } from '../../../app/model/recipe.ts';
+import { type PicturePoint, type PictureSegment, type PlanePoint, picturePoint, planePoint } from './spaces.ts';
+
+/** plane = picture * extent + offset */
+export interface Placement extends Size {
+  extent: Pair;
+  offset: Pair;
+  /** How wide and high a pixel is drawn, in widths of the picture. */
+  pixel: Pair;
+  orientation: number;
+}
+
+/** A subsampled plane's size is rounded up. */
+const subsamplingBetween = (whole: number, plane: number): number =>
+  [1, 2, 4, 3].find((factor) => Math.ceil(whole / factor) === plane) ?? 1;
+
+/** Shifts are left out, so that the user sees them. */
+export function placementAfter(placement: Placement, step: Step, { width, height }: Size): Placement {
+  const { extent, offset, pixel } = placement;
+  if (step.op === 'crop') {
+    return { ...placement, width, height, offset: [offset[0] - step.rect.x, offset[1] - step.rect.y] };
+  }
+  const ratio: Pair = [width / placement.width, height / placement.height];
+  const factor =
+    step.op === 'resize'
+      ? (step.factor ?? ratio)
+      : perAxis((axis) => 1 / subsamplingBetween(extentOf(placement, axis), axis ? height : width));
+  return {
+    ...placement,
+    width,
+    height,
+    extent: perAxis((axis) => extent[axis] * factor[axis]),
+    offset: perAxis((axis) => offset[axis] * factor[axis]),
+    // A chroma plane is stretched over the picture, but an uneven resize should look uneven.
+    pixel: perAxis((axis) => pixel[axis] / (step.op === 'resize' ? Math.max(...factor) : factor[axis])),
+  };
+}
+
+/** `images` are the source and the result of each step. */
+export function placementOf(steps: Step[], images: ImageInfo[]): Placement {
+  const { width, height, file } = images[0] as ImageInfo;
+  const pixel: Pair = [1 / width, 1 / width];
+  const start: Placement = {
+    width,
+    height,
+    extent: [width, height],
+    offset: [0, 0],
+    pixel,
+    orientation: file?.orientation ?? 1,
+  };
+  return steps.reduce((placement, step, index) => placementAfter(placement, step, images[index + 1] as Size), start);
+}
+
+export const toPlane = ({ extent, offset }: Placement, { x, y }: PicturePoint): PlanePoint =>
+  planePoint(x * extent[0] + offset[0], y * extent[1] + offset[1]);
+
+export const toPicture = ({ extent, offset }: Placement, { x, y }: PlanePoint): PicturePoint =>
+  picturePoint((x - offset[0]) / extent[0], (y - offset[1]) / extent[1]);
+
+/** Keeps a point on a pixel's edge from falling into the pixel before through rounding. */
+const SLACK = 1e-6;
+
+export function nearestPixel(placement: Placement, point: PicturePoint): Point {
+  const { x, y } = toPlane(placement, point);
+  return {
+    x: clamp(Math.floor(x + SLACK), 0, placement.width - 1),
+    y: clamp(Math.floor(y + SLACK), 0, placement.height - 1),
+  };
+}
+
+/** Undefined outside the image. */
+export function pixelAt(placement: Placement, point: PicturePoint): Point | undefined {
+  const { x, y } = toPlane(placement, point);
+  const inside = Math.min(x, y) > -SLACK && x < placement.width && y < placement.height;
+  return inside ? nearestPixel(placement, point) : undefined;
+}
+
+/** The pixels that the box between two corners touches, if any. */
+export function pixelsBetween(size: Size, from: PlanePoint, to: PlanePoint): Rect | undefined {
+  const rect = rectOf(
+    perAxis((axis) => {
+      const ends = axis ? [from.y, to.y] : [from.x, to.x];
+      const limit = (edge: number): number => clamp(edge, 0, extentOf(size, axis));
+      return [limit(Math.floor(Math.min(...ends) + SLACK)), limit(Math.ceil(Math.max(...ends) - SLACK))] as const;
+    }),
+  );
+  return rect.width > 0 && rect.height > 0 ? rect : undefined;
+}
+
+export const rectIn = (placement: Placement, [from, to]: PictureSegment): Rect | undefined =>
+  pixelsBetween(placement, toPlane(placement, from), toPlane(placement, to));
+
+export const cornersOf = (placement: Placement, { x, y, width, height }: Rect): PictureSegment => [
+  toPicture(placement, planePoint(x, y)),
+  toPicture(placement, planePoint(x + width, y + height)),
+];

@@ -1,0 +1,1 @@
+export const themeValue = (name: string): string => getComputedStyle(document.documentElement).getPropertyValue(name);
