@@ -23,7 +23,7 @@ const nodeWith = (body: string, path: string) => [
   '--import=tsx',
   '--input-type=module',
   '--eval',
-  `import { writeAtomically } from './app/atomic.ts';
+  `import { writeAtomically } from './app/system/files.ts';
   const path = process.argv[1];
   try { ${body} } catch (error) { console.log(error.message); }`,
   path,

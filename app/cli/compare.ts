@@ -12,7 +12,7 @@ import { addOptions, type Options } from './schema-options.ts';
 import { formatTable } from './table.ts';
 import { addVerb, type Outcome, type Run, runVerb } from './verb.ts';
 
-function describe(verdict: Verdict, explained: boolean): string {
+function describe(verdict: Verdict, explained: boolean): string[] {
   const { pass, reasons, channels, explanations, sequence } = verdict;
   const differs = channels.some(({ differing }) => differing > 0);
   const unexplained = explained && differs && explanations.length === 0;
@@ -22,11 +22,11 @@ function describe(verdict: Verdict, explained: boolean): string {
     ...(pass && sequence
       ? [`Compared ${sequence.frames.length} frames; the figures are of frame ${sequence.worst}.`]
       : []),
-    ...(channels.length > 0 ? [formatTable(figureRows(channels))] : []),
+    ...(channels.length > 0 ? formatTable(figureRows(channels)) : []),
     ...describeRegions(verdict),
     ...explanations.map(({ cause, summary }) => `Likely cause (${cause}): ${summary}`),
     ...(unexplained ? ['None of the usual mistakes explains the difference.'] : []),
-  ].join('\n');
+  ];
 }
 
 function comparisonFrom(actual: string, reference: string, options: Options): Comparison {

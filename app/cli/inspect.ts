@@ -57,7 +57,7 @@ function addInfo(program: Command): void {
         const { width, height, notes } = image;
         return {
           json: { width, height, ...image.file, planes, colour: colourOf(image), channels },
-          text: [`${path}: ${summarise(image)}`, ...factsOf(image), table].join('\n'),
+          text: [`${path}: ${summarise(image)}`, ...factsOf(image), ...table],
           notes,
         };
       }),

@@ -7,7 +7,7 @@ import { isVideoFormat, type LaterFrames, writeImage } from '../formats/writing.
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { formatSize } from '../model/geometry.ts';
 import { sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
-import { distinctNotes, type Note } from '../model/notes.ts';
+import type { Note } from '../model/notes.ts';
 import { type Recipe, type Step, sourcesOf, stepsSchema, withSteps } from '../model/recipe.ts';
 import { formatSample, isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
@@ -120,8 +120,8 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
           threshold: threshold?.value,
           valueRange: threshold?.range,
         },
-        text: made.map(([output, image]) => describeOutput(output, image, framesIn(output.path))).join('\n'),
-        notes: distinctNotes(notes),
+        text: made.map(([output, image]) => describeOutput(output, image, framesIn(output.path))),
+        notes: notes,
       };
     }),
   );

@@ -33,9 +33,6 @@ interface SuiteOptions {
 
 const loadReports = (): Promise<typeof import('../checks/report/index.ts')> => import('../checks/report/index.ts');
 
-/** File names may hold anything, but must not steer the terminal. */
-const printable = (line: string): string => line.replace(/\p{Cc}/gu, (char) => JSON.stringify(char).slice(1, -1));
-
 /** The suite or two folders that the arguments start with, and the arguments after them. */
 async function targetOf(
   [first = '', ...rest]: string[],
@@ -89,7 +86,7 @@ async function conclude({ timed }: Run, report: Report, { report: folder, junit 
   const lines = [...results.toSorted(worstFirst).flatMap(describe), tally(names)];
   if (folder) lines.push(`Report: ${join(folder, (await loadReports()).PAGE_FILE)}`);
   const differs = names.passed.length < results.length;
-  return { json: { pass: !differs, ...names, results }, text: lines.map(printable).join('\n'), differs };
+  return { json: { pass: !differs, ...names, results }, text: lines, differs };
 }
 
 /** Makes the way to it. A name from a suite cannot lead out of the folder. */
@@ -147,9 +144,7 @@ export async function approve(run: Run, paths: string[], options: Options): Prom
     const lines = refused.map(({ name, reason }) => `${name} was not approved: ${reason}`);
     throw new UserError(
       'invalid',
-      [...lines, ...(approved.length + deleted.length > 0 ? [`Of the others, ${done}.`] : [])]
-        .map(printable)
-        .join('\n'),
+      [...lines, ...(approved.length + deleted.length > 0 ? [`Of the others, ${done}.`] : [])].join(' '),
     );
   }
   const lines = [
@@ -158,5 +153,5 @@ export async function approve(run: Run, paths: string[], options: Options): Prom
     ...kept.map((name) => `kept     ${name}: it has no actual file, and only --prune deletes a baseline`),
     done,
   ];
-  return { json: { approved, deleted, kept }, text: lines.map(printable).join('\n') };
+  return { json: { approved, deleted, kept }, text: lines };
 }

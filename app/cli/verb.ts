@@ -3,10 +3,12 @@
 import type { Command } from 'commander';
 import * as z from 'zod';
 import { type Evaluator, withEvaluator } from '../engine/evaluator.ts';
-import type { Note } from '../model/notes.ts';
+import { distinctNotes, type Note } from '../model/notes.ts';
 import { BACKEND_CHOICES, type BackendChoice } from '../model/queries.ts';
 import type { Compute } from '../runtime/compute.ts';
+import { isStandardOutput, STANDARD_ERROR, STANDARD_OUTPUT } from '../system/streams.ts';
 import { addOptions, type Options } from './schema-options.ts';
+import { print } from './terminal.ts';
 import { inWords } from './wording.ts';
 
 type Phase = 'readMs' | 'computeMs' | 'writeMs';
@@ -21,7 +23,8 @@ export interface Run {
 export interface Outcome {
   /** The verb's own fields of `--json`. */
   json: Record<string, unknown>;
-  text: string;
+  /** Lines, whose control characters are printed as escapes. */
+  text: readonly string[];
   /** Go to standard error, or into `--json`. */
   notes?: readonly Note[];
   /** Exit status 1. */
@@ -69,12 +72,20 @@ export async function runVerb(options: Options, work: (run: Run) => Promise<Outc
   };
   process.exitCode = differs ? 1 : 0;
   const { backend, device, reason } = status;
+  const sentences = distinctNotes(notes).map(inWords);
+  // Text must not end up inside an image that goes to standard output.
+  const outputs = [options.output, options.voronoi, options.diff, options.junit].filter(
+    (path) => typeof path === 'string',
+  );
+  const answer = outputs.some(isStandardOutput) ? STANDARD_ERROR : STANDARD_OUTPUT;
   if (options.json) {
-    console.log(
-      JSON.stringify({ ...json, notes: notes.map(inWords), backend, device, backendReason: reason, timings }),
-    );
-    return;
+    return print(answer, [
+      JSON.stringify({ ...json, notes: sentences, backend, device, backendReason: reason, timings }),
+    ]);
   }
-  for (const note of notes) console.error(`Note: ${inWords(note)}`);
-  console.log(`${text}\nBackend: ${backend}, ${device} (${reason})`);
+  await print(
+    STANDARD_ERROR,
+    sentences.map((sentence) => `Note: ${sentence}`),
+  );
+  await print(answer, [...text, `Backend: ${backend}, ${device} (${reason})`]);
 }

@@ -73,7 +73,7 @@ export async function writeImage(
   }
   const known = new Set(textsOf([...image.notes, ...notes]));
   const laterNotes: Note[] = [];
-  const sequence: Content = async (file) => {
+  const sequence: Content = async (file, passOn) => {
     let end = await frame.writeFirst(file);
     for (let index = 1; index < later.count; index++) {
       end = await forFrame(compute, index, async (owner) => {
@@ -82,7 +82,7 @@ export async function writeImage(
         const prepared = await prepare(owner, next, path, options.to);
         const fresh = [...next.notes, ...prepared.notes].filter(({ text }) => !known.has(text));
         laterNotes.push(...fresh.map((each) => ({ ...each, text: `Frame ${index}: ${each.text}` })));
-        return writePieces(file, end, prepared.frame?.pieces ?? []);
+        return writePieces(file, await passOn(end), prepared.frame?.pieces ?? []);
       });
     }
   };
