@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "core/device.h"
+#include "binding/faults.h"
 
 namespace ps::binding {
 namespace {
@@ -21,26 +21,16 @@ class Task : public Napi::AsyncWorker {
 
   void runAtOnce() {
     Execute();
-    if (failure_.empty()) OnOK();
-    else OnError(Napi::Error::New(Env(), failure_));
+    OnOK();
   }
 
  private:
   void Execute() override {
     try {
       result_ = work_();
-    } catch (const DeviceError& error) {
-      fail("DEVICE", error.what());
-    } catch (const std::bad_alloc&) {
-      fail("MEMORY", "there is not enough memory");
-    } catch (const std::exception& error) {
-      fail("FAILED", error.what());
+    } catch (...) {
+      result_ = [exception = std::current_exception()](Napi::Env) -> Napi::Value { std::rethrow_exception(exception); };
     }
-  }
-
-  void fail(const char* code, const char* message) {
-    code_ = code;
-    SetError(failure_ = *message ? message : code);
   }
 
   // Dropping the work first lets go of its memory before JavaScript carries on.
@@ -48,25 +38,25 @@ class Task : public Napi::AsyncWorker {
     work_ = {};
     try {
       deferred.Resolve(result_ ? result_(Env()) : Env().Undefined());
-    } catch (const Napi::Error& error) {
-      OnError(error);
+    } catch (...) {
+      deferred.Reject(errorOf(Env(), std::current_exception()).Value());
     }
-  }
-
-  void OnError(const Napi::Error& error) override {
-    work_ = {};
-    error.Value().Set("code", code_);
-    deferred.Reject(error.Value());
   }
 
   std::function<Result()> work_;
   Result result_;
-  std::string failure_;
-  const char* code_ = "FAILED";
 };
 
+Napi::Value call(const Napi::CallbackInfo& info) {
+  try {
+    return (*static_cast<Function*>(info.Data()))(info);
+  } catch (...) {
+    throw errorOf(info.Env(), std::current_exception());
+  }
+}
+
 Napi::Object initialise(Napi::Env env, Napi::Object exports) {
-  for (const auto& [name, function] : exported()) exports.Set(name, Napi::Function::New(env, function, name));
+  for (auto& [name, function] : exported()) exports.Set(name, Napi::Function::New(env, call, name, &function));
   return exports;
 }
 

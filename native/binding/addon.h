@@ -16,7 +16,7 @@ struct Export {
 // Makes the promise's value, back on the JavaScript thread. Empty for `undefined`.
 using Result = std::function<Napi::Value(Napi::Env)>;
 
-// An exception rejects the promise. Its `code` is DEVICE for a DeviceError, MEMORY for bad_alloc, and else FAILED.
+// An exception rejects the promise. See binding/faults.h.
 // `slight` work, of some microseconds, is mostly done at once instead.
 Napi::Value inBackground(Napi::Env env, std::function<Result()> work, bool slight = false);
 

@@ -36,7 +36,7 @@ struct Decoded {
 
 inline void checkSize(int64_t width, int64_t height) {
   if (width < 1 || height < 1 || width > kMaxSide || height > kMaxSide || width * height > kMaxPixels)
-    throw std::runtime_error("size " + std::to_string(width) + " " + std::to_string(height));
+    throw TooLarge(width, height);
 }
 
 Decoded decodeJpeg(File file, int frame);

@@ -2,23 +2,12 @@
 #pragma once
 #include <cstddef>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 
+#include "core/fault.h"
 #include "core/pool.h"
 
 namespace ps::codecs {
-
-// The first word of each message tells app/formats/faults.ts how to word it.
-struct Damaged : std::runtime_error {
-  explicit Damaged(const std::string& cause) : runtime_error("damaged " + cause) {}
-};
-struct Unsupported : std::runtime_error {
-  explicit Unsupported(const std::string& cause) : runtime_error("unsupported " + cause) {}
-};
-struct SystemFault : std::runtime_error {
-  explicit SystemFault(int number) : runtime_error("errno " + std::to_string(number)) {}
-};
 
 constexpr const char* kCutShort = "it ends before its last pixel";
 

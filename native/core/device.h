@@ -1,16 +1,11 @@
 // The GPU, as code that does not include CUDA's headers sees it.
 #pragma once
 #include <cstddef>
-#include <stdexcept>
 #include <string>
 
+#include "core/fault.h"
+
 namespace ps {
-
-// The GPU failed or is full. The work may still succeed on the CPU.
-struct DeviceError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 namespace device {
 
 struct Description {

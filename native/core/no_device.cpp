@@ -4,7 +4,7 @@
 
 namespace ps {
 
-[[noreturn]] static void absent() { throw DeviceError("this build has no CUDA code, as nvcc was not found"); }
+[[noreturn]] static void absent() { throw DeviceFailed("this build has no CUDA code, as nvcc was not found"); }
 
 device::Description device::start() { absent(); }
 std::byte* device::allocate(size_t) { absent(); }

@@ -83,8 +83,8 @@ size_t capacityFor(size_t bytes) {
 Block::Block(Side side, size_t bytes) : side_(side), capacity_(capacityFor(bytes + kSlack)) {
   data_ = poolOf(side).take(capacity_);
   if (data_) return;
-  if (side == Side::device) throw DeviceError("the GPU is out of memory");
-  throw std::bad_alloc();
+  if (side == Side::device) throw DeviceFull();
+  throw NoMemory();
 }
 
 Block::~Block() {

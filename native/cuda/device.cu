@@ -12,11 +12,11 @@ std::string release(int version) { return dotted(version / 1000, version % 1000 
 void requireGpu() {
   int driver = 0, count = 0;
   cudaDriverGetVersion(&driver);
-  if (driver == 0) throw DeviceError("no NVIDIA driver is installed");
+  if (driver == 0) throw DeviceFailed("no NVIDIA driver is installed");
   const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaErrorNoDevice) throw DeviceError("the NVIDIA driver finds no GPU");
+  if (status == cudaErrorNoDevice) throw DeviceFailed("the NVIDIA driver finds no GPU");
   if (status == cudaErrorInsufficientDriver)
-    throw DeviceError("the NVIDIA driver supports CUDA " + release(driver) + ", but this build needs " +
+    throw DeviceFailed("the NVIDIA driver supports CUDA " + release(driver) + ", but this build needs " +
                       release(CUDART_VERSION));
   cuda::check(status);
 }
@@ -32,7 +32,7 @@ __global__ void nothing() {}
 }  // namespace
 
 void cuda::check(cudaError_t status) {
-  if (status != cudaSuccess) throw DeviceError(cudaGetErrorString(status));
+  if (status != cudaSuccess) throw DeviceFailed(cudaGetErrorString(status));
 }
 
 const cuda::Hardware& cuda::hardware() {
@@ -46,7 +46,7 @@ device::Description device::start() {
   cudaDeviceProp gpu;
   cuda::check(cudaGetDeviceProperties(&gpu, 0));
   if (gpu.major * 10 + gpu.minor < kOldestCapability)
-    throw DeviceError(std::string(gpu.name) + " has compute capability " + dotted(gpu.major, gpu.minor) + ", but " +
+    throw DeviceFailed(std::string(gpu.name) + " has compute capability " + dotted(gpu.major, gpu.minor) + ", but " +
                       dotted(kOldestCapability / 10, kOldestCapability % 10) + " is needed");
   // Asking about a kernel creates the context, and proves that this build holds code for this GPU.
   cudaFuncAttributes unused;

@@ -20,7 +20,7 @@ struct Hardware {
 };
 const Hardware& hardware();
 
-// Throws a DeviceError unless the call succeeded.
+// Throws a DeviceFailed unless the call succeeded.
 void check(cudaError_t status);
 
 template <class T>
