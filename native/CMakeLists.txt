@@ -21,12 +21,15 @@ set(PACKAGES "${CMAKE_CURRENT_SOURCE_DIR}/../node_modules")
 target_include_directories(planescope PRIVATE .)
 target_include_directories(planescope SYSTEM PRIVATE ${PACKAGES}/node-addon-api ${PACKAGES}/node-api-headers/include)
 target_compile_definitions(planescope PRIVATE
-  NAPI_VERSION=8 NODE_ADDON_API_CPP_EXCEPTIONS_ALL NAPI_CPP_EXCEPTIONS NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED)
+  NAPI_VERSION=8 NODE_ADDON_API_CPP_EXCEPTIONS_ALL NAPI_CPP_EXCEPTIONS NODE_API_NO_EXTERNAL_BUFFERS_ALLOWED
+  NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
 # Only an explicit fma() fuses, so that every processor and both backends round alike.
 target_compile_options(planescope PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math>)
 # Electron carries its own copies of some codec libraries; ours must not meet them.
 target_link_options(planescope PRIVATE -Wl,--exclude-libs,ALL -Wl,-Bsymbolic -Wl,--as-needed -Wl,--disable-new-dtags)
+# Node.js unloads an addon with the last worker that loaded it, but our threads stay.
+target_link_options(planescope PRIVATE -Wl,-z,nodelete)
 target_link_libraries(planescope PRIVATE PkgConfig::HIGHWAY Threads::Threads)
 
 include(codecs/codecs.cmake OPTIONAL)

@@ -4,6 +4,8 @@
 
 #include <functional>
 
+#include "core/pool.h"
+
 namespace ps::binding {
 
 using Function = Napi::Value (*)(const Napi::CallbackInfo&);
@@ -16,8 +18,9 @@ struct Export {
 // Makes the promise's value, back on the JavaScript thread. Empty for `undefined`.
 using Result = std::function<Napi::Value(Napi::Env)>;
 
-// An exception rejects the promise. See binding/faults.h.
-// `slight` work, of some microseconds, is mostly done at once instead.
-Napi::Value inBackground(Napi::Env env, std::function<Result()> work, bool slight = false);
+// Queues the work under the caller's ticket. An exception rejects the promise, as binding/faults.h describes.
+Napi::Value inBackground(Napi::Env env, std::function<Result()> work, Side side = Side::host);
+// For work of some microseconds, which another thread would only delay.
+Napi::Value atOnce(Napi::Env env, std::function<Result()> work);
 
 }  // namespace ps::binding

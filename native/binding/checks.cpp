@@ -1,7 +1,7 @@
-// Exports each kernel of checks/checks.h as `name(job): Promise<void>`.
+// Registers the kernels of checks/checks.h.
 #include "checks/checks.h"
 
-#include "binding/jobs.h"
+#include "binding/kernels.h"
 
 namespace ps::binding {
 namespace {
@@ -67,20 +67,12 @@ void readPaint(const Fields& fields, PaintJob& job) {
   readBytes(fields["target"], job.target, Access::write, job.backdrop);
 }
 
-template <auto reader, auto kernel>
-Napi::Value launch(const Napi::CallbackInfo& info) {
-  const auto prepared = prepare(info[0], reader);
-  return inBackground(info.Env(), [=] {
-    prepared->uses.bind(Side::host);
-    kernel(prepared->job);
-    return Result();
-  });
-}
-
-const Export exported[] = {
-    {"markChanges", launch<readMark, markChanges>},    {"perceive", launch<readPerceive, perceive>},
-    {"findRegions", launch<readRegions, findRegions>}, {"ssim", launch<readSsim, ssim>},
-    {"paintChanges", launch<readPaint, paintChanges>},
+const Kernel kernels[] = {
+    {"markChanges", readMark, markChanges},
+    {"perceive", readPerceive, perceive},
+    {"findRegions", readRegions, findRegions},
+    {"ssim", readSsim, ssim},
+    {"paintChanges", readPaint, paintChanges},
 };
 
 }  // namespace

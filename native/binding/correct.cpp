@@ -1,7 +1,7 @@
-// Exports the loops of checks/correct.h as `name(job): Promise<void>`.
+// Registers the kernels of checks/correct.h.
 #include "checks/correct.h"
 
-#include "binding/jobs.h"
+#include "binding/kernels.h"
 
 namespace ps::binding {
 namespace {
@@ -59,19 +59,12 @@ void readPremultiply(const Fields& fields, PremultiplyJob& job) {
   job.undo = fields["undo"].flag();
 }
 
-template <class Job, void (*kRead)(const Fields&, Job&), void (*kRun)(const Job&)>
-Napi::Value runOnHost(const Napi::CallbackInfo& info) {
-  return inBackground(info.Env(), [prepared = prepare<Job>(info[0], kRead)] {
-    prepared->uses.bind(Side::host);
-    kRun(prepared->job);
-    return Result();
-  });
-}
-
-const Export flipExport("flip", runOnHost<FlipJob, readFlip, flip>);
-const Export shearExport("shear", runOnHost<ShearJob, readShear, shear>);
-const Export curveExport("curve", runOnHost<CurveJob, readCurve, curve>);
-const Export premultiplyExport("premultiply", runOnHost<PremultiplyJob, readPremultiply, premultiply>);
+const Kernel kernels[] = {
+    {"flip", readFlip, flip},
+    {"shear", readShear, shear},
+    {"curve", readCurve, curve},
+    {"premultiply", readPremultiply, premultiply},
+};
 
 }  // namespace
 }  // namespace ps::binding

@@ -1,23 +1,16 @@
 // Lets a benchmark time kernels on the GPU's own clock, and hand the same buffers to a peer.
-#include "binding/jobs.h"
+#include "binding/addon.h"
+#include "binding/kernels.h"
 
 namespace ps::binding {
 namespace {
 
-template <class Job>
-void enqueueJob(Napi::Value value, void (*kernel)(const Job&)) {
-  const auto prepared = prepare<Job>(value, read);
-  prepared->uses.bind(Side::device);
-  kernel(prepared->job);
-}
-
 // enqueue(kernel, job) does not wait for the GPU.
 const Export enqueue("enqueue", [](const Napi::CallbackInfo& info) {
-  const std::string kernel = info[0].ToString();
-#define PS_ENQUEUE_KERNEL(name, Job) \
-  if (kernel == #name) return enqueueJob(info[1], cuda::name), info.Env().Undefined();
-  PS_KERNELS(PS_ENQUEUE_KERNEL)
-  throw std::invalid_argument("there is no kernel " + kernel);
+  const auto job = readJob(info[0].ToString(), info[1]);
+  require(job->hasCuda, "the kernel must have a CUDA version");
+  job->run(Side::device);
+  return info.Env().Undefined();
 });
 
 // The plane counts as written on the device from now on.

@@ -5,25 +5,32 @@
 #include <limits>
 
 #include "binding/handles.h"
+#include "core/parallel.h"
 
 namespace ps::binding {
 
 void Uses::bind(Side side) const {
+  if (side == Side::device) {
+    std::vector<Memory*> memories;
+    for (const Use& use : list) memories.push_back(use.memory.get());
+    Memory::reserveOnDevice(memories);
+  }
   for (const Use& use : list) {
     const std::byte* address = use.memory->on(side, use.access) + use.offset;
     std::memcpy(use.pointer, &address, sizeof address);
   }
+  stopIfCancelled();
 }
 
-bool Uses::slight() const {
-  constexpr size_t kSlightBytes = 448 << 10;
+bool Uses::isSmall() const {
+  constexpr size_t kSmallBytes = 448 << 10;
   std::vector<Memory*> distinct;
   size_t bytes = 0;
   for (const Use& use : list) {
     if (std::find(distinct.begin(), distinct.end(), use.memory.get()) != distinct.end()) continue;
     distinct.push_back(use.memory.get());
     bytes += use.memory->bytes();
-    if (bytes > kSlightBytes || use.memory->onlyOnDevice()) return false;
+    if (bytes > kSmallBytes || use.memory->onlyOnDevice()) return false;
   }
   return true;
 }

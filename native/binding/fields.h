@@ -32,7 +32,7 @@ class Uses {
   // Moves the memory to `side` and fills in the pointers. It may copy, so it belongs on a worker thread.
   void bind(Side side) const;
   // Whether it is all on the host, and so little that handing it to a worker would take longer than the work.
-  bool slight() const;
+  bool isSmall() const;
 };
 
 // Views are read in place, since `uses` remembers their addresses: they must not move before Uses::bind.

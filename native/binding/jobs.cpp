@@ -1,6 +1,9 @@
-#include "binding/jobs.h"
+// Registers the kernels of core/jobs.h, which both backends have.
+#include "core/jobs.h"
 
 #include <algorithm>
+
+#include "binding/kernels.h"
 
 namespace ps::binding {
 namespace {
@@ -37,10 +40,10 @@ void readColour(const Fields& fields, ColourJob& job, bool toRgb) {
   require(!job.nppRecipe || (job.rgb[0].type == SampleType::u8 && job.ycbcr[0].type == SampleType::u8), "NPP converts only u8");
 }
 
-void readSides(const Fields& fields, Sides& sides) {
-  fields["source"].channel(sides.source, kRead);
-  sides.threshold = fields["threshold"].number();
-  sides.invert = fields["invert"].flag();
+void readThresholded(const Fields& fields, ThresholdedChannel& thresholded) {
+  fields["source"].channel(thresholded.source, kRead);
+  thresholded.threshold = fields["threshold"].number();
+  thresholded.invert = fields["invert"].flag();
 }
 
 void readField(const Fields& fields, Plane& field) {
@@ -54,8 +57,6 @@ void readLayer(const Fields& fields, RenderLayer& layer, const Plane& target) {
   fields["rows"].indices(layer.rows, target.height, 0, layer.source.height - 1);
   layer.legal = fields["legal"].limits();
 }
-
-}  // namespace
 
 void read(const Fields& fields, CombineJob& job) {
   job.combination = Combination(fields["combination"].choice({"sum", "threshold", "difference", "absoluteDifference"}));
@@ -95,21 +96,21 @@ void read(const Fields& fields, ToRgbJob& job) {
 }
 
 void read(const Fields& fields, DistanceJob& job) {
-  readSides(fields["sides"], job.sides);
+  readThresholded(fields["thresholded"], job.thresholded);
   job.insideSign = int(fields["insideSign"].integer(-1, 1));
   job.outsideSign = int(fields["outsideSign"].integer(-1, 1));
   readField(fields["target"], job.target);
   if (fields["nearest"].present()) fields["nearest"].plane(job.nearest, kWrite, SampleType::u16, 2);
-  require(sameSize(job.sides.source, job.target) && (!job.nearest.present() || sameSize(job.nearest, job.target)),
+  require(sameSize(job.thresholded.source, job.target) && (!job.nearest.present() || sameSize(job.nearest, job.target)),
           "targets must have the source's size");
 }
 
 void read(const Fields& fields, EdgesJob& job) {
-  readSides(fields["sides"], job.sides);
+  readThresholded(fields["thresholded"], job.thresholded);
   job.low = fields["low"].number();
   job.high = fields["high"].number();
   fields["target"].plane(job.target, kWrite, SampleType::i16, 3);
-  require(sameSize(job.sides.source, job.target), "the target must have the source's size");
+  require(sameSize(job.thresholded.source, job.target), "the target must have the source's size");
 }
 
 void read(const Fields& fields, RefineJob& job) {
@@ -168,4 +169,8 @@ void read(const Fields& fields, RenderJob& job) {
   for (int i = 0; i < 4; i++) job.written[i] = int(fields["written"].at(i).integer(INT32_MIN, INT32_MAX));
 }
 
+#define PS_REGISTER_KERNEL(name, Job) const Kernel name##Kernel(#name, read, cpu::name, cuda::name);
+PS_KERNELS(PS_REGISTER_KERNEL)
+
+}  // namespace
 }  // namespace ps::binding

@@ -1,8 +1,9 @@
 // Exports memory, threads and the device.
 #include <cstring>
 
+#include "binding/addon.h"
+#include "binding/fields.h"
 #include "binding/handles.h"
-#include "binding/jobs.h"
 #include "core/device.h"
 #include "core/parallel.h"
 
@@ -57,7 +58,7 @@ const Export download("download", [](const Napi::CallbackInfo& info) {
     use.memory->copyRows(target, use.offset, plane.pitch, plane.rowBytes(), plane.height);
     return [=](Napi::Env) { return held->Value(); };
   };
-  return inBackground(info.Env(), work, uses.slight());
+  return uses.isSmall() ? atOnce(info.Env(), work) : inBackground(info.Env(), work);
 });
 
 const Export startDevice("startDevice", [](const Napi::CallbackInfo& info) {
@@ -79,8 +80,14 @@ const Export setThreads("setThreads", [](const Napi::CallbackInfo& info) {
 const Export memoryInUse("memoryInUse", [](const Napi::CallbackInfo& info) -> Napi::Value {
   auto bytes = Napi::Object::New(info.Env());
   bytes["host"] = double(bytesInUse(Side::host));
+  bytes["hostIdle"] = double(bytesIdle(Side::host));
   bytes["device"] = double(bytesInUse(Side::device));
   return bytes;
+});
+
+const Export limitHostMemory("limitHostMemory", [](const Napi::CallbackInfo& info) {
+  limitBytesInUse(Side::host, integerOf(info[0], 0, int64_t{1} << 53));
+  return info.Env().Undefined();
 });
 
 const Export limitDeviceMemory("limitDeviceMemory", [](const Napi::CallbackInfo& info) {

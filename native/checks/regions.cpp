@@ -72,6 +72,7 @@ Region flood(Cell* cells, int across, int down, int first, int* queue) {
   };
   take(first % across, first / across);
   while (waiting > 0) {
+    stopIfCancelled();
     const int index = queue[--waiting], x = index % across, y = index / across;
     for (int ny = std::max(y - 1, 0); ny <= std::min(y + 1, down - 1); ny++)
       for (int nx = std::max(x - 1, 0); nx <= std::min(x + 1, across - 1); nx++) take(nx, ny);

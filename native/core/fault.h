@@ -34,14 +34,14 @@ struct SystemFault : Fault {
   explicit SystemFault(int number) : Fault("system", "a system call failed", {{"errno", -number}}) {}
 };
 
-// On the host. A std::bad_alloc becomes this too.
+// On the host. `bytes` is what was asked for, or 0 if that is unknown. A std::bad_alloc becomes this too.
 struct NoMemory : Fault {
-  NoMemory() : Fault("no-memory", "there is not enough memory") {}
+  explicit NoMemory(double bytes = 0) : Fault("no-memory", "there is not enough memory", {{"bytes", bytes}}) {}
 };
 
 // The work may still succeed on the CPU, or on the GPU later.
 struct DeviceFull : Fault {
-  DeviceFull() : Fault("device-full", "the GPU is out of memory") {}
+  explicit DeviceFull(double bytes = 0) : Fault("device-full", "the GPU is out of memory", {{"bytes", bytes}}) {}
 };
 
 // There is no GPU to use, or it no longer works.

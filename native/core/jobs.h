@@ -60,7 +60,7 @@ struct ToRgbJob : ColourJob {
 };
 
 // A pixel is inside where its sample is at least the threshold, or the opposite when inverted.
-struct Sides {
+struct ThresholdedChannel {
   Channel source;
   double threshold;
   bool invert;
@@ -70,7 +70,7 @@ struct Sides {
 // target = sign * (sqrt(T(d2)) - 0.5) in the target's type T, where d2 is the exact squared distance to the nearest
 // pixel of the other side; infinity if there is none.
 struct DistanceJob {
-  Sides sides;
+  ThresholdedChannel thresholded;
   int insideSign, outsideSign;
   Plane target;   // f32 or f64
   Plane nearest;  // Optional, u16 x and y of that pixel; 65535 if there is none
@@ -78,7 +78,7 @@ struct DistanceJob {
 
 // Finds the edge within each grey pixel. See core/subpixel.h.
 struct EdgesJob {
-  Sides sides;
+  ThresholdedChannel thresholded;
   double low, high;  // The samples that mean no coverage and full coverage
   Plane target;      // i16: normal x, normal y, offset
 };

@@ -1,5 +1,7 @@
 #pragma once
+#include <atomic>
 #include <mutex>
+#include <vector>
 
 #include "core/pool.h"
 
@@ -13,8 +15,11 @@ class Memory {
   explicit Memory(size_t bytes) : bytes_(bytes) {}
   size_t bytes() const { return bytes_; }
 
+  // Finds room for all of them or for none, so that a job which does not fit leaves nothing behind.
+  static void reserveOnDevice(std::vector<Memory*> memories);
+
   // Whether reading it on the host would first download it.
-  bool onlyOnDevice();
+  bool onlyOnDevice() const { return current_[int(Side::device)] && !current_[int(Side::host)]; }
   // The address stays valid for as long as this object lives.
   std::byte* on(Side side, Access access);
   // Copies rows, packed, from whichever side has them, so that a probe does not download a whole image.
@@ -24,7 +29,7 @@ class Memory {
   const size_t bytes_;
   std::mutex mutex_;
   Block blocks_[2];
-  bool current_[2] = {};
+  std::atomic<bool> current_[2] = {};
 };
 
 }  // namespace ps

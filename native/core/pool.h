@@ -34,7 +34,11 @@ class Block {
 };
 
 size_t bytesInUse(Side side);
+// Of blocks that are kept for reuse.
+size_t bytesIdle(Side side);
 // Allocations that would pass the limit fail as if the memory had run out.
 void limitBytesInUse(Side side, size_t bytes);
+// Device blocks are freed on a thread of their own, as cudaFree waits for the GPU. This waits for that thread.
+void finishFreeing();
 
 }  // namespace ps

@@ -9,12 +9,12 @@ constexpr float kEdgeUnit = 16384;
 
 // The threshold is half coverage, wherever it lies between low and high.
 PS_SHARED float coverageAt(const EdgesJob& job, int x, int y) {
-  const Channel& source = job.sides.source;
+  const Channel& source = job.thresholded.source;
   const double sample = load(source, clamp(x, 0, source.width - 1), clamp(y, 0, source.height - 1));
-  const double above = sample - job.sides.threshold;
+  const double above = sample - job.thresholded.threshold;
   if (sample >= job.high) return 1;
   if (!(sample > job.low)) return 0;
-  return float(0.5 + 0.5 * above / (above >= 0 ? job.high - job.sides.threshold : job.sides.threshold - job.low));
+  return float(0.5 + 0.5 * above / (above >= 0 ? job.high - job.thresholded.threshold : job.thresholded.threshold - job.low));
 }
 
 // How far along its unit normal a straight edge lies from the centre of a pixel that it covers by `coverage`.

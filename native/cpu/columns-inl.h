@@ -12,16 +12,16 @@ class Columns {
  public:
   static constexpr int kNone = kMaxSide;
 
-  explicit Columns(const Sides& sides)
-      : width_(sides.source.width),
-        height_(sides.source.height),
+  explicit Columns(const ThresholdedChannel& thresholded)
+      : width_(thresholded.source.width),
+        height_(thresholded.source.height),
         bands_(hwy::DivCeil(height_, kBand)),
         words_(Side::host, size_t(bands_) * width_ * 4),
         above_(Side::host, size_t(bands_) * width_ * 2),
         below_(Side::host, size_t(bands_) * width_ * 2) {
-    parallelRows(bands_, size_t(kBand) * sides.source.rowBytes() * 2, [&](int begin, int end) {
+    parallelRows(bands_, size_t(kBand) * thresholded.source.rowBytes() * 2, [&](int begin, int end) {
       for (int band = begin; band < end; band++)
-        withType(sides.source.type, [&](auto sample) { pack<decltype(sample)>(sides, band); });
+        withType(thresholded.source.type, [&](auto sample) { pack<decltype(sample)>(thresholded, band); });
     });
     parallelRows(hwy::DivCeil(width_, kStrip), size_t(bands_) * kStrip * 16,
                  [&](int begin, int end) { link(begin * kStrip, std::min(end * kStrip, width_)); });
@@ -60,13 +60,13 @@ class Columns {
   }
 
   template <class T>
-  void pack(const Sides& sides, int band) {
-    const auto threshold = thresholdFor<T>(sides.threshold);
-    std::fill_n(wordsOf(band), width_, sides.invert ? validBits(band) : 0);
+  void pack(const ThresholdedChannel& thresholded, int band) {
+    const auto threshold = thresholdFor<T>(thresholded.threshold);
+    std::fill_n(wordsOf(band), width_, thresholded.invert ? validBits(band) : 0);
     for (int row = 0; row < rowsOf(band); row++)
       eachPiece(width_, band * kBand + row, [&](Piece piece) {
         Buffer<T> buffer;
-        const T* samples = gather(sides.source, piece, buffer);
+        const T* samples = gather(thresholded.source, piece, buffer);
         int32_t* HWY_RESTRICT words = wordsOf(band) + piece.x;
         const int bit = 1 << row;
         const auto least = threshold;

@@ -177,7 +177,7 @@ void solveRows(const DistanceJob& job, const Columns& columns) {
 }
 
 void distanceAny(const DistanceJob& job) {
-  const Columns columns(job.sides);
+  const Columns columns(job.thresholded);
   const double reach = job.target.width + 128;
   if (RowSolver<double>::noneFor(job.target) + 2 * reach * reach < INT32_MAX) solveRows<int32_t>(job, columns);
   else solveRows<double>(job, columns);

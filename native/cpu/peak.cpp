@@ -17,7 +17,8 @@ namespace {
 template <class T>
 void reduceDown(const PeakJob& job, int y, int left, int width, T* highs, T* lows) {
   std::fill_n(highs + left, width, T(0)), std::fill_n(lows + left, width, T(0));
-  for (int row = job.top[y]; row < job.bottom[y]; row++)
+  for (int row = job.top[y]; row < job.bottom[y]; row++) {
+    stopIfCancelled();
     eachPiece(width, row, [&](Piece piece) {
       piece.x += left;
       Buffer<T> buffer;
@@ -29,6 +30,7 @@ void reduceDown(const PeakJob& job, int y, int left, int width, T* highs, T* low
         if constexpr (std::is_signed_v<T>) low[i] = sample < least ? sample : least;
       }
     });
+  }
 }
 
 template <class T>

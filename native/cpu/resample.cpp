@@ -88,6 +88,7 @@ class Band {
   }
 
   void readChunk(int start) {
+    if (start % (64 * kStep) == 0) stopIfCancelled();  // One band of a small target may cover a huge source
     const size_t stride = job_.source.pitch / sizeof(T);
     const T* source = job_.source.template row<T>(0) + start;
     const Tap<Real>* const* lists = plan_.down.starts() + top_;

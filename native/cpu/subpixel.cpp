@@ -18,8 +18,8 @@ namespace {
 // Whether a sample's coverage is clearly under a half (1), clearly over (2), or too near to tell without working it out (3).
 void classify(const EdgesJob& job, Piece piece, uint8_t* HWY_RESTRICT classes) {
   Buffer<double> samples;
-  readClamped<double>(job.sides.source, piece, samples);
-  const double threshold = job.sides.threshold, low = job.low, high = job.high, doubt = threshold - (threshold - low) * 1e-6;
+  readClamped<double>(job.thresholded.source, piece, samples);
+  const double threshold = job.thresholded.threshold, low = job.low, high = job.high, doubt = threshold - (threshold - low) * 1e-6;
   const bool usual = low < doubt && doubt < threshold && threshold < high && std::isfinite(high - low);
   for (int i = 0; i < piece.count; i++) classes[i] = !usual ? 3 : samples[i] >= threshold ? 2 : samples[i] >= doubt ? 3 : 1;
 }

@@ -32,6 +32,7 @@ __global__ void nothing() {}
 }  // namespace
 
 void cuda::check(cudaError_t status) {
+  if (status == cudaErrorMemoryAllocation) throw DeviceFull();
   if (status != cudaSuccess) throw DeviceFailed(cudaGetErrorString(status));
 }
 

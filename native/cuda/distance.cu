@@ -17,14 +17,14 @@ constexpr int kRun = 8;        // Columns that are scanned together
 constexpr int kRadixBits = 2;  // Each round of subdivision cuts a span in four
 
 template <class T>
-__global__ void packColumns(const Sides sides, Band* bands) {
+__global__ void packColumns(const ThresholdedChannel thresholded, Band* bands) {
   const int x = gridX(), top = blockIdx.y * kBandSize;
-  if (x >= sides.source.width) return;
+  if (x >= thresholded.source.width) return;
   uint32_t inside = 0;
 #pragma unroll
   for (int bit = 0; bit < kBandSize; bit++)
-    inside |= uint32_t(sides.inside(sides.source.at<T>(x, min(top + bit, sides.source.height - 1)))) << bit;
-  bands[size_t(blockIdx.y) * sides.source.width + x] = {inside};
+    inside |= uint32_t(thresholded.inside(thresholded.source.at<T>(x, min(top + bit, thresholded.source.height - 1)))) << bit;
+  bands[size_t(blockIdx.y) * thresholded.source.width + x] = {inside};
 }
 
 __global__ void linkColumns(Band* bands, int width, int count) {
@@ -172,8 +172,8 @@ __global__ void solveRows(const __grid_constant__ DistanceJob job, const Band* c
 void distance(const DistanceJob& job) {
   const int width = job.target.width, height = job.target.height, bandCount = divideUp(height, kBandSize);
   const Block columns(Side::device, sizeof(Band) * bandCount * width);
-  withType(job.sides.source.type, [&](auto sample) {
-    launch(packColumns<decltype(sample)>, gridOver(width, bandCount, 128), job.sides, columns.as<Band>());
+  withType(job.thresholded.source.type, [&](auto sample) {
+    launch(packColumns<decltype(sample)>, gridOver(width, bandCount, 128), job.thresholded, columns.as<Band>());
   });
   launch(linkColumns, gridOver(width, 2, 64), columns.as<Band>(), width, bandCount);
 

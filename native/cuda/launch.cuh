@@ -20,7 +20,7 @@ struct Hardware {
 };
 const Hardware& hardware();
 
-// Throws a DeviceFailed unless the call succeeded.
+// Throws a Fault unless the call succeeded.
 void check(cudaError_t status);
 
 template <class T>
