@@ -11,7 +11,6 @@ import { figuresPlane, interleave, readPlane } from '../runtime/planes.ts';
 import { toRgb } from '../steps/colour.ts';
 import { bytePlane } from '../steps/masks.ts';
 import type { ImagePair } from '../steps/pairing.ts';
-import { kernels } from './kernels.ts';
 
 const LISTED_REGIONS = 100;
 const REGION_COLUMNS = ['x', 'y', 'width', 'height', 'pixels'] as const;
@@ -52,7 +51,15 @@ export async function mapChanges(compute: Compute, scope: Scope, tolerance: Tole
     const wanted = reference.channels.reduce((bits, name, bit) => bits | (Number(channels.includes(name)) << bit), 0);
     if (wanted === 0) continue;
     const actual = scope.actual.planes[index] as Plane;
-    await kernels.markChanges({ actual, reference, wanted, subsampling: reference.subsampling, clear, mask, map });
+    await compute.run('markChanges', {
+      actual,
+      reference,
+      wanted,
+      subsampling: reference.subsampling,
+      clear,
+      mask,
+      map,
+    });
     clear = false;
   }
   if (tolerance.perceptual === undefined) return map;
@@ -60,7 +67,7 @@ export async function mapChanges(compute: Compute, scope: Scope, tolerance: Tole
   // Unnamed channels have taken the reference's names, and take their meaning too.
   const { meaning } = scope.actual.meaning.model === 'data' ? scope.reference : scope.actual;
   const actual = await asSeen(compute, { ...scope.actual, meaning }, channels);
-  await kernels.perceive({
+  await compute.run('perceive', {
     actual: actual.planes[0] as Plane,
     reference: reference.planes[0] as Plane,
     range: nominalRangeOf(reference),
@@ -85,8 +92,8 @@ export async function countChanges(compute: Compute, map: Plane, compared: numbe
     counts: figuresPlane(compute, 5),
     regions: figuresPlane(compute, REGION_COLUMNS.length, LISTED_REGIONS),
   };
-  await kernels.findRegions(job);
-  const [counts, rows] = await Promise.all([readPlane(job.counts), readPlane(job.regions)]);
+  await compute.run('findRegions', job);
+  const [counts, rows] = await Promise.all([readPlane(compute, job.counts), readPlane(compute, job.regions)]);
   const [, changed = 0, antialiased = 0, imperceptible = 0, regionCount = 0] = counts;
   const regions = Array.from({ length: Math.min(regionCount, LISTED_REGIONS) }, (_, row) => {
     const fields = REGION_COLUMNS.map((column, place) => [column, rows[row * REGION_COLUMNS.length + place]]);

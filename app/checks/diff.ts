@@ -14,7 +14,6 @@ import { bytePlane } from '../steps/masks.ts';
 import { writeAtomically } from '../system/files.ts';
 import type { Scope } from './changes.ts';
 import type { Judged } from './frame.ts';
-import { kernels } from './kernels.ts';
 
 const FOR_NUMBERS = ['npy', 'pfm', 'exr'];
 
@@ -35,7 +34,7 @@ async function paint(compute: Compute, { reference, mask }: Scope, changes?: Pla
   if (!changes) await fill(compute, map, () => 0);
   const bright = ['g', 'y'].find((name) => hasChannel(reference, name)) ?? (channelNames(reference)[0] as string);
   const target = bytePlane(compute, reference);
-  await kernels.paintChanges({
+  await compute.run('paintChanges', {
     backdrop: channelOf(reference, bright),
     range: nominalRangeOf(reference),
     map,

@@ -15,7 +15,6 @@ import { figuresPlane, readPlane } from '../runtime/planes.ts';
 import { maskFor, maskOf, withoutRects } from '../steps/masks.ts';
 import { type ImagePair, pairUp } from '../steps/pairing.ts';
 import { countChanges, mapChanges, noChanges, type Scope } from './changes.ts';
-import { kernels } from './kernels.ts';
 
 /** A verdict, and the images that it is about. They belong to the `Compute` that made it. */
 export interface Judged extends ImagePair {
@@ -56,8 +55,8 @@ async function ssimOf(compute: Compute, scope: Scope, name: string): Promise<Fig
   const [actual, reference] = [channelOf(scope.actual, name), channelOf(scope.reference, name)];
   const mask = scope.mask && (await maskFor(compute, scope.mask, reference));
   const totals = figuresPlane(compute, 2);
-  await kernels.ssim({ actual, reference, range: nominalRangeOf(scope.reference), mask, totals });
-  const [sum = 0, windows = 0] = await readPlane(totals);
+  await compute.run('ssim', { actual, reference, range: nominalRangeOf(scope.reference), mask, totals });
+  const [sum = 0, windows = 0] = await readPlane(compute, totals);
   return Number.isFinite(sum / windows) ? sum / windows : null;
 }
 

@@ -1,12 +1,8 @@
 #!/usr/bin/env node
 // Runs the bundled command line through V8's code cache, which halves what a small command costs over Node itself.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
-
-// Each file that a suite decodes at once takes a thread of this pool, which has four unless told before it starts.
-process.env.UV_THREADPOOL_SIZE ??= String(Math.max(availableParallelism(), 4));
 
 const filename = join(__dirname, 'command.cjs');
 const cachePath = join(__dirname, 'command.cache');

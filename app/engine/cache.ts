@@ -1,7 +1,9 @@
 // Images by key. It is more than a list of recent values: requests share work in flight, and images share memory.
+
 import type { Image, Memory } from '../runtime/addon.ts';
-import { Compute, type Context, PRIORITIES } from '../runtime/compute.ts';
+import { Compute, type Context } from '../runtime/compute.ts';
 import { releaseImage, retainImage } from '../runtime/ownership.ts';
+import { raisePriority } from '../runtime/scheduler.ts';
 
 const MOST_ENTRIES = 256;
 const SPARE_BYTES = 384 * 2 ** 20;
@@ -26,7 +28,6 @@ interface Entry {
 }
 
 const bytesOf = ({ planes }: Image): number => planes.reduce((sum, { pitch, height }) => sum + pitch * height, 0);
-const rankOf = ({ priority = 'normal' }: Context): number => PRIORITIES.indexOf(priority);
 
 export class ImageCache {
   /** The least recently used first. */
@@ -52,7 +53,7 @@ export class ImageCache {
     this.entries.set(key, entry);
     if (entry.image) return compute.hold(entry.image);
 
-    if (rankOf(compute.context) < rankOf(entry.context)) entry.context.priority = compute.context.priority;
+    raisePriority(entry.context, compute.context.priority ?? 'normal');
     const leave = (): void => {
       entry.waiters--;
       setTimeout(() => entry.waiters === 0 && !entry.image && this.abandon(key, entry), GRACE_MS);

@@ -32,7 +32,7 @@ export async function normsOf(
       mask: mask && cropPlane(await maskFor(compute, mask, plane), area),
       totals,
     });
-    const values = await readPlane(totals);
+    const values = await readPlane(compute, totals);
     for (const [row, name] of channels.entries()) {
       const entries = NORMS_COLUMNS.map((column, place) => [column, values[row * NORMS_COLUMNS.length + place]]);
       const sums = Object.fromEntries(entries) as NormsTotals;

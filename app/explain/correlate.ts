@@ -71,7 +71,7 @@ async function thumbnailOf(compute: Compute, channel: Channel, factor: Pair): Pr
   const grid = perAxis((axis) =>
     Array.from({ length: (axis ? height : width) * taps[axis] }, (_, i) => Math.floor((i * factor[axis]) / taps[axis])),
   );
-  const samples = await readPlane(await gatherPlane(compute, channel, grid));
+  const samples = await readPlane(compute, await gatherPlane(compute, channel, grid));
   const values = new Float64Array(width * height);
   const [across, down] = taps;
   const stride = channel.channels.length;
@@ -104,7 +104,7 @@ export async function findWholeShift(compute: Compute, channels: Record<Side, Ch
   const windowOf = async (channel: Channel, [dx, dy]: Pair): Promise<Picture> => ({
     width,
     height,
-    values: await readSignal([[channel, 1]], { x: x + dx, y: y + dy, width, height }),
+    values: await readSignal(compute, [[channel, 1]], { x: x + dx, y: y + dy, width, height }),
   });
   const fine = await peakOf(await windowOf(actual, coarse), await windowOf(reference, [0, 0]));
   return perAxis((axis) => coarse[axis] + fine[axis]);

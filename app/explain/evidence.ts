@@ -51,9 +51,11 @@ export interface Evidence {
   saturate: ImageStep[];
 }
 
-async function channelsOf(sample: ImagePair): Promise<SampledChannel[]> {
+async function channelsOf(compute: Compute, sample: ImagePair): Promise<SampledChannel[]> {
   const [actual = [], reference = []] = await Promise.all(
-    [sample.actual, sample.reference].map(({ planes }) => Promise.all(planes.map(readPlane))),
+    [sample.actual, sample.reference].map(({ planes }) =>
+      Promise.all(planes.map((plane) => readPlane(compute, plane))),
+    ),
   );
   return sample.reference.planes.flatMap(({ channels }, plane) =>
     channels.map((name, index) => {
@@ -101,7 +103,7 @@ export async function gatherEvidence(compute: Compute, images: ImagePair): Promi
   const focus = mismatch.differing < SPARSE * mismatch.samples ? mismatch.worst : undefined;
   const grid: Grid = [spread(info.width, SAMPLE_SIDE, focus?.x), spread(info.height, SAMPLE_SIDE, focus?.y)];
   const sample = { actual: await gather(compute, pair.actual, grid), reference: await gather(compute, info, grid) };
-  const channels = await channelsOf(sample);
+  const channels = await channelsOf(compute, sample);
   const colours = channels.filter(({ name }) => name !== ALPHA);
   const peak = peakOf(colours);
   const code = isFloat(sampleTypeOf(info)) ? 0 : 1;

@@ -19,7 +19,7 @@ const LEAST_REMOVED = 0.5;
 /** About the largest rectangle that counts whole. */
 async function clearRectOf(compute: Compute, mask: Plane): Promise<Rect> {
   const [columns, rows] = [spread(mask.width, GRID_SIDE), spread(mask.height, GRID_SIDE)];
-  const counts = await readPlane(await gatherPlane(compute, mask, [columns, rows]));
+  const counts = await readPlane(compute, await gatherPlane(compute, mask, [columns, rows]));
   const aligned = (place: number): number => Math.ceil(place / ALIGNMENT) * ALIGNMENT;
   // Per column, the first of the clear rows that reach down to this one.
   const tops = columns.map(() => 0);

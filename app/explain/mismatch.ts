@@ -44,7 +44,7 @@ export async function mismatchOf(compute: Compute, { actual, reference }: ImageP
       mask: mask && (await maskFor(compute, mask, plane)),
       totals,
     });
-    const values = await readPlane(totals);
+    const values = await readPlane(compute, totals);
     for (const row of plane.channels.keys()) {
       const total = (name: (typeof NORMS_COLUMNS)[number]): number =>
         values[row * NORMS_COLUMNS.length + NORMS_COLUMNS.indexOf(name)] as number;

@@ -1,5 +1,7 @@
 // Small squares of both images around busy places, for fitting a shift.
+
 import { clamp, extentOf, type Pair, perAxis, type Size } from '../model/geometry.ts';
+import type { Compute } from '../runtime/compute.ts';
 import type { Evidence } from './evidence.ts';
 import type { Values } from './moments.ts';
 import { readSignal, type Signal } from './sampling.ts';
@@ -36,7 +38,12 @@ export function busySpots({ grid: [columns, rows], info }: Evidence, values: Flo
 }
 
 /** Spots are pixels of the reference; the actual image is read `offset` samples further on. */
-export async function readPatches(signals: Record<Side, Signal>, spots: Pair[], offset: Pair): Promise<Patches> {
+export async function readPatches(
+  compute: Compute,
+  signals: Record<Side, Signal>,
+  spots: Pair[],
+  offset: Pair,
+): Promise<Patches> {
   const [[plane]] = signals.reference as [Signal[number]];
   const room = perAxis((axis) => {
     const [start, end] = [Math.max(-offset[axis], 0), extentOf(plane, axis) - Math.max(offset[axis], 0)];
@@ -52,8 +59,8 @@ export async function readPatches(signals: Record<Side, Signal>, spots: Pair[], 
         return clamp(Math.floor(spot[axis] / plane.subsampling[axis] - side / 2), start, end - side) - MARGIN;
       });
       const [actual, reference] = await Promise.all([
-        readSignal(signals.actual, { x: x + offset[0], y: y + offset[1], ...size }),
-        readSignal(signals.reference, { x, y, ...size }),
+        readSignal(compute, signals.actual, { x: x + offset[0], y: y + offset[1], ...size }),
+        readSignal(compute, signals.reference, { x, y, ...size }),
       ]);
       return { actual, reference };
     }),

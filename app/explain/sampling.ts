@@ -2,8 +2,9 @@
 
 import { clamp, type Pair, perAxis, type Rect, rectOf, spanOf } from '../model/geometry.ts';
 import { type Interval, nominalRange, type Samples } from '../model/samples.ts';
-import type { Channel, Image, Plane, ResampleAxis } from '../runtime/addon.ts';
+import type { Channel, Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
+import type { ResampleAxis } from '../runtime/jobs.ts';
 import { cropPlane, mapPlanes, readPlane } from '../runtime/planes.ts';
 
 /** Ascending columns and rows. */
@@ -56,7 +57,7 @@ export function pick(samples: Samples, index: number, channels: number): Float64
 export type Signal = readonly (readonly [channel: Channel, weight: number])[];
 
 /** A rectangle of a signal, in its own coordinates. Beyond the plane, the edge repeats. */
-export async function readSignal(signal: Signal, rect: Rect): Promise<Float64Array> {
+export async function readSignal(compute: Compute, signal: Signal, rect: Rect): Promise<Float64Array> {
   const values = new Float64Array(rect.width * rect.height);
   let read: { of: Channel; samples: Samples } | undefined;
   for (const [channel, weight] of signal) {
@@ -68,7 +69,7 @@ export async function readSignal(signal: Signal, rect: Rect): Promise<Float64Arr
       }),
     );
     if (read?.of.memory !== channel.memory || read.of.offset !== channel.offset) {
-      read = { of: channel, samples: await readPlane(cropPlane(channel, inside)) };
+      read = { of: channel, samples: await readPlane(compute, cropPlane(channel, inside)) };
     }
     const { samples } = read;
     const stride = channel.channels.length;

@@ -1,13 +1,15 @@
 // Turns whatever stopped a file from being read into one sentence.
 
-import { messageOf, UserError } from '../model/errors.ts';
+import { hasCode, messageOf, UserError } from '../model/errors.ts';
 import { checkSize } from '../model/limits.ts';
+import { isFault, newFault } from '../runtime/faults.ts';
+import { noMemory } from '../runtime/memory.ts';
 import { fileError } from '../system/files.ts';
 
-/** The file is of a loader's format, but breaks its rules. Native codecs start their messages likewise. */
-export const damaged = (cause: string): Error => new Error(`damaged ${cause}`);
+/** The file is of a loader's format, but breaks its rules. */
+export const damaged = (cause: string): Error => newFault('damaged', cause);
 /** The file may be valid, but uses something that we do not read. */
-export const unsupported = (cause: string): Error => new Error(`unsupported ${cause}`);
+export const unsupported = (cause: string): Error => newFault('unsupported', cause);
 
 export const CUT_SHORT = 'it ends before its last pixel';
 
@@ -19,10 +21,14 @@ export const printable = (text: string, most = 200): string =>
     .slice(0, most);
 
 export function readFault(error: unknown, path: string, format: string): unknown {
-  if (error instanceof UserError) return error;
-  const [, kind, detail = ''] = /^(damaged|unsupported|size) (.*)$/s.exec(messageOf(error)) ?? [];
-  if (kind === 'size') checkSize(path, ...(detail.split(' ').map(Number) as [number, number]));
-  const stated = printable(detail).replace(/\.$/, '');
-  if (kind === 'damaged') return new UserError('invalid', `${path} is a damaged ${format} file: ${stated}.`);
-  return kind ? new UserError('invalid', `${path} cannot be read: ${stated}.`) : fileError(error, path, 'read');
+  if (isFault(error, 'too-large')) checkSize(path, error.width, error.height);
+  const cause = printable(messageOf(error)).replace(/\.$/, '');
+  if (isFault(error, 'damaged')) {
+    return new UserError('damaged-file', `${path} is a damaged ${format} file: ${cause}.`, { path, format });
+  }
+  if (isFault(error, 'unsupported'))
+    return new UserError('unsupported-file', `${path} cannot be read: ${cause}.`, { path });
+  if (isFault(error, 'no-memory')) return noMemory(path, error.bytes);
+  if (hasCode(error, 'no-memory') && !error.facts.what) return noMemory(path, error.facts.bytes);
+  return error instanceof UserError ? error : fileError(error, path, 'read');
 }

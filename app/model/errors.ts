@@ -29,7 +29,8 @@ export interface ErrorFacts {
 
   /** Past a stated limit. */
   'too-large': object;
-  'no-memory': object;
+  /** `what` is absent where only the caller knows which file it was. */
+  'no-memory': { what?: string | undefined; bytes?: number };
   'no-device': object;
 
   /** The user has not opened this file. */

@@ -1,10 +1,8 @@
-// The native addon, typed. native/core/jobs.h says what each kernel computes.
+// The native addon, typed.
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import type { ColourMatrix, Triple } from '../model/colour.ts';
 import type { ImageInfo, PlaneInfo } from '../model/image.ts';
 import type { Backend } from '../model/queries.ts';
-import type { Interval } from '../model/samples.ts';
 import { packagePath } from '../system/package.ts';
 
 declare const brand: unique symbol;
@@ -24,80 +22,13 @@ export interface Image extends ImageInfo {
   planes: readonly Plane[];
 }
 
-export interface ResampleAxis {
-  taps: number;
-  first: Table;
-  weights: Table;
-}
-
-export interface ColourJob {
-  rgb: Triple<Channel>;
-  ycbcr: Triple<Channel>;
-  matrix: ColourMatrix;
-  x: { factor: number; cosited: boolean };
-  y: { factor: number; cosited: boolean };
-  limits: Interval;
-  nppRecipe: number;
-}
-
-export interface Sides {
-  source: Channel;
-  threshold: number;
-  invert: boolean;
-}
-
-export interface RenderLayer {
-  source: Channel;
-  columns: Table;
-  rows: Table;
-  legal: Interval;
-}
-
-export interface Jobs {
-  combine: {
-    combination: 'sum' | 'threshold' | 'difference' | 'absoluteDifference';
-    sources: readonly Channel[];
-    gains: readonly number[];
-    offset: number;
-    target: Channel;
-    limits: Interval;
-  };
-  resample: { source: Plane; target: Plane; x: ResampleAxis; y: ResampleAxis; limits: Interval };
-  texture: { source: Plane; target: Plane; columns: Table; rows: Table };
-  toYcbcr: ColourJob;
-  toRgb: ColourJob & { bilinear: boolean };
-  distance: { sides: Sides; insideSign: number; outsideSign: number; target: Plane; nearest?: Plane | undefined };
-  edges: { sides: Sides; low: number; high: number; target: Plane };
-  refine: { edges: Plane; nearest: Plane; target: Plane };
-  norms: { actual: Plane; reference: Plane; mask?: Plane | undefined; totals: Plane };
-  range: { source: Channel; totals: Plane };
-  statistics: {
-    source: Channel;
-    origin: number;
-    binsPerUnit: number;
-    legal: Interval;
-    histogram: Plane;
-    totals: Plane;
-  };
-  peak: { source: Channel; target: Channel; left: Table; right: Table; top: Table; bottom: Table };
-  render: {
-    layers: readonly RenderLayer[];
-    alpha?: RenderLayer | undefined;
-    opaque: number;
-    matrix: ColourMatrix;
-    palette: Table;
-    paletteSize: number;
-    flagNonFinite: boolean;
-    contour: boolean;
-    isoSpacing: number;
-    written: readonly [left: number, top: number, right: number, bottom: number];
-    target: Plane;
-  };
-}
-
-export type Kernels = { [Name in keyof Jobs]: (job: Jobs[Name], backend: Backend) => Promise<void> };
-
-export interface Addon extends Kernels {
+/** What returns a promise is called through `Compute`, which schedules it. */
+export interface Addon {
+  run(kernel: string, job: object, backend: Backend): Promise<void>;
+  /** The calls that `start` makes before it returns are queued with this priority, and known by this ticket. */
+  withTicket<T>(ticket: number, priority: string, start: () => T): T;
+  setPriority(ticket: number, priority: string): void;
+  cancel(ticket: number): void;
   /** Its content is arbitrary. */
   allocate(bytes: number): Memory;
   upload(data: ArrayBufferView): Memory;
@@ -106,11 +37,12 @@ export interface Addon extends Kernels {
   leaveToCollector(memory: Memory): void;
   /** Frees now what the garbage collector would free later. Running jobs are unharmed. */
   release(handle: Memory | Table): void;
-  /** The plane's rows, packed; under 2 GiB. */
   download(plane: Plane): Promise<Buffer>;
   startDevice(): Promise<{ name: string; bytes: number }>;
   setThreads(count: number): void;
-  memoryInUse(): { host: number; device: number };
+  /** `hostIdle` has been freed, and is kept for reuse. */
+  memoryInUse(): { host: number; hostIdle: number; device: number };
+  limitHostMemory(bytes: number): void;
   limitDeviceMemory(bytes: number): void;
 }
 
@@ -119,6 +51,3 @@ export const threadCount: number = Number(process.env.PLANESCOPE_THREADS) || ava
 const path = process.env.PLANESCOPE_ADDON ?? packagePath('build/Release/planescope.node');
 export const addon: Addon = createRequire(path)(path);
 addon.setThreads(threadCount);
-
-export const isDeviceFault = (error: unknown): error is Error =>
-  error instanceof Error && 'code' in error && error.code === 'DEVICE';

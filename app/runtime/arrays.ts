@@ -9,6 +9,7 @@ import { type Meaning, meaningOf, withFacts, ycbcrMeaning } from '../model/meani
 import { SAMPLE_ARRAYS, SAMPLE_TYPES, type Samples, type SampleType } from '../model/samples.ts';
 import { addon, type Image, type Plane } from './addon.ts';
 import { withCompute } from './compute.ts';
+import { checkMemory } from './memory.ts';
 import { handOver } from './ownership.ts';
 import { interleave, readPlane } from './planes.ts';
 
@@ -71,6 +72,7 @@ function planeOf(image: ImageData, { data, channels: given = 1, pitch: givenPitc
       `Plane ${name} has ${data.byteLength} bytes, but ${height} rows at pitch ${pitch} need ${needed}.`,
     );
   }
+  checkMemory('The image', data.byteLength);
   return { ...shape, pitch, offset: 0, memory: addon.upload(data) };
 }
 
@@ -101,9 +103,9 @@ export function createImage(image: ImageData): Image {
 export async function readSamples(image: Image, channel?: string | number): Promise<Samples> {
   if (channel === undefined) {
     const [only, ...others] = image.planes;
-    if (only && others.length === 0) return readPlane(only);
+    if (only && others.length === 0) return withCompute('auto', (compute) => readPlane(compute, only));
     throw new UserError('invalid', `The image has ${image.planes.length} planes, so name the channel to read.`);
   }
   const source = channelOf(image, String(channel));
-  return withCompute('cpu', async (compute) => readPlane(await interleave(compute, [source], ['samples'])));
+  return withCompute('auto', async (compute) => readPlane(compute, await interleave(compute, [source], ['samples'])));
 }

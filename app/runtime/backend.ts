@@ -22,13 +22,29 @@ export function tryCuda(): Promise<BackendStatus> {
   return starting;
 }
 
+const awaitingFull = new Set<() => void>();
+
+/** Tells `listener` once, when a job first runs on the CPU because the GPU is full. Returns how to stop that. */
+export function onDeviceFull(listener: () => void): () => void {
+  awaitingFull.add(listener);
+  return () => awaitingFull.delete(listener);
+}
+
+export function reportDeviceFull(): void {
+  for (const listener of awaitingFull) {
+    awaitingFull.delete(listener);
+    listener();
+  }
+}
+
 /** The GPU's memory, once it has started. */
 export const cudaBytes = (): number => deviceBytes;
 
 export async function requireBackend(choice: Exclude<BackendChoice, 'auto'>): Promise<BackendStatus> {
   if (choice === 'cpu') return onCpu('the CPU was asked for');
   const status = await tryCuda();
-  if (status.backend === 'cpu') throw new UserError('invalid', `The cuda backend was asked for, but ${status.reason}.`);
+  if (status.backend === 'cpu')
+    throw new UserError('no-device', `The cuda backend was asked for, but ${status.reason}.`);
   return status;
 }
 

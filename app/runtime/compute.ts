@@ -3,25 +3,22 @@ import { type PlaneInfo, rowBytes } from '../model/image.ts';
 import { checkPitch } from '../model/limits.ts';
 import type { BackendChoice, BackendStatus } from '../model/queries.ts';
 import { bytesPerSample } from '../model/samples.ts';
-import { addon, type Image, isDeviceFault, type Jobs, type Kernels, type Plane, type Table } from './addon.ts';
-import { onCpu, repaysCuda, requireBackend, tryCuda } from './backend.ts';
+import { addon, type Image, type Plane, type Table } from './addon.ts';
+import { onCpu, repaysCuda, reportDeviceFull, requireBackend, tryCuda } from './backend.ts';
+import { isFault } from './faults.ts';
+import type { Jobs } from './jobs.ts';
 import { type Handle, release, retain } from './ownership.ts';
+import { schedule, type Urgency } from './scheduler.ts';
 
 const PITCH_ALIGNMENT = 64;
 
 export type PlaneShape = Size & Pick<PlaneInfo, 'channels' | 'type'> & Partial<PlaneInfo>;
 
-/** `screen` is for what the user is looking at, and `background` for what nobody waits on. */
-export const PRIORITIES = ['screen', 'normal', 'background'] as const;
-export type Priority = (typeof PRIORITIES)[number];
-
 /** What a piece of work shares with the work inside it. */
-export interface Context {
+export interface Context extends Urgency {
   status: BackendStatus;
   /** Work that proves large may move to the GPU. */
   mayMove?: boolean;
-  priority?: Priority | undefined;
-  signal?: AbortSignal | undefined;
 }
 
 /** One piece of work on one backend. It holds the memory that the work allocates, until `use` ends. */
@@ -34,9 +31,25 @@ export class Compute {
     return this.context.status;
   }
 
-  run<Name extends keyof Jobs>(kernel: Name, job: Jobs[Name]): Promise<void> {
-    const kernels: Kernels = addon;
-    return kernels[kernel](job, this.status.backend);
+  /** On this work's backend, if the kernel has that and it has room, and else on the CPU. */
+  async run<Name extends keyof Jobs>(kernel: Name, job: Jobs[Name]): Promise<void> {
+    try {
+      await this.call(() => addon.run(kernel, job, this.status.backend));
+    } catch (error) {
+      if (!isFault(error, 'device-full')) throw error;
+      reportDeviceFull();
+      await this.call(() => addon.run(kernel, job, 'cpu'));
+    }
+  }
+
+  /** Calls a codec or any other slow function of the addon, with this work's priority and signal. */
+  call<T>(start: () => Promise<T>): Promise<T> {
+    return schedule(this.context, start);
+  }
+
+  /** The plane's rows, packed; under 2 GiB. */
+  download(plane: Plane): Promise<Buffer> {
+    return this.call(() => addon.download(plane));
   }
 
   /** Says what the next kernels would cost one core, and the bytes that they would move to and from the GPU. */
@@ -95,7 +108,7 @@ export class Compute {
 export async function withCompute<T>(
   choice: BackendChoice,
   work: (compute: Compute) => Promise<T>,
-  urgency: Pick<Context, 'priority' | 'signal'> = {},
+  urgency: Urgency = {},
 ): Promise<T> {
   const on = (status: BackendStatus, mayMove = false): Promise<T> =>
     new Compute({ ...urgency, status, mayMove }).use(work);
@@ -103,7 +116,7 @@ export async function withCompute<T>(
   try {
     return await on(onCpu('the job is too small to repay a GPU'), true);
   } catch (error) {
-    if (!isDeviceFault(error)) throw error;
+    if (!isFault(error, 'device-failed')) throw error;
     return on(onCpu(`CUDA failed: ${error.message}`));
   }
 }

@@ -10,8 +10,9 @@ import {
   type Samples,
   type SampleType,
 } from '../model/samples.ts';
-import { addon, type Channel, type Image, type Jobs, type Memory, type Plane } from './addon.ts';
+import type { Channel, Image, Memory, Plane } from './addon.ts';
 import { type Compute, together } from './compute.ts';
+import type { Jobs } from './jobs.ts';
 
 export const channelsOf = (plane: Plane): Channel[] => plane.channels.map((_, index) => ({ ...plane, index }));
 export const nameOf = (channel: Channel): string => channel.channels[channel.index] as string;
@@ -120,8 +121,8 @@ export function mapPlanes(image: Image, change: (plane: Plane, index: number) =>
 }
 
 /** A copy of a plane's samples, with its rows packed. */
-export async function readPlane(plane: Plane): Promise<Samples> {
-  const { buffer, byteOffset, byteLength } = await addon.download(plane);
+export async function readPlane(compute: Compute, plane: Plane): Promise<Samples> {
+  const { buffer, byteOffset, byteLength } = await compute.download(plane);
   return new SAMPLE_ARRAYS[plane.type](buffer as ArrayBuffer, byteOffset, byteLength / bytesPerSample(plane.type));
 }
 
@@ -141,7 +142,7 @@ export async function finiteRange(compute: Compute, source: Channel): Promise<In
   if (known.has(view)) return known.get(view);
   const totals = figuresPlane(compute, 2);
   await compute.run('range', { source, totals });
-  const [low = 0, high = 0] = await readPlane(totals);
+  const [low = 0, high = 0] = await readPlane(compute, totals);
   const range = low <= high ? ([low, high] as const) : undefined;
   if (known.size < KEPT_RANGES) knownRanges.set(memory, known.set(view, range));
   return range;

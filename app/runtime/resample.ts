@@ -2,8 +2,10 @@ import { isEmpty, type Pair, perAxis, rectOf } from '../model/geometry.ts';
 import { rowBytes } from '../model/image.ts';
 import type { Interval } from '../model/samples.ts';
 import { type AxisPlan, tabulate } from '../model/taps.ts';
-import { addon, type Plane, type ResampleAxis } from './addon.ts';
+import { addon, type Plane } from './addon.ts';
 import type { Compute } from './compute.ts';
+import type { ResampleAxis } from './jobs.ts';
+import { release, retain } from './ownership.ts';
 import { cropPlane, fillAround } from './planes.ts';
 
 const KEPT_AXES = 32;
@@ -12,21 +14,24 @@ const TAPS_PER_CORE_SECOND = 2e10;
 /** The most recently used last. Computing and uploading a table costs more than a GPU takes to apply it. */
 const keptAxes = new Map<string, ResampleAxis>();
 
-/** The result may be freed at the next `await`. */
-export function axisTables(plan: AxisPlan, precise: boolean): ResampleAxis {
+function axisTables(compute: Compute, plan: AxisPlan, precise: boolean): ResampleAxis {
   const key = `${precise} ${plan.key}`;
   let axis = keptAxes.get(key);
   if (!axis) {
     const { taps, first, weights } = tabulate(plan);
     axis = { taps, first: addon.table(first), weights: addon.table(precise ? weights : new Float32Array(weights)) };
+    retain(axis.first);
+    retain(axis.weights);
   }
+  compute.own(axis.first);
+  compute.own(axis.weights);
   keptAxes.delete(key);
   keptAxes.set(key, axis);
   for (const [oldest, { first, weights }] of keptAxes) {
     if (keptAxes.size <= KEPT_AXES) break;
     keptAxes.delete(oldest);
-    addon.release(first);
-    addon.release(weights);
+    release(first);
+    release(weights);
   }
   return axis;
 }
@@ -43,11 +48,9 @@ export async function resamplePlane(compute: Compute, source: Plane, how: Resamp
   const result = compute.plane({ ...source, width: axes[0].targetSize, height: axes[1].targetSize });
   const written = rectOf(perAxis((axis) => axes[axis].written));
   if (!isEmpty(written)) {
-    const tables = (): Pair<ResampleAxis> => perAxis((axis) => axisTables(axes[axis], source.type === 'f64'));
-    const [{ taps: across }, { taps: down }] = tables();
-    const taps = written.height * (source.width * down + written.width * across) * source.channels.length;
+    const [x, y] = perAxis((axis) => axisTables(compute, axes[axis], source.type === 'f64'));
+    const taps = written.height * (source.width * y.taps + written.width * x.taps) * source.channels.length;
     await compute.expect(taps / TAPS_PER_CORE_SECOND, rowBytes(source) * source.height + result.pitch * result.height);
-    const [x, y] = tables();
     await compute.run('resample', { source, target: cropPlane(result, written), x, y, limits });
   }
   await fillAround(compute, result, written, fill);

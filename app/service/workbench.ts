@@ -10,9 +10,9 @@ import { render } from '../engine/view/render.ts';
 import { guessLayouts } from '../formats/index.ts';
 import { checkInside } from '../model/geometry.ts';
 import type { BackendChoice, BackendStatus, Query, QueryName, QueryResults } from '../model/queries.ts';
-import { isDeviceFault } from '../runtime/addon.ts';
 import { cudaBytes, onCpu, requireBackend, tryCuda } from '../runtime/backend.ts';
 import { Compute } from '../runtime/compute.ts';
+import { isFault } from '../runtime/faults.ts';
 import { infoOf } from '../runtime/planes.ts';
 import { Sources } from '../sources/index.ts';
 import { maskOf } from '../steps/masks.ts';
@@ -100,7 +100,7 @@ export class Workbench {
     try {
       return await evaluator.compute.use(() => work(evaluator));
     } catch (error) {
-      if (!isDeviceFault(error) || (this.status.backend === 'cpu' && cache === this.cache)) throw error;
+      if (!isFault(error, 'device-failed') || (this.status.backend === 'cpu' && cache === this.cache)) throw error;
       if (cache === this.cache) this.leaveDevice(error.message);
       return await this.run(work, signal, showsStale);
     } finally {

@@ -4,29 +4,16 @@ import { legalCodes, lumaWeights } from '../model/colour.ts';
 import { perAxis, sameSize, wholeOf } from '../model/geometry.ts';
 import { ALPHA, channelOf, depthOf, nominalRangeOf, RGB, rowBytes } from '../model/image.ts';
 import { meaningOf } from '../model/meaning.ts';
-import { bytesPerSample, type Interval } from '../model/samples.ts';
+import { bytesPerSample } from '../model/samples.ts';
 import * as steps from '../model/steps/corrections.ts';
 import { step as makeStep, type OptionsOf, type StepOf } from '../model/steps.ts';
-import { type Curve, curveOf } from '../model/transfer.ts';
-import { addon, type Channel, type Image, type Plane } from '../runtime/addon.ts';
+import { curveOf } from '../model/transfer.ts';
+import type { Channel, Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
+import type { Mapping } from '../runtime/jobs.ts';
 import { channelsOf, combine, combinePlanes, flattened, mapPlanes, nameOf, onlyChannel } from '../runtime/planes.ts';
 import { resize } from './resampling.ts';
 import { type Runner, runnerOf } from './runner.ts';
-
-interface Mapping {
-  source: Channel;
-  target: Channel;
-  limits: Interval;
-}
-
-/** native/checks/correct.h says what each computes. */
-const loops = addon as unknown as {
-  flip(job: { source: Plane; target: Plane; horizontal: boolean; vertical: boolean }): Promise<void>;
-  shear(job: { source: Plane; target: Plane; slope: number }): Promise<void>;
-  curve(job: Mapping & Curve & { black: number; swing: number }): Promise<void>;
-  premultiply(job: Mapping & { alpha: Channel; opaque: number; undo: boolean }): Promise<void>;
-};
 
 const isChroma = (name: string): boolean => name === 'cb' || name === 'cr';
 
@@ -70,7 +57,7 @@ export const flip: Runner<StepOf<'flip'>> = runnerOf(steps.flip, ({ compute, ima
   const [horizontal, vertical] = steps.flippedAxes(step);
   return mapPlanes(image, async (source) => {
     const target = compute.plane(source);
-    await loops.flip({ source, target, horizontal, vertical });
+    await compute.run('flip', { source, target, horizontal, vertical });
     const shift = steps.driftOfFlip(step, image, source);
     return shift.some((each) => each !== 0) ? resizeAlone(compute, image, target, { shift, filter: 'linear' }) : target;
   });
@@ -79,7 +66,7 @@ export const flip: Runner<StepOf<'flip'>> = runnerOf(steps.flip, ({ compute, ima
 export const shear: Runner<StepOf<'shear'>> = runnerOf(steps.shear, ({ compute, image, step: { slope } }) =>
   mapPlanes(image, async (source) => {
     const target = compute.plane(source);
-    await loops.shear({ source, target, slope });
+    await compute.run('shear', { source, target, slope });
     return target;
   }),
 );
@@ -111,13 +98,15 @@ export const transfer: Runner<StepOf<'transfer'>> = runnerOf(steps.transfer, ({ 
   const [black, white] = limited ? legalCodes('luma', depthOf(image)) : [0, nominalRangeOf(image)[1]];
   const curve = { ...curveOf(step.curve, step.direction), black, swing: white - black };
   const changes = (name: string): boolean => name !== ALPHA && !isChroma(name);
-  return changeChannels(compute, image, changes, (mapping) => loops.curve({ ...mapping, ...curve }), { alike: true });
+  return changeChannels(compute, image, changes, (mapping) => compute.run('curve', { ...mapping, ...curve }), {
+    alike: true,
+  });
 });
 
 export const premultiply: Runner<StepOf<'premultiply'>> = runnerOf(steps.premultiply, ({ compute, image, step }) => {
   const by = { alpha: channelOf(image, ALPHA), opaque: nominalRangeOf(image)[1], undo: step.undo };
   const changes = (name: string): boolean => name !== ALPHA;
-  return changeChannels(compute, image, changes, (mapping) => loops.premultiply({ ...mapping, ...by }));
+  return changeChannels(compute, image, changes, (mapping) => compute.run('premultiply', { ...mapping, ...by }));
 });
 
 export const repitch: Runner<StepOf<'repitch'>> = runnerOf(steps.repitch, async ({ compute, image, step, result }) => {

@@ -21,20 +21,23 @@ function refuseEmptySide({ file }: Image, { emptySide, threshold }: Split): void
   throw new UserError('empty-side', text, { threshold: threshold.value }, emptySide.remedies);
 }
 
-function planeLike(compute: Compute, { sides }: Split, shape: Pick<PlaneShape, 'channels' | 'type'>): Plane {
-  return compute.plane({ width: sides.source.width, height: sides.source.height, ...shape });
+function planeLike(compute: Compute, { thresholded }: Split, shape: Pick<PlaneShape, 'channels' | 'type'>): Plane {
+  return compute.plane({ width: thresholded.source.width, height: thresholded.source.height, ...shape });
 }
 
 const nearestPlane = (compute: Compute, found: Split): Plane =>
   planeLike(compute, found, { channels: ['x', 'y'], type: 'u16' });
 
 async function field(compute: Compute, found: Split, step: StepOf<'distance'>, nearest?: Plane): Promise<Plane> {
-  const { sides } = found;
+  const { thresholded } = found;
   const target = planeLike(compute, found, { channels: ['distance'], type: step.type });
   const speed = PIXELS_PER_CORE_SECOND[step.subpixel ? 'subpixel' : 'whole'];
-  await compute.expect((target.width * target.height) / speed, (rowBytes(sides.source) + target.pitch) * target.height);
+  await compute.expect(
+    (target.width * target.height) / speed,
+    (rowBytes(thresholded.source) + target.pitch) * target.height,
+  );
   const [insideSign, outsideSign] = SIGNS[step.sign];
-  await compute.run('distance', { sides, insideSign, outsideSign, target, nearest });
+  await compute.run('distance', { thresholded, insideSign, outsideSign, target, nearest });
   return target;
 }
 
@@ -43,7 +46,7 @@ async function subpixelField(compute: Compute, found: Split, step: StepOf<'dista
   const target = await field(compute, found, step, nearest);
   const edges = planeLike(compute, found, { channels: ['normalX', 'normalY', 'offset'], type: 'i16' });
   const [low, high] = found.threshold.range;
-  await compute.run('edges', { sides: found.sides, low, high, target: edges });
+  await compute.run('edges', { thresholded: found.thresholded, low, high, target: edges });
   await compute.run('refine', { edges, nearest, target });
   return target;
 }

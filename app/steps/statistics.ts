@@ -23,7 +23,7 @@ export async function histogramOf(
   const origin = float ? low : low - 0.5;
   const [histogram, totals] = [figuresPlane(compute, bins), figuresPlane(compute, STATISTICS_COLUMNS)];
   await compute.run('statistics', { source, origin, binsPerUnit: 1 / binWidth, legal, histogram, totals });
-  const [sum = 0, squares = 0, nan = 0, infinite = 0, below = 0, above = 0] = await readPlane(totals);
+  const [sum = 0, squares = 0, nan = 0, infinite = 0, below = 0, above = 0] = await readPlane(compute, totals);
   const count = source.width * source.height;
   const finite = count - nan - infinite;
   return {
@@ -34,7 +34,7 @@ export async function histogramOf(
     infinite,
     below,
     above,
-    histogram: { start: low, binWidth, counts: [...(await readPlane(histogram))] },
+    histogram: { start: low, binWidth, counts: [...(await readPlane(compute, histogram))] },
   };
 }
 

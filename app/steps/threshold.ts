@@ -6,8 +6,9 @@ import { formatSample, type Interval, isFloat } from '../model/samples.ts';
 import { LUMA } from '../model/steps/plane.ts';
 import { mask as definition, type SplitOptions } from '../model/steps/thresholds.ts';
 import type { StepOf } from '../model/steps.ts';
-import type { Channel, Image, Plane, Sides } from '../runtime/addon.ts';
+import type { Channel, Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
+import type { ThresholdedChannel } from '../runtime/jobs.ts';
 import { combine, finiteRange, onlyChannel } from '../runtime/planes.ts';
 import { takeChannel } from './plane.ts';
 import { type Runner, runnerOf, type Work } from './runner.ts';
@@ -16,7 +17,7 @@ import { histogramOf } from './statistics.ts';
 type SplitStep = StepOf<'mask' | 'distance' | 'voronoi'>;
 
 export interface Split {
-  sides: Sides;
+  thresholded: ThresholdedChannel;
   threshold: Threshold;
   /** Set if one side has no pixel: it says so, and what would work. */
   emptySide?: Note | undefined;
@@ -63,10 +64,14 @@ function describeEmptySide(image: Image, { value, range }: Threshold, step: Spli
 }
 
 /** NaN and infinities lie outside the finite range, and may be all that one side has. */
-async function hasBothSides(compute: Compute, sides: Sides, [low, high]: Interval): Promise<boolean> {
-  if (sides.threshold > low && sides.threshold <= high) return true;
-  if (!isFloat(sides.source.type)) return false;
-  const [least, most] = (await finiteRange(compute, onlyChannel(await maskPlane(compute, sides)))) ?? [];
+async function hasBothSides(
+  compute: Compute,
+  thresholded: ThresholdedChannel,
+  [low, high]: Interval,
+): Promise<boolean> {
+  if (thresholded.threshold > low && thresholded.threshold <= high) return true;
+  if (!isFloat(thresholded.source.type)) return false;
+  const [least, most] = (await finiteRange(compute, onlyChannel(await maskPlane(compute, thresholded)))) ?? [];
   return least !== most;
 }
 
@@ -80,12 +85,12 @@ export async function split({ compute, image, second, step: options }: Work<Spli
   const value = wanted ?? middleOf(range);
   const threshold = { value, range };
   // A threshold typed as 0.9 means the f32 sample that prints as 0.9.
-  const sides = { source, threshold: source.type === 'f32' ? Math.fround(value) : value, invert: options.invert };
-  const fine = await hasBothSides(compute, sides, range);
-  return { sides, threshold, emptySide: fine ? undefined : describeEmptySide(image, threshold, options) };
+  const thresholded = { source, threshold: source.type === 'f32' ? Math.fround(value) : value, invert: options.invert };
+  const fine = await hasBothSides(compute, thresholded, range);
+  return { thresholded, threshold, emptySide: fine ? undefined : describeEmptySide(image, threshold, options) };
 }
 
-async function maskPlane(compute: Compute, { source, threshold, invert }: Sides): Promise<Plane> {
+async function maskPlane(compute: Compute, { source, threshold, invert }: ThresholdedChannel): Promise<Plane> {
   const plane = compute.plane({ width: source.width, height: source.height, channels: ['mask'], type: 'u8' });
   const limits: Interval = invert ? [255, 0] : [0, 255];
   await combine(compute, [source], onlyChannel(plane), { combination: 'threshold', offset: -threshold, limits });
@@ -103,5 +108,5 @@ export function measured(
 
 export const mask: Runner<StepOf<'mask'>> = runnerOf(definition, async (work) => {
   const found = await split(work);
-  return measured(work.result, found, await maskPlane(work.compute, found.sides));
+  return measured(work.result, found, await maskPlane(work.compute, found.thresholded));
 });

@@ -3,7 +3,7 @@ import { access, type FileHandle, mkdir, open, realpath, rename, stat, writeFile
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { messageOf, UserError } from '../model/errors.ts';
+import { UserError } from '../model/errors.ts';
 import { isStandardOutput, STANDARD_OUTPUT, writeAll } from './streams.ts';
 import { clearLeftovers, withTemporary } from './temporary.ts';
 
@@ -29,15 +29,13 @@ const CAUSES: Partial<Record<string, string>> = {
   EPIPE: 'its reader has closed the pipe',
   EISDIR: 'it is a folder',
   ENOTDIR: 'part of its path is not a folder',
-  MEMORY: 'there is not enough memory',
   ERR_INVALID_ARG_VALUE: 'its name is not valid',
 };
 
 /** A system error as a sentence about a file, such as `a.png cannot be read: permission denied.` Others pass through. */
 export function fileError(error: unknown, path: string, action: 'read' | 'written'): unknown {
   const { errno, code = '' } = error as NodeJS.ErrnoException;
-  const fromAddon = /^errno (\d+)$/.exec(messageOf(error))?.[1];
-  const [name = code, text] = getSystemErrorMap().get(errno ?? -Number(fromAddon)) ?? [];
+  const [name = code, text] = getSystemErrorMap().get(errno ?? 0) ?? [];
   const cause = name === 'ENOENT' && action === 'written' ? 'its folder does not exist' : (CAUSES[name] ?? text);
   return cause ? new UserError('invalid', `${path} cannot be ${action}: ${cause}.`) : error;
 }

@@ -57,9 +57,8 @@ struct Queue {
       lock.lock();
       running.remove(&work);
       idleThreads++;
-      startWhatMay();
-      lock.unlock();
       work.ended();
+      startWhatMay();
     }
   }
 };

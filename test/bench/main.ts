@@ -4,7 +4,17 @@ import { threadCount } from '../../app/runtime/addon.ts';
 import { fail } from './report.ts';
 
 /** Each is a file here that exports one function. It may return false if outputs disagreed. */
-const SECTIONS = ['cpu', 'commands', 'gpu', 'backends', 'screenshots', 'layouts', 'explanations', 'window'];
+const SECTIONS = [
+  'cpu',
+  'commands',
+  'gpu',
+  'backends',
+  'scheduler',
+  'screenshots',
+  'layouts',
+  'explanations',
+  'window',
+];
 type Section = (only?: RegExp) => Promise<unknown>;
 
 const asked = process.argv.slice(2).map((argument) => argument.split(/=(.*)/) as [string, string?]);

@@ -1,7 +1,10 @@
 // A regression check must give one verdict on every machine. The portable target also runs the per-pixel definitions
 // that the GPU shares, so this compares the fast paths with those too.
+
 import { afterAll, describe, expect, it } from 'vitest';
 import { addon, threadCount } from '../../app/runtime/addon.ts';
+import { onCpu } from '../../app/runtime/backend.ts';
+import { Compute } from '../../app/runtime/compute.ts';
 import { readPlane } from '../../app/runtime/planes.ts';
 import { instructions } from './instructions.ts';
 import { Dice, JOBS } from './jobs.ts';
@@ -9,14 +12,15 @@ import { Dice, JOBS } from './jobs.ts';
 const CASES = Number(process.env.PLANESCOPE_CASES ?? 40);
 const sets = instructions.instructionSets();
 const portable = sets.at(-1);
+const compute = new Compute({ status: onCpu('its instruction sets are under test') });
 
 async function outputs(kernel: string, seed: number, set: string, threads: number) {
   const dice = new Dice(seed);
   instructions.chooseInstructionSet(set);
   addon.setThreads(threads);
-  await addon[kernel](JOBS[kernel](dice), 'cpu');
+  await compute.run(kernel, JOBS[kernel](dice));
   expect(instructions.lastInstructionSet()).toBe(set);
-  return Promise.all(dice.written.map(readPlane));
+  return Promise.all(dice.written.map((plane) => readPlane(compute, plane)));
 }
 
 afterAll(() => {

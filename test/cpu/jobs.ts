@@ -83,14 +83,14 @@ function colour(dice: Dice, toRgb: boolean) {
 }
 
 /** From noise to a few dots, or none. */
-function sides(dice: Dice, size) {
+function thresholded(dice: Dice, size) {
   const type = dice.type();
   const [low, high] = isFloat(type) ? [-1, 1] : nominalRange(type);
   const threshold = low + (high - low) * dice.one(0.5, 0.9, 0.998, 2);
   const kept = dice.one(1, 1, 0.05);
   const change = (data) => data.set(data.map((sample) => (dice.random() < kept ? sample : low)));
   const source = dice.channel(dice.plane(size, type, undefined, { change }));
-  return { sides: { source, threshold, invert: dice.flag() }, low, high };
+  return { thresholded: { source, threshold, invert: dice.flag() }, low, high };
 }
 
 function layer(dice: Dice, screen) {
@@ -138,11 +138,11 @@ export const JOBS = {
     const size = dice.random() < 0.05 ? { width: 30000, height: 3 } : dice.size();
     const nearest = dice.flag() ? dice.target(size, 'u16', 2) : undefined;
     const target = dice.target(size, dice.one('f32', 'f64'), 1);
-    return { ...sides(dice, size), insideSign: 1, outsideSign: dice.one(1, -1), target, nearest };
+    return { ...thresholded(dice, size), insideSign: 1, outsideSign: dice.one(1, -1), target, nearest };
   },
   edges(dice: Dice) {
     const size = dice.size();
-    return { ...sides(dice, size), target: dice.target(size, 'i16', 3) };
+    return { ...thresholded(dice, size), target: dice.target(size, 'i16', 3) };
   },
   refine(dice: Dice) {
     const size = { width: dice.whole(1, 90), height: dice.whole(1, 40) };

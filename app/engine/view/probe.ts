@@ -38,7 +38,7 @@ export async function samplesOf(evaluator: Evaluator, node: Node, region: Rect):
   for (const [planeIndex, { channels: names, subsampling }] of node.info.planes.entries()) {
     const rect = subsampledRect(inside, subsampling);
     const cells = perAxis((axis) => exactCells(spanOf(rect, axis)));
-    const samples = await readPlane(await sampleCells(evaluator, node, planeIndex, cells));
+    const samples = await readPlane(evaluator.compute, await sampleCells(evaluator, node, planeIndex, cells));
     for (const [index, name] of names.entries()) {
       const values = new Float64Array(rect.width * rect.height).map(
         (_, i) => samples[i * names.length + index] as number,

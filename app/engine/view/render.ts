@@ -14,8 +14,8 @@ import {
 } from '../../model/geometry.ts';
 import { ALPHA, channelNames, hasChannel, legalRangeOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
 import type { Frame, Query } from '../../model/queries.ts';
-import { addon, type RenderLayer } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
+import type { RenderLayer } from '../../runtime/jobs.ts';
 import { combine, onlyChannel } from '../../runtime/planes.ts';
 import type { Evaluator } from '../evaluator.ts';
 import type { Node } from '../graph.ts';
@@ -147,5 +147,5 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
     written: [left, top, right, bottom],
     target,
   });
-  return frame(await addon.download(target));
+  return frame(await compute.download(target));
 }

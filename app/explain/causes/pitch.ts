@@ -120,7 +120,10 @@ export const pitch: Suspect = {
     const sameLayout = String(actual.channels) === String(reference.channels) && actual.height >= 8;
     if (!sameLayout || sampledError(evidence) < varianceOf(evidence, 'reference') / 100) return [];
     const top = (plane: Plane): Promise<Samples> =>
-      readPlane(cropPlane(plane, { x: 0, y: 0, width: plane.width, height: Math.min(plane.height, SEARCHED_ROWS) }));
+      readPlane(
+        evidence.compute,
+        cropPlane(plane, { x: 0, y: 0, width: plane.width, height: Math.min(plane.height, SEARCHED_ROWS) }),
+      );
     const tops = { actual: await top(actual), reference: await top(reference) };
     return [...proposalFor(evidence, 'actual', tops), ...proposalFor(evidence, 'reference', tops)];
   },

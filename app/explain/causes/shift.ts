@@ -77,7 +77,7 @@ export const shift: Suspect = {
     };
     const signals = { actual: [[channels.actual, 1]], reference: [[channels.reference, 1]] } as const;
     const spots = busySpots(evidence, clearest.reference);
-    const inPlace = await readPatches(signals, spots, [0, 0]);
+    const inPlace = await readPatches(compute, signals, spots, [0, 0]);
     const errors = patchErrors(inPlace);
     // Where most of the picture has stayed put, only a part of it can have moved.
     if (errors.filter(Boolean).length <= errors.length / 2) return [];
@@ -86,7 +86,7 @@ export const shift: Suspect = {
     let fit = fitShift(inPlace);
     if (fit.error > CLOSE_FIT * before) {
       const offset = await findWholeShift(compute, channels, spots);
-      const patches = offset.some(Boolean) ? await readPatches(signals, spots, offset) : undefined;
+      const patches = offset.some(Boolean) ? await readPatches(compute, signals, spots, offset) : undefined;
       const far = patches?.patches.length ? fitShift(patches) : undefined;
       if (far && far.error < fit.error)
         fit = { ...far, shift: perAxis((axis) => rounded(offset[axis] + far.shift[axis], 2)) };

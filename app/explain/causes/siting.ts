@@ -66,7 +66,7 @@ export const siting: Suspect = {
       chroma.map(({ weights, reference }) => {
         const signalOf = (image: Image) => weights.map(([name, weight]) => [channelOf(image, name), weight] as const);
         const signals = { actual: signalOf(pair.actual), reference: signalOf(pair.reference) };
-        return readPatches(signals, busySpots(evidence, reference).slice(0, 12), [0, 0]);
+        return readPatches(evidence.compute, signals, busySpots(evidence, reference).slice(0, 12), [0, 0]);
       }),
     );
     const patches = { ...(parts[0] as (typeof parts)[number]), patches: parts.flatMap((part) => part.patches) };

@@ -1,5 +1,6 @@
 import { extentOf, perAxis, rectOf, type Span, wholeOf } from '../../model/geometry.ts';
 import type { Plane } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
 import { cropPlane, readPlane } from '../../runtime/planes.ts';
 import type { Evidence } from '../evidence.ts';
 import { counted, otherSide, type Proposal, type Side, type Suspect } from '../suspect.ts';
@@ -24,11 +25,11 @@ interface Line {
 }
 
 /** Lines of a plane, counted inwards from an edge. */
-async function readLines(plane: Plane, { axis, far }: Edge, [start, end]: Span): Promise<Line[]> {
+async function readLines(compute: Compute, plane: Plane, { axis, far }: Edge, [start, end]: Span): Promise<Line[]> {
   const extent = extentOf(plane, axis);
   const span: Span = far ? [extent - end, extent - start] : [start, end];
   const rect = rectOf(perAxis((each) => (each === axis ? span : [0, extentOf(plane, each)])));
-  const samples = await readPlane(cropPlane(plane, rect));
+  const samples = await readPlane(compute, cropPlane(plane, rect));
   const channels = plane.channels.length;
   const [across, along] = axis ? [rect.width * channels, channels] : [channels, rect.width * channels];
   const length = axis ? rect.width : rect.height;
@@ -68,7 +69,10 @@ async function thicknessOf(evidence: Evidence, side: Side, index: number, edge: 
   let thickness = 0;
   for (let start = 0; start < most; ) {
     const span: Span = [start, Math.min(start ? start + LINES_PER_READ : 1, most)];
-    const [lines, others] = await Promise.all([readLines(plane, edge, span), readLines(other, edge, span)]);
+    const [lines, others] = await Promise.all([
+      readLines(evidence.compute, plane, edge, span),
+      readLines(evidence.compute, other, edge, span),
+    ]);
     for (const [offset, line] of lines.entries()) {
       if (isUnwritten(line, others[offset] as Line, side, evidence)) thickness = start + offset + 1;
       else if (!isConstant(line) || thickness === 0) return thickness;

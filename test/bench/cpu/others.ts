@@ -1,5 +1,4 @@
 // The races against OpenCV other than resizing.
-import { kernels } from '../../../app/checks/kernels.ts';
 import {
   createImage,
   type Image,
@@ -88,9 +87,9 @@ export const ssimRaces: Race[] = ALL_SIZES.map((size) => ({
       const [first, second] = images.map((image) => onlyChannel(image.planes[0]));
       const totals = figuresPlane(compute, 2);
       const job = { actual: first, reference: second, range: [0, 255], mask: undefined, totals } as const;
-      const ours = await fastest(() => kernels.ssim(job), EFFORT);
+      const ours = await fastest(() => compute.run('ssim', job), EFFORT);
       images.forEach(release);
-      const [sum, windows] = await readPlane(totals);
+      const [sum, windows] = await readPlane(compute, totals);
       const { ms, result } = peer({ work: 'ssim', ...shape, input, reference }, 'f64');
       return { ours, peer: ms, bytes, error: worstError([sum / windows], result), allowed: 1e-4 };
     }),

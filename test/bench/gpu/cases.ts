@@ -107,7 +107,7 @@ function normsCase(npp, size, type, channels, masked = false) {
     const ours = await normsOf(compute, { actual: imageOf(actual), reference: imageOf(reference) }, {}, masks[0]);
     const figures = figuresPlane(compute, channels, 3);
     const disagreement = async () => {
-      const theirs = await readPlane(figures);
+      const theirs = await readPlane(compute, figures);
       const expected = ['inf', 'l1', 'l2'].flatMap((norm) => ours.map(({ normRel }) => normRel[norm]));
       const wrong = expected.findIndex((value, index) => !(Math.abs(theirs[index] / value - 1) < 1e-5));
       return wrong < 0 ? undefined : `${expected[wrong]} against ${theirs[wrong]}`;
@@ -129,10 +129,10 @@ function statisticsCase(size, kernel, type) {
 
 /** NPP's signed transform is not exact, so ours is checked against its unsigned one, once from each side. */
 async function distanceErrors(npp, compute, mask, field) {
-  const [ours, theirs] = [await readPlane(field), compute.plane(field)];
+  const [ours, theirs] = [await readPlane(compute, field), compute.plane(field)];
   for (const site of [0, 1]) {
     npp.unsignedDistance(viewOf(mask), viewOf(theirs), site);
-    const exact = await readPlane(theirs);
+    const exact = await readPlane(compute, theirs);
     const sign = site ? -1 : 1;
     for (let i = 0; i < exact.length; i++) {
       if (exact[i] && !(Math.abs(sign * ours[i] + 0.5 - exact[i]) < 2e-3)) return `${ours[i]} against ${exact[i]}`;

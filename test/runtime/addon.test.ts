@@ -16,7 +16,7 @@ const plane = (changes = {}) => ({
   ...changes,
 });
 const fill = (target) =>
-  addon.combine({ combination: 'sum', sources: [], gains: [], offset: 1, target, limits: [0, 1] }, 'cpu');
+  addon.run('combine', { combination: 'sum', sources: [], gains: [], offset: 1, target, limits: [0, 1] }, 'cpu');
 
 test.each([
   { width: 9 },
@@ -71,9 +71,9 @@ test.each([
   ['lack weights', [0, 0, 0, 0, 0, 0, 0, 0], 15],
 ])('the addon refuses taps that %s', (_, first, weights) => {
   const axis = { taps: 2, first: addon.table(Int32Array.from(first)), weights: addon.table(new Float32Array(weights)) };
-  expect(() => addon.resample({ source: plane(), target: plane(), x: axis, y: axis, limits: [0, 255] }, 'cpu')).toThrow(
-    /first|weights/,
-  );
+  expect(() =>
+    addon.run('resample', { source: plane(), target: plane(), x: axis, y: axis, limits: [0, 255] }, 'cpu'),
+  ).toThrow(/first|weights/);
 });
 
 test('a table cannot be written to', () => {

@@ -1,0 +1,110 @@
+// What each kernel is given. The headers named here say what they compute, and native/binding/kernels.h how to add one.
+import type { ColourMatrix, Triple } from '../model/colour.ts';
+import type { Pair } from '../model/geometry.ts';
+import type { Interval } from '../model/samples.ts';
+import type { Curve } from '../model/transfer.ts';
+import type { Channel, Plane, Table } from './addon.ts';
+
+export interface ResampleAxis {
+  taps: number;
+  first: Table;
+  weights: Table;
+}
+
+export interface ColourJob {
+  rgb: Triple<Channel>;
+  ycbcr: Triple<Channel>;
+  matrix: ColourMatrix;
+  x: { factor: number; cosited: boolean };
+  y: { factor: number; cosited: boolean };
+  limits: Interval;
+  nppRecipe: number;
+}
+
+/** A pixel is inside where its sample is at least the threshold, or the opposite when inverted. */
+export interface ThresholdedChannel {
+  source: Channel;
+  threshold: number;
+  invert: boolean;
+}
+
+export interface RenderLayer {
+  source: Channel;
+  columns: Table;
+  rows: Table;
+  legal: Interval;
+}
+
+interface Compared<View> {
+  actual: View;
+  reference: View;
+}
+type Masked = { mask: Plane | undefined };
+
+export interface Mapping {
+  source: Channel;
+  target: Channel;
+  limits: Interval;
+}
+
+export interface Jobs {
+  // native/core/jobs.h, on the CPU and on CUDA.
+  combine: {
+    combination: 'sum' | 'threshold' | 'difference' | 'absoluteDifference';
+    sources: readonly Channel[];
+    gains: readonly number[];
+    offset: number;
+    target: Channel;
+    limits: Interval;
+  };
+  resample: { source: Plane; target: Plane; x: ResampleAxis; y: ResampleAxis; limits: Interval };
+  texture: { source: Plane; target: Plane; columns: Table; rows: Table };
+  toYcbcr: ColourJob;
+  toRgb: ColourJob & { bilinear: boolean };
+  distance: {
+    thresholded: ThresholdedChannel;
+    insideSign: number;
+    outsideSign: number;
+    target: Plane;
+    nearest?: Plane | undefined;
+  };
+  edges: { thresholded: ThresholdedChannel; low: number; high: number; target: Plane };
+  refine: { edges: Plane; nearest: Plane; target: Plane };
+  norms: { actual: Plane; reference: Plane; mask?: Plane | undefined; totals: Plane };
+  range: { source: Channel; totals: Plane };
+  statistics: {
+    source: Channel;
+    origin: number;
+    binsPerUnit: number;
+    legal: Interval;
+    histogram: Plane;
+    totals: Plane;
+  };
+  peak: { source: Channel; target: Channel; left: Table; right: Table; top: Table; bottom: Table };
+  render: {
+    layers: readonly RenderLayer[];
+    alpha?: RenderLayer | undefined;
+    opaque: number;
+    matrix: ColourMatrix;
+    palette: Table;
+    paletteSize: number;
+    flagNonFinite: boolean;
+    contour: boolean;
+    isoSpacing: number;
+    written: readonly [left: number, top: number, right: number, bottom: number];
+    target: Plane;
+  };
+
+  // native/checks/checks.h, on the CPU.
+  markChanges: Compared<Plane> & Masked & { wanted: number; subsampling: Pair; clear: boolean; map: Plane };
+  perceive: Compared<Plane> & { range: Interval; threshold: number; antialiasing: boolean; map: Plane };
+  findRegions: { map: Plane; counts: Plane; regions: Plane };
+  ssim: Compared<Channel> & Masked & { range: Interval; totals: Plane };
+  paintChanges: Masked & { backdrop: Channel; range: Interval; map: Plane; target: Plane };
+
+  // native/checks/correct.h, on the CPU.
+  flip: { source: Plane; target: Plane; horizontal: boolean; vertical: boolean };
+  shear: { source: Plane; target: Plane; slope: number };
+  curve: Mapping & Curve & { black: number; swing: number };
+  premultiply: Mapping & { alpha: Channel; opaque: number; undo: boolean };
+}
