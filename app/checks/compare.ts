@@ -92,7 +92,7 @@ async function judgeSequence(
     const judged = await judgeFrame(owner, { actual, reference }, options, sides.mask);
     const files = [actual.file, reference.file] as const;
     if (!files.some((file) => file?.maskedFrame)) return judged;
-    return withFaults(judged, await (await import('./unread.ts')).maskedReasons(...files));
+    return withFaults(judged, await (await import('./unread.ts')).maskedReasons(evaluator.sources, ...files));
   };
   const [ours, theirs] = [frameCount(sides.actual), frameCount(sides.reference)];
   if (ours === 1 && theirs === 1) return judgeAt(compute, 0);
@@ -141,11 +141,11 @@ function windowReasons({ actual, reference }: Sides): string[] {
 }
 
 /** Adds what only the files show, and no frame does. */
-async function withFileFaults(judged: Judged, sides: Sides): Promise<Judged> {
+async function withFileFaults({ sources }: Evaluator, judged: Judged, sides: Sides): Promise<Judged> {
   const [ours, theirs] = [wholeFileOf(sides.actual), wholeFileOf(sides.reference)];
   const faults = [...arrayTypeReasons(sides), ...windowReasons(sides)];
   if (ours?.unreadBytes || theirs?.unreadBytes)
-    faults.push(...(await (await import('./unread.ts')).unreadReasons(ours, theirs)));
+    faults.push(...(await (await import('./unread.ts')).unreadReasons(sources, ours, theirs)));
   return withFaults(judged, faults);
 }
 
@@ -156,7 +156,7 @@ export async function compare(
   options: CompareOptions,
   extras: Extras = {},
 ): Promise<Judged> {
-  const judged = await withFileFaults(await judgeSequence(evaluator, sides, options, extras), sides);
+  const judged = await withFileFaults(evaluator, await judgeSequence(evaluator, sides, options, extras), sides);
   const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
   if (!wanted || !judged.changes) return judged;
   extras.signal?.throwIfAborted();

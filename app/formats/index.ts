@@ -80,11 +80,13 @@ export function provesWhole(path: string): Promise<boolean> {
 
 /** Where a sample, in its channel's own coordinates, lies in a raw file. */
 export async function locateSample(
-  { raw, ...file }: FileInfo,
+  { path, raw, frame = 0 }: Source,
   channel: string,
   at: Point,
 ): Promise<StoredSample | undefined> {
-  return raw === undefined ? undefined : (await import('./raw/read.ts')).locateRawSample({ ...file, raw }, channel, at);
+  return raw === undefined
+    ? undefined
+    : (await import('./raw/read.ts')).locateRawSample({ path, raw, frame }, channel, at);
 }
 
 /** The likeliest layouts of a raw file, from its name and its content. With `format`, only of that pixel format. */

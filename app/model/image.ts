@@ -15,6 +15,13 @@ export interface PlaneInfo extends Size {
   subsampling: Pair;
 }
 
+/** Picture data that a file holds and no frame gives. */
+export interface UnreadData {
+  /** Such as `mip levels`. */
+  what: string;
+  bytes: number;
+}
+
 export interface FileInfo {
   path: string;
   /** The container, or `raw`. */

@@ -7,7 +7,6 @@ import { rankFilters } from '../engine/rank-filters.ts';
 import { shownInfo } from '../engine/view/describe.ts';
 import { probe, profile, samplesOf } from '../engine/view/probe.ts';
 import { render } from '../engine/view/render.ts';
-import { guessLayouts } from '../formats/index.ts';
 import { checkInside } from '../model/geometry.ts';
 import type { BackendChoice, BackendStatus, Query, QueryName, QueryResults } from '../model/queries.ts';
 import { cudaBytes, onCpu, requireBackend, tryCuda } from '../runtime/backend.ts';
@@ -24,7 +23,7 @@ type Answers = { [Name in QueryName]: (evaluator: Evaluator, query: Query<Name>)
 
 const ANSWERS: Answers = {
   backend: async ({ compute }) => compute.status,
-  guessLayouts: (_, { path, format }) => guessLayouts(path, format),
+  guessLayouts: ({ sources }, { path, format }) => sources.guessLayouts({ path }, format),
   describe: async (evaluator, { recipe, measured }) =>
     measured ? shownInfo(evaluator, await evaluator.plan(recipe)) : infoOf(await evaluator.describe(recipe)),
   render,

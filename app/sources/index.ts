@@ -1,34 +1,75 @@
-// The one way to a source's description, samples and version.
-import { readImage } from '../formats/index.ts';
-import type { ImageInfo } from '../model/image.ts';
-import type { Source } from '../model/source.ts';
+// The one way to a source's description, samples and version, and so the one place where access is checked.
+import type { Point } from '../model/geometry.ts';
+import type { FileInfo, ImageInfo } from '../model/image.ts';
+import type { StoredSample } from '../model/queries.ts';
+import type { LayoutGuesses } from '../model/raw/guess.ts';
+import { filesOfSource, type Source } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
-import { type Compute, withCompute } from '../runtime/compute.ts';
-import { infoOf } from '../runtime/planes.ts';
-import { stampOf } from '../system/files.ts';
+import type { Compute } from '../runtime/compute.ts';
+import { FileProvider } from './file.ts';
+import type { Provider, UnreadDigest } from './provider.ts';
 
-/** The sources that one client has open. */
+/** The sources that one client has open. `Provider` says what each method gives. */
 export class Sources {
+  /** The first that handles a source gets it, and the last handles all. */
+  private readonly providers: readonly Provider[] = [new FileProvider()];
+
   /** `checkAccess` throws for a file that the client may not read. */
   constructor(private readonly checkAccess: (path: string) => void = () => {}) {}
 
-  /** Differs whenever the content may. */
+  private providerOf(source: Source): Provider {
+    for (const path of filesOfSource(source)) this.checkAccess(path);
+    return this.providers.find((provider) => provider.handles(source)) as Provider;
+  }
+
   async versionOf(source: Source): Promise<string> {
-    this.checkAccess(source.path);
-    return stampOf(source.path);
+    return this.providerOf(source).versionOf(source);
   }
 
-  /** From the header, without decoding. */
-  describe(source: Source): Promise<ImageInfo> {
-    return withCompute('cpu', async (compute) => infoOf(await this.read(compute, source)));
+  watch(source: Source, onChange: () => void): () => void {
+    return this.providerOf(source).watch(source, onChange);
   }
 
-  /** One frame. Its memory belongs to `compute`. */
+  async describe(source: Source): Promise<ImageInfo> {
+    return this.providerOf(source).describe(source);
+  }
+
   async read(compute: Compute, source: Source): Promise<Image> {
-    this.checkAccess(source.path);
-    return readImage(compute, source);
+    return this.providerOf(source).read(compute, source);
   }
 
-  /** Closes the decoders that are kept open. */
-  async close(): Promise<void> {}
+  async digestsOfUnread(source: Source): Promise<UnreadDigest[]> {
+    return this.providerOf(source).digestsOfUnread(source);
+  }
+
+  /** Of a frame's stored words, if the samples leave out bits of them that are not zero. */
+  async digestOfMasked(file: FileInfo | undefined): Promise<string | undefined> {
+    const at = file?.maskedFrame;
+    return at && this.providerOf(file).digestOfBytes?.(file, at.position, at.bytes);
+  }
+
+  /** The likeliest layouts of a raw file, from its name and its content. With `format`, only of that pixel format. */
+  async guessLayouts(source: Source, format?: string): Promise<LayoutGuesses> {
+    return this.providerOf(source).guessLayouts?.(source, format) ?? { bytes: 0, candidates: [] };
+  }
+
+  /** Where a sample, in its channel's own coordinates, lies in a source that gives a raw layout. */
+  async locateSample(source: Source, channel: string, at: Point): Promise<StoredSample | undefined> {
+    return this.providerOf(source).locateSample?.(source, channel, at);
+  }
+
+  /** Whether a source's own checksums show it to be undamaged. Most formats have none. */
+  async provesWhole(source: Source): Promise<boolean> {
+    return this.providerOf(source).provesWhole?.(source) ?? false;
+  }
+
+  /** Whether two sources are the same bytes, read in the same way. False also where finding out would take long. */
+  async haveSameBytes(first: Source, second: Source): Promise<boolean> {
+    const provider = this.providerOf(first);
+    return provider === this.providerOf(second) && (provider.haveSameBytes?.(first, second) ?? false);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.providers.map((provider) => provider.close()));
+  }
 }

@@ -12,7 +12,7 @@ import { type Compute, together } from '../../runtime/compute.ts';
 import { compare, openSides } from '../compare.ts';
 import type { Judged } from '../frame.ts';
 import { exists } from './listing.ts';
-import { areTwins, passesUnread, twinLoader } from './twins.ts';
+import { passesUnread, twinLoader } from './twins.ts';
 
 /** The images of a check that did not pass, as far as there are any. */
 export type Evidence = Partial<Judged>;
@@ -37,8 +37,9 @@ async function examine(
   const [actual, baseline] = [check.actual.source.path, check.reference.source.path];
   const [hasActual, hasBaseline] = await together([exists(actual), exists(baseline)]);
   if (hasActual && hasBaseline) {
-    const twins = await areTwins(check).catch(() => false);
-    if (twins && !thorough && (await passesUnread(check))) return { status: 'passed', reasons: [], severity: 0 };
+    const twins = await evaluator.sources.haveSameBytes(check.actual.source, check.reference.source).catch(() => false);
+    if (twins && !thorough && (await passesUnread(evaluator, check)))
+      return { status: 'passed', reasons: [], severity: 0 };
     const load = twins ? await twinLoader(evaluator, check) : (recipe: Recipe) => evaluator.evaluate(recipe);
     const sides = await openSides(check, load);
     const evidence = await compare(evaluator, sides, check.options, { explain: explain && 'failures', signal });

@@ -1,6 +1,5 @@
 // Numbers for the window. They come from samples, never from the screen.
 
-import { locateSample } from '../../formats/index.ts';
 import {
   type Axis,
   checkInside,
@@ -99,7 +98,7 @@ export async function probe(evaluator: Evaluator, { recipe, at }: Query<'probe'>
   const channels: Probe['channels'] = [];
   for (const { name, x, y, values } of samples) {
     const storedName = names.get(name);
-    const stored = file && storedName ? await locateSample(file, storedName, { x, y }) : undefined;
+    const stored = file && storedName ? await evaluator.sources.locateSample(file, storedName, { x, y }) : undefined;
     channels.push({ name, x, y, value: values[0] as number, stored });
   }
   return {

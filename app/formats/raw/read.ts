@@ -1,6 +1,5 @@
 import { UserError } from '../../model/errors.ts';
 import type { Point } from '../../model/geometry.ts';
-import type { FileInfo } from '../../model/image.ts';
 import { note } from '../../model/notes.ts';
 import type { StoredSample } from '../../model/queries.ts';
 import { byteOf, bytesPerWord } from '../../model/raw/fields.ts';
@@ -49,7 +48,7 @@ export async function readRaw(
 }
 
 export async function locateRawSample(
-  { path, raw, frame }: FileInfo & { raw: string },
+  { path, raw, frame }: { path: string; raw: string; frame: number },
   channel: string,
   at: Point,
 ): Promise<StoredSample | undefined> {
