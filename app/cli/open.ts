@@ -1,5 +1,12 @@
 import type { Command } from 'commander';
+import { hasCode, UserError } from '../model/errors.ts';
 import type { Options } from './schema-options.ts';
+
+function adviseHelp(error: unknown): never {
+  if (!hasCode(error, 'no-display')) throw error;
+  const advice = 'The command line needs none: try `planescope --help` (`npx planescope --help` in a checkout).';
+  throw new UserError('no-display', `${error.message} ${advice}`);
+}
 
 /** Its options are checked only once it runs, which keeps the window's schemas out of every other verb's start-up. */
 export function addOpen(program: Command): void {
@@ -12,6 +19,6 @@ export function addOpen(program: Command): void {
     .option('--frame <N>', 'the frame of a sequence, from 0')
     .option('--backend <NAME>', 'where to compute: auto, cpu, cuda (default: auto)')
     .action(async (paths: string[], options: Options) =>
-      (await import('../launch/window.ts')).launchWindow(paths, options),
+      (await import('../launch/window.ts')).launchWindow(paths, options).catch(adviseHelp),
     );
 }

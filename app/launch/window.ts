@@ -1,22 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { access } from 'node:fs/promises';
-import { UserError } from '../model/errors.ts';
+import { messageOf, UserError } from '../model/errors.ts';
 import { fileError } from '../system/files.ts';
 import { packagePath } from '../system/package.ts';
+import { electronExecutable, sandboxFlags } from './electron.ts';
 import { readRequest, toArguments } from './request.ts';
-import { electronExecutable, sandboxFlags } from './runtime.ts';
 
 /** Opens the window, or hands the files to the one that is open. Settles when that process ends. */
 export async function launchWindow(paths: string[], options: object): Promise<void> {
   const request = readRequest(paths, options);
   for (const path of paths) await access(path).catch((error) => Promise.reject(fileError(error, path, 'read')));
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-    throw new UserError(
-      'invalid',
-      'There is no display to open the window on, but the command line needs none: try `planescope --help` ' +
-        '(`npx planescope --help` in a checkout).',
-    );
+    throw new UserError('no-display', 'There is no display to open the window on.');
   }
   if (request.backend === 'cuda') await (await import('../runtime/backend.ts')).requireBackend('cuda');
 
@@ -30,7 +26,10 @@ export async function launchWindow(paths: string[], options: object): Promise<vo
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   });
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => child.kill(signal));
-  const [status, signal] = await once(child, 'exit');
-  if (status !== 0 && !child.killed)
-    throw new UserError('invalid', `The window stopped with ${signal ?? `status ${status}`}.`);
+  const [status, signal] = await once(child, 'exit').catch((error) => {
+    throw new UserError('window-failed', `The window could not start: ${messageOf(error)}.`);
+  });
+  if (status !== 0 && !child.killed) {
+    throw new UserError('window-failed', `The window stopped with ${signal ?? `status ${status}`}.`);
+  }
 }

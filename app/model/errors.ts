@@ -32,6 +32,10 @@ export interface ErrorFacts {
   /** `what` is absent where only the caller knows which file it was. */
   'no-memory': { what?: string | undefined; bytes?: number };
   'no-device': object;
+  'no-display': object;
+  'no-electron': object;
+  /** The window's process did not start, or ended badly. */
+  'window-failed': object;
 
   /** The user has not opened this file. */
   'not-opened': { path: string };

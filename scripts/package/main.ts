@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { electronExecutable } from '../../app/launch/runtime.ts';
+import { electronExecutable } from '../../app/launch/electron.ts';
 import { run, script } from '../shell.ts';
 
 await script('Packaging', async () => {

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { electronExecutable } from '../../app/launch/runtime.ts';
+import { electronExecutable } from '../../app/launch/electron.ts';
 import { run, script } from '../shell.ts';
 import { addon } from './addon.ts';
 import { makeIfStale, type Product } from './stale.ts';

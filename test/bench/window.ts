@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, type Page } from 'playwright-core';
 import { open, release, resize, save } from '../../app/index.ts';
-import { electronExecutable } from '../../app/launch/runtime.ts';
+import { electronExecutable } from '../../app/launch/electron.ts';
 import { packagePath } from '../../app/system/package.ts';
 import { startDisplay } from '../e2e/support/display.ts';
 import { launch } from '../e2e/support/launch.ts';

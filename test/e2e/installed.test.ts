@@ -2,7 +2,7 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { scratchFolder } from '../support/files.ts';
 import { type Display, startDisplay } from './support/display.ts';
@@ -91,14 +91,35 @@ describe('the npm tarball', () => {
   const project = (...parts: string[]) => at('project', ...parts);
   const command = project('node_modules/.bin/planescope');
 
+  const npm = (cwd: string, ...args: string[]) =>
+    execFileSync('npm', [...args, '--offline', '--ignore-scripts', '--loglevel=error'], { cwd, encoding: 'utf8' });
+  let tarball: string;
+
+  /** Its dependency comes from this checkout, so that the test needs no network. */
+  function install(folder: string, ...others: string[]) {
+    mkdirSync(folder);
+    writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+    npm(folder, 'install', tarball, resolve('node_modules/zod'), ...others);
+  }
+
   beforeAll(() => {
-    mkdirSync(project());
-    writeFileSync(project('package.json'), '{ "type": "module" }');
-    const npm = (...args: string[]) =>
-      execFileSync('npm', [...args, '--ignore-scripts', '--silent'], { cwd: project(), encoding: 'utf8' });
-    const tarball = npm('pack', resolve()).trim().split('\n').at(-1);
-    // Its two dependencies come from this checkout, so that the test needs no network.
-    npm('install', '--offline', tarball, resolve('node_modules/zod'), resolve('node_modules/electron'));
+    tarball = at(npm(at(), 'pack', resolve()).trim().split('\n').at(-1));
+    install(project());
+  });
+
+  test('installs beside Electron 41', () => {
+    mkdirSync(at('electron'));
+    writeFileSync(at('electron', 'package.json'), '{ "name": "electron", "version": "41.1.0" }');
+    install(at('beside'), at('electron'));
+    expect(npm(at('beside'), 'ls', 'electron')).toContain('electron@41.1.0');
+  });
+
+  test('brings no Electron, and says so when asked for the window', () => {
+    expect(readdirSync(project('node_modules'))).not.toContain('electron');
+    const env = { PATH: process.env.PATH, DISPLAY: display.name, XDG_CACHE_HOME: at('empty-cache') };
+    const { status, stderr } = spawnSync(command, ['open'], { env, encoding: 'utf8' });
+    expect(stderr).toContain('npm install -D electron');
+    expect(status).toBe(2);
   });
 
   test('gives the command line', () => checkCommandLine(command, 'npm-report', {}));
@@ -124,7 +145,8 @@ describe('the npm tarball', () => {
     expect(execFileSync(process.execPath, ['use.js'], options)).toBe('32\n');
   });
 
-  test('gives the window, which ends with the command', async ({ onTestFinished }) => {
+  test('gives the window once Electron is added, and it ends with the command', async ({ onTestFinished }) => {
+    npm(project(), 'install', resolve('node_modules/electron'));
     const env = { ...process.env, DISPLAY: display.name, XDG_CONFIG_HOME: at('npm-config') };
     const child = spawn(command, ['open', 'teal.png', '--workspace', 'resize'], { cwd: at(), env, stdio: 'ignore' });
     onTestFinished(() => void child.kill());

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, type ElectronApplication, type Page } from 'playwright-core';
-import { electronExecutable } from '../../../app/launch/runtime.ts';
+import { electronExecutable } from '../../../app/launch/electron.ts';
 import { packagePath } from '../../../app/system/package.ts';
 import { startDisplay } from './display.ts';
 
