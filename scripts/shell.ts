@@ -23,3 +23,5 @@ export function outputOf(command: string, ...args: string[]): string | undefined
   const { status, stdout } = spawnSync(command, args, { encoding: 'utf8' });
   return status === 0 ? stdout : undefined;
 }
+
+export const hasProgram = (name: string): boolean => outputOf('sh', '-c', 'command -v "$0"', name) !== undefined;

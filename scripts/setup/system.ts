@@ -1,27 +1,41 @@
 import { globSync } from 'tinyglobby';
-import { outputOf, run } from '../shell.ts';
+import { hasProgram, outputOf, run } from '../shell.ts';
+import { isOlder, versionIn } from './versions.ts';
 
 export type Purpose = 'build' | 'window' | 'tests';
 
-/** Debian's name for a package (`new | old` where it was renamed), and how to tell on any Linux that it is there. */
-type Packages = Record<string, () => boolean>;
+interface Need {
+  /** On any Linux: nothing where it is absent, or else a text, which holds its version if that matters. */
+  find(): string | undefined;
+  least?: string;
+}
+/** With Debian's name for its package, or `new | old` where that was renamed. */
+type Package = Need & { name: string };
 
-const program = (name: string) => (): boolean => outputOf('sh', '-c', `command -v ${name}`) !== undefined;
-const headers = (name: string) => (): boolean => outputOf('pkg-config', '--exists', name) !== undefined;
-const library = (name: string) => (): boolean => outputOf('/sbin/ldconfig', '-p')?.includes(name) ?? false;
+const program = (name: string, least?: string): Need => ({
+  least,
+  find: () => (least ? outputOf(name, '--version') : hasProgram(name) ? name : undefined),
+});
+const headers = (name: string, least?: string): Need => ({
+  least,
+  find: () => outputOf('pkg-config', '--modversion', name),
+});
+const library = (name: string): Need => ({
+  find: () => (outputOf('/sbin/ldconfig', '-p')?.includes(name) ? name : undefined),
+});
 
-const PACKAGES: Record<Purpose, Packages> = {
+const PACKAGES: Record<Purpose, Record<string, Need>> = {
   build: {
-    cmake: program('cmake'),
-    'g++': program('g++'),
+    cmake: program('cmake', '3.22'),
+    'g++': program('g++', '11.1'), // std::bit_cast
     'ninja-build': program('ninja'),
     'pkg-config': program('pkg-config'),
-    'libhwy-dev': headers('libhwy'),
-    'libdeflate-dev': headers('libdeflate'),
+    'libhwy-dev': headers('libhwy', '1.0.2'), // FindKnownFirstTrue
+    'libdeflate-dev': headers('libdeflate', '1.9'), // The first that pkg-config knows
     'libjpeg-dev': headers('libjpeg'),
-    'libtiff-dev': headers('libtiff-4'),
+    'libtiff-dev': headers('libtiff-4', '4.5'), // TIFFClientOpenExt
     'libwebp-dev': headers('libwebp'),
-    'libopenexr-dev': headers('OpenEXR'),
+    'libopenexr-dev': headers('OpenEXR', '3.0'), // Imath as a library of its own
   },
   window: {
     'libgtk-3-0t64 | libgtk-3-0': library('libgtk-3.so.0'),
@@ -30,7 +44,7 @@ const PACKAGES: Record<Purpose, Packages> = {
     libgbm1: library('libgbm.so.1'),
     // Electron loads this one by itself, and crashes without a word if it is absent.
     'libx11-xcb1': library('libX11-xcb.so.1'),
-    'fonts-dejavu-core': () => globSync('/usr/share/fonts/**/*.{ttf,otf,ttc}').length > 0,
+    'fonts-dejavu-core': { find: () => globSync('/usr/share/fonts/**/*.{ttf,otf,ttc}')[0] },
   },
   tests: {
     xvfb: program('Xvfb'),
@@ -38,16 +52,49 @@ const PACKAGES: Record<Purpose, Packages> = {
   },
 };
 
-export function installSystemPackages(purposes: Purpose[]): void {
-  const missing = purposes.flatMap((purpose) =>
-    Object.entries(PACKAGES[purpose]).flatMap(([name, isPresent]) => (isPresent() ? [] : [name])),
-  );
-  if (missing.length === 0) return;
-  const list = missing.join(', ');
-  if (!program('apt-get')()) throw new Error(`Install these packages, given by their Debian names: ${list}.`);
+/** The version in `text`, if it is too old. */
+function outdated({ least }: Need, text: string | undefined): string | undefined {
+  const version = versionIn(text);
+  return least && version && isOlder(version, least) ? version : undefined;
+}
+
+function isMet(need: Need): boolean {
+  const found = need.find();
+  return found !== undefined && !outdated(need, found);
+}
+
+/** The version that apt has installed, or would install. Asking needs no root. */
+const aptVersion = ({ name }: Package, which: 'Installed' | 'Candidate'): string | undefined =>
+  outputOf('env', 'LC_ALL=C', 'apt-cache', 'policy', name)?.match(new RegExp(`${which}: (\\d.*)`))?.[1];
+
+/** Why apt cannot give a package that is new enough, if it cannot. */
+function obstacleTo(one: Package): string | undefined {
+  const { name, least } = one;
+  if (!least) return undefined;
+  const found = one.find();
+  const best = outdated(one, aptVersion(one, 'Candidate') ?? found);
+  if (best) return `${name} is ${best} on this system, but ${least} or later is needed.`;
+  const installed = aptVersion(one, 'Installed');
+  const hiding = installed && !outdated(one, installed) && outdated(one, found);
+  if (!hiding) return undefined;
+  return `${name} must be ${least} or later, but a copy of ${hiding} hides apt's. Look in PATH and PKG_CONFIG_PATH.`;
+}
+
+function refuseOutdated(packages: Package[]): void {
+  const obstacles = packages.flatMap((one) => obstacleTo(one) ?? []);
+  if (obstacles.length === 0) return;
+  const advice =
+    'Those of Debian 12 and Ubuntu 24.04 are new enough. PKG_CONFIG_PATH can name libraries from elsewhere.';
+  throw new Error(['Some packages are too old.', ...obstacles.map((line) => `  ${line}`), advice].join('\n'));
+}
+
+function installWithApt(missing: Package[]): void {
+  // In Debian's syntax. The version makes apt upgrade a package that is already there.
+  const list = missing.map(({ name, least }) => (least ? `${name} (>= ${least})` : name)).join(', ');
+  if (!hasProgram('apt-get')) throw new Error(`Install these packages, given by their Debian names: ${list}.`);
 
   const isRoot = process.getuid?.() === 0;
-  if (!isRoot && !program('sudo')()) throw new Error(`There is no sudo. As root, run: apt-get satisfy '${list}'`);
+  if (!isRoot && !hasProgram('sudo')) throw new Error(`There is no sudo. As root, run: apt-get satisfy '${list}'`);
   console.log(`Installing system packages with ${isRoot ? '' : 'sudo '}apt-get: ${list}.`);
   const apt = (...args: string[]): void =>
     run(isRoot ? 'env' : 'sudo', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args);
@@ -56,5 +103,16 @@ export function installSystemPackages(purposes: Purpose[]): void {
   } catch {
     console.log('Some package lists could not be updated. Going on with the rest.');
   }
+  // A new container has had no lists until now.
+  refuseOutdated(missing);
   apt('satisfy', '--no-install-recommends', '--no-remove', list);
+}
+
+export function installSystemPackages(purposes: Purpose[]): void {
+  const missing = purposes
+    .flatMap((purpose) => Object.entries(PACKAGES[purpose]).map(([name, need]) => ({ name, ...need })))
+    .filter((one) => !isMet(one));
+  if (missing.length === 0) return;
+  refuseOutdated(missing);
+  installWithApt(missing);
 }
