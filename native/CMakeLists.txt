@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(planescope LANGUAGES CXX)
 
-option(PLANESCOPE_CUDA "Build the CUDA backend where nvcc is found" ON)
+# Set-up decides this, after trying nvcc. Here, ON without a working nvcc is an error.
+option(PLANESCOPE_CUDA "Build the CUDA backend" ON)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -32,12 +33,8 @@ target_link_options(planescope PRIVATE -Wl,--exclude-libs,ALL -Wl,-Bsymbolic -Wl
 target_link_options(planescope PRIVATE -Wl,-z,nodelete)
 target_link_libraries(planescope PRIVATE PkgConfig::HIGHWAY Threads::Threads)
 
-include(codecs/codecs.cmake OPTIONAL)
+include(codecs/codecs.cmake)
 
 if(PLANESCOPE_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-endif()
-if(PLANESCOPE_CUDA AND CMAKE_CUDA_COMPILER)
   include(cuda/cuda.cmake)
 endif()

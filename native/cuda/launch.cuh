@@ -49,7 +49,9 @@ void launch(void (*kernel)(Parameters...), const Grid& grid, std::type_identity_
   if (grid.sharedBytes > kPlainSharedBytes)
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(hardware().sharedBytes)));
   void* addresses[] = {&arguments...};
-  check(cudaLaunchKernel(kernel, grid.blocks, grid.threads, addresses, grid.sharedBytes, nullptr));
+  // Up to CUDA 12.4, the typed overload cannot take a pointer to a function.
+  const auto* entry = reinterpret_cast<const void*>(kernel);
+  check(cudaLaunchKernel(entry, grid.blocks, grid.threads, addresses, grid.sharedBytes, nullptr));
 }
 
 // The Grid::sharedBytes of this block.

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { electronExecutable } from '../../app/launch/electron.ts';
 import { run, script } from '../shell.ts';
-import { addon } from './addon.ts';
+import { buildAddon } from './addon.ts';
 import { makeIfStale, type Product } from './stale.ts';
 import { installSystemPackages, type Purpose } from './system.ts';
 
@@ -19,7 +19,7 @@ if (values.tests) purposes.push('tests');
 
 await script('Set-up', async () => {
   installSystemPackages(purposes);
-  await makeIfStale(addon);
+  await buildAddon();
   await makeIfStale(bundles);
   if (purposes.includes('window')) await electronExecutable(console.log);
 });

@@ -22,12 +22,17 @@ function fingerprint({ inputs, settings = [] }: Product): string {
   return hash.digest('hex');
 }
 
-export async function makeIfStale(product: Product): Promise<void> {
-  const stamp = packagePath('build/stamps', product.name);
-  const wanted = fingerprint(product);
-  const isWhole = [stamp, ...product.outputs.map((path) => packagePath(path))].every(existsSync);
-  if (isWhole && readFileSync(stamp, 'utf8') === wanted) return;
+const stampOf = (product: Product): string => packagePath('build/stamps', product.name);
 
+export function isCurrent(product: Product): boolean {
+  const isWhole = [stampOf(product), ...product.outputs.map((path) => packagePath(path))].every(existsSync);
+  return isWhole && readFileSync(stampOf(product), 'utf8') === fingerprint(product);
+}
+
+export async function makeIfStale(product: Product): Promise<void> {
+  if (isCurrent(product)) return;
+  const stamp = stampOf(product);
+  const wanted = fingerprint(product);
   console.log(`Building the ${product.name}.`);
   rmSync(stamp, { force: true });
   await product.make();
