@@ -1,4 +1,4 @@
-// The only plain JavaScript: it installs the npm packages, among them tsx, which runs the rest of set-up.
+// Plain JavaScript, because it installs the npm packages, among them tsx, which runs the rest of set-up.
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, statSync } from 'node:fs';
 
