@@ -22,7 +22,7 @@ const APP = [
 ];
 const FEATURES = ['panes', 'inspector', 'files', 'review', 'timeline'];
 /** @type {Order} */
-const RENDERER = ['ui', 'host', 'state', 'parts', FEATURES, 'shell', 'main.tsx'];
+const RENDERER = ['styles', 'ui', 'host', 'state', 'parts', FEATURES, 'shell', 'main.tsx'];
 
 /** @param {string} root @param {string[]} names */
 const within = (root, names) => names.map((name) => `^${root}/${name}(/|$)`);
