@@ -1,6 +1,6 @@
 // How soon work stops, how little it delays the screen, and what one small call costs.
 import { setTimeout } from 'node:timers/promises';
-import { step } from '../../app/model/recipe.ts';
+import { step } from '../../app/model/steps.ts';
 import { createImage } from '../../app/runtime/arrays.ts';
 import { onCpu, tryCuda } from '../../app/runtime/backend.ts';
 import { Compute } from '../../app/runtime/compute.ts';
@@ -25,7 +25,7 @@ function rings(side: number) {
 }
 
 const stepOf = (name, options) => (compute, image) => applyStep(compute, image, step(name, options));
-const lanczos = (side: number) => stepOf('resize', { width: side, height: side, filter: 'lanczos' });
+const lanczos = (side: number) => stepOf('resize', { size: { width: side, height: side }, filter: 'lanczos' });
 const whole = [[0, SIDE]];
 
 const LONG = {

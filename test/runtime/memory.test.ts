@@ -24,12 +24,12 @@ test('by default, a plane larger than the machine is refused and not swapped', a
 test('work past the budget fails with the figures, leaks nothing, and smaller work goes on', async () => {
   const image = createImage({ width: 2, height: 2, data: new Uint8Array(4) });
   leave(16 * MIB);
-  await expect(resize(image, { width: 8192, height: 8192, backend: 'cpu' })).rejects.toMatchObject({
+  await expect(resize(image, { size: { width: 8192, height: 8192 }, backend: 'cpu' })).rejects.toMatchObject({
     code: 'no-memory',
     message: expect.stringMatching(/^The image does not fit in memory: it needs \d+ MiB, and 1[56] MiB are free\.$/),
   });
   expect(freeMemory()).toBeGreaterThan(15 * MIB);
-  expect((await resize(image, { width: 2048, height: 2048, backend: 'cpu' })).width).toBe(2048);
+  expect((await resize(image, { size: { width: 2048, height: 2048 }, backend: 'cpu' })).width).toBe(2048);
   expect(() => createImage({ width: 8192, height: 4096, data: new Uint8Array(32 * MIB) })).toThrow(/does not fit/);
 });
 
