@@ -47,7 +47,7 @@ function chooseConfiguration(): Product {
   const obstacle = isCurrent(withCuda) ? undefined : cudaObstacle();
   if (!obstacle) return withCuda;
   if (wish) throw new Error(`PLANESCOPE_CUDA asks for the CUDA backend. ${obstacle}`);
-  console.log(`The addon is for the CPU alone. ${obstacle}`);
+  console.warn(`The addon is for the CPU alone. ${obstacle}`);
   return configuration(false);
 }
 

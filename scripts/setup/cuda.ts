@@ -42,7 +42,7 @@ function trialComplaint(): string | undefined {
     const { status, stdout, stderr } = spawnSync(nvcc(), args, { encoding: 'utf8' });
     if (status === 0) return undefined;
     const lines = `${stderr}\n${stdout}`.split('\n').filter((line) => line.trim());
-    return lines.find((line) => /\b(error|fatal)\b/i.test(line)) ?? lines[0] ?? 'nothing';
+    return lines.find((line) => /\b(error|fatal|no such)\b/i.test(line)) ?? lines[0] ?? 'nothing';
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -48,7 +48,7 @@ test('an old nvcc gives a CPU build and says why, until a later one is there', (
   const { setUp } = checkout();
   const old = setUp(nvcc('11.8'));
   expect(old).toMatchObject({ status: 0, did: ['OFF', 'build'] });
-  expect(old.stdout).toContain('for the CPU alone. nvcc is from CUDA 11.8, but 12.0 or later is needed');
+  expect(old.stderr).toContain('for the CPU alone. nvcc is from CUDA 11.8, but 12.0 or later is needed');
 
   expect(setUp(nvcc('12.0')).did).toEqual(['trial', 'ON', 'build']);
   expect(setUp(nvcc('12.0')).did).toEqual([]);
@@ -59,11 +59,11 @@ test('a rejected host compiler gives a CPU build and says why, and the advice wo
   const { setUp } = checkout();
   const rejected = setUp(nvcc('12.0', REJECTING));
   expect(rejected).toMatchObject({ status: 0, did: ['trial', 'OFF', 'build'] });
-  expect(rejected.stdout).toMatch(/CPU alone.*\n.*unsupported GNU version.*\n.*CUDAHOSTCXX=g\+\+-12/);
+  expect(rejected.stderr).toMatch(/CPU alone.*\n.*unsupported GNU version.*\n.*CUDAHOSTCXX=g\+\+-12/);
 
   const again = setUp(nvcc('12.0', REJECTING));
   expect(again.did).toEqual(['trial']);
-  expect(again.stdout).toContain('unsupported GNU version');
+  expect(again.stderr).toContain('unsupported GNU version');
 
   expect(setUp(nvcc('12.0', REJECTING), { CUDAHOSTCXX: 'g++-12' }).did).toEqual(['trial', 'ON', 'build']);
 });
