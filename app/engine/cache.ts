@@ -1,8 +1,8 @@
 // Images by key. It is more than a list of recent values: requests share work in flight, and images share memory.
 
-import type { Image, Memory } from '../runtime/addon.ts';
+import { addon, type Image, type Memory, type Place } from '../runtime/addon.ts';
 import { Compute, type Context } from '../runtime/compute.ts';
-import { releaseImage, retainImage } from '../runtime/ownership.ts';
+import { releaseImage, retainImage, usersOf } from '../runtime/ownership.ts';
 import { raisePriority } from '../runtime/scheduler.ts';
 
 const MOST_ENTRIES = 256;
@@ -76,6 +76,18 @@ export class ImageCache {
   /** Drops every image. Requests keep those that they hold. */
   clear(): void {
     for (const [key, entry] of this.entries) if (entry.takers === 0) this.drop(key, entry);
+  }
+
+  /** For `onMemoryShort`. Drops the oldest images that take room in that place, and that no request is using. */
+  giveBack(place: Place, bytes: number): boolean {
+    const [goal, count] = [this.bytes - Math.max(bytes, 1), this.entries.size];
+    const isSpare = (memory: Memory): boolean =>
+      usersOf(memory) === this.held.get(memory)?.users && addon.isOn(memory, place);
+    for (const [key, entry] of this.entries) {
+      if (this.bytes <= goal) break;
+      if (entry.takers === 0 && entry.image?.planes.some(({ memory }) => isSpare(memory))) this.drop(key, entry);
+    }
+    return this.entries.size < count;
   }
 
   private abandon(key: string, entry: Entry): void {

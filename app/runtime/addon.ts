@@ -11,6 +11,8 @@ export type Memory = { readonly [brand]: 'memory' };
 /** Numbers in the addon that never change. */
 export type Table = { readonly [brand]: 'table' };
 
+export type Place = 'host' | 'device';
+
 export interface Plane extends PlaneInfo {
   memory: Memory;
   offset: number;
@@ -37,6 +39,7 @@ export interface Addon {
   leaveToCollector(memory: Memory): void;
   /** Frees now what the garbage collector would free later. Running jobs are unharmed. */
   release(handle: Memory | Table): void;
+  isOn(memory: Memory, place: Place): boolean;
   download(plane: Plane): Promise<Buffer>;
   startDevice(): Promise<{ name: string; bytes: number }>;
   setThreads(count: number): void;

@@ -1,10 +1,9 @@
 // The budget for samples on the host. Linux grants any allocation and kills later, so the addon is given a limit.
 import { freemem, totalmem } from 'node:os';
 import { UserError } from '../model/errors.ts';
-import { addon } from './addon.ts';
+import { addon, type Place } from './addon.ts';
 import { freeInControlGroups } from './control-groups.ts';
 
-export type Place = 'host' | 'device';
 /** Frees about that many bytes if it can, and says whether it freed any. */
 export type GiveBack = (place: Place, bytes: number) => boolean;
 

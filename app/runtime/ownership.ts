@@ -5,6 +5,8 @@ export type Handle = Memory | Table;
 
 const users = new WeakMap<Handle, number>();
 
+export const usersOf = (handle: Handle): number => users.get(handle) ?? 0;
+
 export function retain(handle: Handle): void {
   users.set(handle, (users.get(handle) ?? 0) + 1);
 }

@@ -46,6 +46,11 @@ const Export release("release", [](const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 });
 
+const Export isOn("isOn", [](const Napi::CallbackInfo& info) -> Napi::Value {
+  Uses none;
+  return Napi::Boolean::New(info.Env(), memoryOf(info[0])->isOn(Side(Fields(info[1], none).choice({"host", "device"}))));
+});
+
 const Export download("download", [](const Napi::CallbackInfo& info) {
   Uses uses;
   Plane plane;

@@ -18,8 +18,9 @@ class Memory {
   // Finds room for all of them or for none, so that a job which does not fit leaves nothing behind.
   static void reserveOnDevice(std::vector<Memory*> memories);
 
+  bool isOn(Side side) const { return current_[int(side)]; }
   // Whether reading it on the host would first download it.
-  bool onlyOnDevice() const { return current_[int(Side::device)] && !current_[int(Side::host)]; }
+  bool onlyOnDevice() const { return isOn(Side::device) && !isOn(Side::host); }
   // The address stays valid for as long as this object lives.
   std::byte* on(Side side, Access access);
   // Copies rows, packed, from whichever side has them, so that a probe does not download a whole image.

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { ImageCache } from '../../app/engine/cache.ts';
 import { createImage, resize } from '../../app/index.ts';
 import { addon } from '../../app/runtime/addon.ts';
 import { freeInControlGroups } from '../../app/runtime/control-groups.ts';
@@ -55,6 +56,21 @@ test('a cache is asked to give memory back, but not for what could never fit', a
     expect(giveBack.mock.calls).toEqual([['host', expect.any(Number)]]);
     await expect(filled(compute, 8192, 4096, 0)).rejects.toMatchObject({ code: 'no-memory' });
   });
+});
+
+test('the image cache gives back its oldest unused images, and only from the place that is short', async () => {
+  const cache = new ImageCache(() => Infinity);
+  const make = async (compute) => ({ planes: [await filled(compute, 1024, 1024, 0)] });
+  const keys = ['in use', 'old', 'newer', 'newest'];
+  await workAt().use(async (request) => {
+    await cache.get(request, 'in use', make);
+    for (const key of keys.slice(1)) await request.scoped((compute) => cache.get(compute, key, make));
+    expect(cache.giveBack('device', MIB)).toBe(false);
+    expect(cache.giveBack('host', 2 * MIB)).toBe(true);
+    expect(keys.filter((key) => cache.has(key))).toEqual(['in use', 'newest']);
+    expect([cache.giveBack('host', 9 * MIB), cache.giveBack('host', MIB)]).toEqual([true, false]);
+  });
+  cache.clear();
 });
 
 describe('control groups', () => {
