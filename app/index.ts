@@ -8,7 +8,7 @@ import { checkInside, type Rect, rectSchema } from './model/geometry.ts';
 import { type ChannelNorms, type NormsOptions, normsOptionsSchema } from './model/norms.ts';
 import { textsOf } from './model/notes.ts';
 import type { BackendChoice, BackendStatus, ChannelStatistics } from './model/queries.ts';
-import { recipeSchema } from './model/recipe.ts';
+import { type RecipeInput, recipeSchema } from './model/recipe.ts';
 import type { Source } from './model/source.ts';
 import { type OptionsOf, type StepName, step } from './model/steps.ts';
 import type { Image } from './runtime/addon.ts';
@@ -23,9 +23,9 @@ import { statisticsOf } from './steps/statistics.ts';
 
 export { type Comparable, type CompareSettings, compare } from './checks/library.ts';
 export { approve, type CheckRun, check, type Folders } from './checks/suite/library.ts';
-export type { CheckResult } from './model/checks/results.ts';
+export type { WordedResult as CheckResult } from './model/checks/results.ts';
 export type { Tolerance } from './model/checks/tolerance.ts';
-export type { Verdict } from './model/checks/verdict.ts';
+export type { WordedVerdict as Verdict } from './model/checks/verdict.ts';
 export { UserError } from './model/errors.ts';
 export { FILTERS, type FilterName } from './model/filters.ts';
 export type { Rect } from './model/geometry.ts';
@@ -36,7 +36,17 @@ export type { Recipe, Step } from './model/recipe.ts';
 export type { Remedy } from './model/remedies.ts';
 export type { Samples, SampleType } from './model/samples.ts';
 export { createImage, type ImageData, type PlaneData, readSamples } from './runtime/arrays.ts';
-export type { BackendChoice, BackendStatus, ChannelNorms, ChannelStatistics, Image, NormsOptions, OptionsOf, Source };
+export type {
+  BackendChoice,
+  BackendStatus,
+  ChannelNorms,
+  ChannelStatistics,
+  Image,
+  NormsOptions,
+  OptionsOf,
+  RecipeInput,
+  Source,
+};
 
 export interface BackendOption {
   /** `auto`, the default, uses the GPU only for work that repays it. */
@@ -71,11 +81,6 @@ export const sampleTexture: Operation<'texture'> = operation('texture');
 export const threshold: Operation<'mask'> = operation('mask');
 export const signedDistance: Operation<'distance'> = operation('distance');
 export const voronoi: Operation<'voronoi'> = operation('voronoi');
-
-export interface RecipeInput {
-  source: Source;
-  steps?: readonly ({ op: StepName | 'difference' } & Record<string, unknown>)[];
-}
 
 export async function evaluate(recipe: RecipeInput, { backend }: BackendOption = {}): Promise<Image> {
   const parsed = parse(recipeSchema, recipe);

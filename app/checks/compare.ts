@@ -4,38 +4,45 @@ import type { Evaluator } from '../engine/evaluator.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
 import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
-import { UserError } from '../model/errors.ts';
+import { hasCode, UserError } from '../model/errors.ts';
 import { type FileInfo, sampleTypeOf } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
+import { note } from '../model/notes.ts';
+import type { BackendChoice } from '../model/queries.ts';
 import type { Recipe } from '../model/recipe.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { type Judged, judgeFrame } from './frame.ts';
 
 /** An image. With its recipe, it is the first of all the frames that the recipe stands for. */
-export interface Side {
+export interface Operand {
   image: Image;
   recipe?: Recipe | undefined;
 }
 
-export interface Sides {
-  actual: Side;
-  reference: Side;
+export interface Operands {
+  actual: Operand;
+  reference: Operand;
   mask?: Image | undefined;
 }
 
 export interface Extras {
   /** `failures` leaves a difference within the tolerance unexplained. */
   explain?: boolean | 'failures' | undefined;
-  signal?: AbortSignal | undefined;
   /** Wraps the reading of later frames, to time it. */
   reading?: <T>(work: () => Promise<T>) => Promise<T>;
 }
 
-export async function openSides(
+export const WHY_CPU = 'checks run on the CPU, to give the same verdict on every machine';
+
+/** A recipe's samples may differ between backends, and one pair has one verdict, so `auto` means the CPU. */
+export const backendForVerdicts = (choice: BackendChoice = 'auto'): BackendChoice =>
+  choice === 'auto' ? 'cpu' : choice;
+
+export async function openOperands(
   { actual, reference, mask }: Omit<Comparison, 'options'>,
   load: (recipe: Recipe) => Promise<Image>,
-): Promise<Sides> {
+): Promise<Operands> {
   const images = await together([load(actual), load(reference), mask && load(mask)]);
   return {
     actual: { image: images[0], recipe: actual },
@@ -44,15 +51,15 @@ export async function openSides(
   };
 }
 
-/** The file, if the side stands for all of it. */
-const wholeFileOf = ({ image, recipe }: Side): FileInfo | undefined =>
+/** The file, if the operand stands for all of it. */
+const wholeFileOf = ({ image, recipe }: Operand): FileInfo | undefined =>
   recipe && recipe.source.frame === undefined ? image.file : undefined;
 
-const frameCount = ({ image, recipe }: Side): number => (recipe ? framesOf(recipe.source, image) : 1);
+const frameCount = ({ image, recipe }: Operand): number => (recipe ? framesOf(recipe.source, image) : 1);
 
 async function frameReader(
   evaluator: Evaluator,
-  { image, recipe }: Side,
+  { image, recipe }: Operand,
 ): Promise<(compute: Compute, frame: number) => Image | Promise<Image>> {
   const recipeAt = recipe && frameCount({ image, recipe }) > 1 && (await frameRecipes(evaluator, recipe));
   return (compute, frame) => (frame > 0 && recipeAt ? evaluator.on(compute).evaluate(recipeAt(frame)) : image);
@@ -80,27 +87,30 @@ function withFaults(judged: Judged, faults: string[]): Judged {
 
 async function judgeSequence(
   evaluator: Evaluator,
-  sides: Sides,
+  operands: Operands,
   options: CompareOptions,
   extras: Extras,
 ): Promise<Judged> {
   const { compute } = evaluator;
-  const { signal, reading = (work) => work() } = extras;
-  const readers = [await frameReader(evaluator, sides.actual), await frameReader(evaluator, sides.reference)] as const;
+  const { reading = (work) => work() } = extras;
+  const readers = [
+    await frameReader(evaluator, operands.actual),
+    await frameReader(evaluator, operands.reference),
+  ] as const;
   const judgeAt = async (owner: Compute, frame: number): Promise<Judged> => {
     const [actual, reference] = await reading(() => together([readers[0](owner, frame), readers[1](owner, frame)]));
-    const judged = await judgeFrame(owner, { actual, reference }, options, sides.mask);
+    const judged = await judgeFrame(owner, { actual, reference }, options, operands.mask);
     const files = [actual.file, reference.file] as const;
     if (!files.some((file) => file?.maskedFrame)) return judged;
     return withFaults(judged, await (await import('./unread.ts')).maskedReasons(evaluator.sources, ...files));
   };
-  const [ours, theirs] = [frameCount(sides.actual), frameCount(sides.reference)];
+  const [ours, theirs] = [frameCount(operands.actual), frameCount(operands.reference)];
   if (ours === 1 && theirs === 1) return judgeAt(compute, 0);
 
   const frames: FrameFigures[] = [];
   let worst = { frame: 0, rank: -1 };
   for (let frame = 0; frame < Math.min(ours, theirs); frame++) {
-    signal?.throwIfAborted();
+    compute.context.signal?.throwIfAborted();
     const { verdict } = await compute.scoped((owner) => judgeAt(owner, frame));
     frames.push(frameFigures(verdict));
     const rank = verdict.severity + (verdict.pass ? 0 : SEVERITY.unreadable);
@@ -122,7 +132,7 @@ async function judgeSequence(
 }
 
 /** Arrays of a type that we lack are read into a wider one, where int32 and float64 would look alike. */
-function arrayTypeReasons({ actual, reference }: Sides): string[] {
+function arrayTypeReasons({ actual, reference }: Operands): string[] {
   const [ours, theirs] = [actual, reference].map(
     ({ image, recipe }) => recipe?.steps.length === 0 && image.file?.tags.dtype,
   );
@@ -131,7 +141,7 @@ function arrayTypeReasons({ actual, reference }: Sides): string[] {
 }
 
 /** OpenEXR's windows place the same samples differently in the picture. */
-function windowReasons({ actual, reference }: Sides): string[] {
+function windowReasons({ actual, reference }: Operands): string[] {
   return ['data window', 'display window'].flatMap((name) => {
     const [ours, theirs] = [actual, reference].map(
       ({ image, recipe }) => recipe?.steps.length === 0 && image.file?.tags[name],
@@ -141,9 +151,9 @@ function windowReasons({ actual, reference }: Sides): string[] {
 }
 
 /** Adds what only the files show, and no frame does. */
-async function withFileFaults({ sources }: Evaluator, judged: Judged, sides: Sides): Promise<Judged> {
-  const [ours, theirs] = [wholeFileOf(sides.actual), wholeFileOf(sides.reference)];
-  const faults = [...arrayTypeReasons(sides), ...windowReasons(sides)];
+async function withFileFaults({ sources }: Evaluator, judged: Judged, operands: Operands): Promise<Judged> {
+  const [ours, theirs] = [wholeFileOf(operands.actual), wholeFileOf(operands.reference)];
+  const faults = [...arrayTypeReasons(operands), ...windowReasons(operands)];
   if (ours?.unreadBytes || theirs?.unreadBytes)
     faults.push(...(await (await import('./unread.ts')).unreadReasons(sources, ours, theirs)));
   return withFaults(judged, faults);
@@ -152,20 +162,20 @@ async function withFileFaults({ sources }: Evaluator, judged: Judged, sides: Sid
 /** Compares frame by frame. The images of the result are those of the worst frame. */
 export async function compare(
   evaluator: Evaluator,
-  sides: Sides,
+  operands: Operands,
   options: CompareOptions,
   extras: Extras = {},
 ): Promise<Judged> {
-  const judged = await withFileFaults(evaluator, await judgeSequence(evaluator, sides, options, extras), sides);
+  const judged = await withFileFaults(evaluator, await judgeSequence(evaluator, operands, options, extras), operands);
   const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
   if (!wanted || !judged.changes) return judged;
-  extras.signal?.throwIfAborted();
+  evaluator.compute.context.signal?.throwIfAborted();
   const { explain } = await import('../explain/index.ts');
   const found = await explain(evaluator.compute, judged.actual, judged.reference, judged.scope?.mask).then(
     (explanations) => ({ explanations }),
     (error: unknown) => {
-      if (!(error instanceof UserError)) throw error;
-      return { notes: [...judged.verdict.notes, `No cause could be tested. ${error.message}`] };
+      if (!(error instanceof UserError) || hasCode(error, 'cancelled')) throw error;
+      return { notes: [...judged.verdict.notes, note('unexplained', `No cause could be tested. ${error.message}`)] };
     },
   );
   return { ...judged, verdict: { ...judged.verdict, ...found } };

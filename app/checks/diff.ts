@@ -18,13 +18,14 @@ import type { Judged } from './frame.ts';
 const FOR_NUMBERS = ['npy', 'pfm', 'exr'];
 
 const GREYS = [171, 183, 195, 207, 219, 231, 243, 255];
-/** In the order that the kernel gives: unchanged and then ignored shades, changed, and anti-aliased. */
+/** In the order that the kernel gives: unchanged and then ignored shades, changed, anti-aliased and shifted. */
 const PALETTE = Uint8Array.from(
   [
     ...GREYS.map((grey) => [grey, grey, grey]),
     ...GREYS.map((grey) => [grey - 56, grey - 28, grey]),
     [255, 0, 0],
     [255, 200, 0],
+    [220, 0, 220],
   ].flat(),
 );
 

@@ -1,20 +1,24 @@
 // The verdict on one pair of images.
 
 import { normsOf } from '../engine/norms.ts';
-import { compareDescriptions } from '../model/checks/descriptions.ts';
+import { alphasDiffer, compareDescriptions, whitesDiffer } from '../model/checks/descriptions.ts';
 import { isExact, judge, limitOf } from '../model/checks/judge.ts';
 import type { CompareOptions, Limits, Tolerance } from '../model/checks/tolerance.ts';
 import { type ChannelFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
 import { hasCode, messageOf, UserError } from '../model/errors.ts';
 import { checkInside, isEmpty, type Rect, type Size } from '../model/geometry.ts';
-import { channelOf, nominalRangeOf, resolveChannel } from '../model/image.ts';
+import { ALPHA, channelOf, depthOf, hasChannel, nominalRangeOf, resolveChannel } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
+import { distinctNotes, type Note, note } from '../model/notes.ts';
+import { step } from '../model/steps.ts';
 import type { Image, Plane } from '../runtime/addon.ts';
-import type { Compute } from '../runtime/compute.ts';
+import { type Compute, together } from '../runtime/compute.ts';
 import { figuresPlane, readPlane } from '../runtime/planes.ts';
 import { maskFor, maskOf, withoutRects } from '../steps/masks.ts';
 import { type ImagePair, pairUp } from '../steps/pairing.ts';
-import { countChanges, mapChanges, noChanges, type Scope } from './changes.ts';
+import { applySteps } from '../steps/run.ts';
+import { type Changes, countChanges, mapChanges, noChanges, type Scope } from './changes.ts';
+import { perceive, type Reading, readingsOf } from './perception.ts';
 
 /** A verdict, and the images that it is about. They belong to the `Compute` that made it. */
 export interface Judged extends ImagePair {
@@ -42,9 +46,13 @@ function resolvePlanes(tolerance: Tolerance, { reference, channels }: Scope): To
   for (const [given, limits] of Object.entries(tolerance.planes ?? {})) {
     const name = resolveChannel(reference, given);
     if (!channels.includes(name))
-      throw new UserError('invalid', `Plane ${given} has a tolerance, but is left out of the comparison.`);
+      throw new UserError('invalid', `Plane ${given} has a tolerance, but is left out of the comparison.`, {
+        setting: 'tolerance',
+      });
     if (Object.keys(limits).some((key) => key in (planes[name] ?? {}))) {
-      throw new UserError('invalid', `Plane ${name} is given the same tolerance twice, under two names.`);
+      throw new UserError('invalid', `Plane ${name} is given the same tolerance twice, under two names.`, {
+        setting: 'tolerance',
+      });
     }
     planes[name] = { ...planes[name], ...limits };
   }
@@ -60,7 +68,12 @@ async function ssimOf(compute: Compute, scope: Scope, name: string): Promise<Fig
   return Number.isFinite(sum / windows) ? sum / windows : null;
 }
 
-async function pixelsIn(compute: Compute, { reference, mask }: Scope, channels: ChannelFigures[]): Promise<number> {
+async function pixelsIn(
+  compute: Compute,
+  reference: Image,
+  mask: Plane | undefined,
+  channels: ChannelFigures[],
+): Promise<number> {
   if (!mask) return reference.width * reference.height;
   const whole = channels.find(({ subsampling: [x, y] }) => x * y === 1);
   if (whole) return whole.counted;
@@ -74,6 +87,71 @@ function severityOf(channels: ChannelFigures[]): number {
   return Math.min(Math.max(...errors, 0), 1);
 }
 
+/** The pair in one layout, in which equal samples are equal colours. */
+async function inEffect(compute: Compute, { actual, reference }: ImagePair): Promise<ImagePair> {
+  const pair = await pairUp(compute, actual, reference);
+  const straight = actual.meaning.alpha === 'premultiplied' ? 'reference' : 'actual';
+  if (alphasDiffer(actual, reference) && hasChannel(pair[straight], ALPHA)) {
+    pair[straight] = await applySteps(compute, pair[straight], [step('premultiply', {})]);
+  }
+  if (!whitesDiffer(actual, reference)) return pair;
+  const white = nominalRangeOf(pair.reference)[1];
+  const gain = white / nominalRangeOf(pair.actual)[1];
+  const scaled = await applySteps(compute, pair.actual, [step('convert', { type: 'f32', gain })]);
+  return {
+    actual: { ...scaled, meaning: { ...pair.actual.meaning, depth: depthOf(pair.reference), white } },
+    reference: await applySteps(compute, pair.reference, [step('convert', { type: 'f32' })]),
+  };
+}
+
+/** Each once. Of those on an assumed coding, the one that names the most guesses stands for all. */
+function notesOf(all: readonly Note[]): Note[] {
+  const guesses = (each: Note): number => (each.code === 'assumed-coding' ? each.facts.facts.length : 0);
+  const [fullest] = all.toSorted((a, b) => guesses(b) - guesses(a));
+  return distinctNotes(all.filter((each) => guesses(each) === 0 || each === fullest));
+}
+
+interface Finding {
+  found: Changes;
+  reasons: string[];
+  notes: readonly Note[];
+  changes?: Plane;
+}
+
+const READINGS = {
+  encoded: { words: 'encoded for display', other: 'linear' },
+  linear: { words: 'linear light', other: 'srgb' },
+} as const;
+
+/** Under a perceptual threshold, the finding of the first reading that fails. */
+async function find(
+  compute: Compute,
+  scope: Scope,
+  channels: ChannelFigures[],
+  tolerance: Tolerance,
+): Promise<Finding> {
+  if (channels.every(({ differing }) => differing === 0)) {
+    const found = noChanges(scope.compared);
+    return { found, reasons: judge(channels, found, tolerance), notes: [] };
+  }
+  const under = async (reading?: Reading): Promise<Finding> => {
+    const changes = await mapChanges(compute, scope);
+    const { shifts = [], notes = [] } = reading ? await perceive(compute, scope, changes, tolerance, reading) : {};
+    const found = { ...(await countChanges(compute, changes, scope.compared)), shifts };
+    return { found, reasons: judge(channels, found, tolerance), notes, changes };
+  };
+  if (tolerance.perceptual === undefined) return under();
+  const readings = readingsOf(scope);
+  const findings = await together(readings.map(under));
+  const failing = findings.findIndex(({ reasons }) => reasons.length > 0);
+  const finding = findings[Math.max(failing, 0)] as Finding;
+  if (failing < 0 || findings.every(({ reasons }) => reasons.length > 0)) return finding;
+  const { words, other } = READINGS[readings[failing] as Reading];
+  const text = `Nothing settles what the samples mean, and they fail only if they are ${words}.`;
+  const remedy = { kind: 'assume', settings: { transfer: other } } as const;
+  return { ...finding, notes: [...finding.notes, note('assumed', text, {}, [remedy])] };
+}
+
 export async function judgeFrame(
   compute: Compute,
   images: ImagePair,
@@ -82,45 +160,34 @@ export async function judgeFrame(
 ): Promise<Judged> {
   const { channel, ignoreAlpha, ignore = [], roi, tolerance: given = {} } = options;
   const described = compareDescriptions(images.actual, images.reference, isExact(given));
-  const failed = {
-    pass: false,
-    ...described,
-    severity: SEVERITY.mismatch,
-    channels: [],
-    ...noChanges(0),
-    explanations: [],
-  };
+  const notesOn = ({ actual, reference }: ImagePair, more: readonly Note[] = []): Note[] =>
+    notesOf([...described.notes, ...actual.notes, ...reference.notes, ...more]);
   let pair: ImagePair;
   try {
-    pair = await pairUp(compute, images.actual, images.reference);
+    pair = await inEffect(compute, images);
   } catch (error) {
-    const hasFailed = described.reasons.length > 0 && error instanceof UserError;
+    const hasFailed = described.reasons.length > 0 && hasCode(error, 'unsuitable-image');
     if (!(hasCode(error, 'incomparable') || hasFailed)) throw error;
-    return { ...images, verdict: { ...failed, reasons: [messageOf(error), ...described.reasons] } };
+    const reasons = [messageOf(error), ...described.reasons];
+    const verdict = { pass: false, reasons, notes: notesOn(images), severity: SEVERITY.mismatch };
+    return { ...images, verdict: { ...verdict, channels: [], ...noChanges(0), explanations: [] } };
   }
 
   const leftOut = [...ignore, ...(roi ? outside(roi, pair.reference) : [])];
   const givenMask = maskImage && (await maskOf(compute, maskImage, pair.reference));
   const mask = await withoutRects(compute, givenMask, pair.reference, leftOut);
   const channels: ChannelFigures[] = await normsOf(compute, pair, { channel, ignoreAlpha }, mask);
-  const scope = { ...pair, mask, channels: channels.map(({ name }) => name) };
+  const compared = await pixelsIn(compute, pair.reference, mask, channels);
+  const scope = { ...pair, mask, compared, channels: channels.map(({ name }) => name) };
   const tolerance = resolvePlanes(given, scope);
   for (const figures of channels) {
     const needed = options.ssim || limitOf(tolerance, figures.name, 'minSsim') !== undefined;
     if (needed) figures.ssim = await ssimOf(compute, scope, figures.name);
   }
 
-  const compared = await pixelsIn(compute, scope, channels);
-  const changes = channels.some(({ differing }) => differing > 0)
-    ? await mapChanges(compute, scope, tolerance)
-    : undefined;
-  const found = changes ? await countChanges(compute, changes, compared) : noChanges(compared);
-  const reasons = [...described.reasons, ...judge(channels, found.pixels, tolerance)];
+  const { found, changes, ...finding } = await find(compute, scope, channels, tolerance);
+  const reasons = [...described.reasons, ...finding.reasons];
   const severity = described.reasons.length > 0 || compared === 0 ? SEVERITY.mismatch : severityOf(channels);
-  return {
-    ...images,
-    scope,
-    changes,
-    verdict: { ...failed, pass: reasons.length === 0, reasons, severity, channels, ...found },
-  };
+  const verdict = { pass: reasons.length === 0, reasons, notes: notesOn(pair, finding.notes), severity };
+  return { ...images, scope, changes, verdict: { ...verdict, channels, ...found, explanations: [] } };
 }

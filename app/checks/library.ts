@@ -1,22 +1,25 @@
 // `compare` as the library offers it.
 
 import { type Evaluator, withEvaluator } from '../engine/evaluator.ts';
-import type { BackendOption, RecipeInput } from '../index.ts';
+import { withAdvice } from '../model/advice.ts';
 import { type CompareOptions, compareOptionsSchema } from '../model/checks/tolerance.ts';
-import type { Verdict } from '../model/checks/verdict.ts';
+import { type WordedVerdict, wordedVerdict } from '../model/checks/verdict.ts';
 import { parse, UserError } from '../model/errors.ts';
-import { textsOf } from '../model/notes.ts';
-import { recipeSchema, sourcesOf } from '../model/recipe.ts';
+import type { BackendChoice } from '../model/queries.ts';
+import { type RecipeInput, recipeSchema, sourcesOf } from '../model/recipe.ts';
+import { filesOfSource } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import { together } from '../runtime/compute.ts';
 import { isSameFile } from '../system/files.ts';
-import { compare as compareSides, type Side } from './compare.ts';
+import { backendForVerdicts, compare as compareOperands, type Operand } from './compare.ts';
 import { writeDiff } from './diff.ts';
 
 /** An image, or a path or recipe, which stands for all the frames of its file unless it names one. */
 export type Comparable = Image | string | RecipeInput;
 
-export interface CompareSettings extends CompareOptions, BackendOption {
+export interface CompareSettings extends CompareOptions {
+  /** `auto`, the default, is the CPU, as for a suite. */
+  backend?: BackendChoice;
   /** Pixels count where it is neither black nor transparent. */
   mask?: Comparable;
   /** Test the usual mistakes. */
@@ -25,16 +28,17 @@ export interface CompareSettings extends CompareOptions, BackendOption {
   diff?: string;
 }
 
-export async function sideOf(evaluator: Evaluator, given: Comparable): Promise<Side> {
+async function operandOf(evaluator: Evaluator, given: Comparable): Promise<Operand> {
   if (typeof given === 'object' && 'planes' in given) return { image: given };
   const recipe = parse(recipeSchema, typeof given === 'string' ? { source: { path: given } } : given);
   return { recipe, image: await evaluator.evaluate(recipe) };
 }
 
-async function checkNoInput(output: string, sides: (Side | undefined)[]): Promise<void> {
-  for (const { path } of sides.flatMap((side) => (side?.recipe ? sourcesOf(side.recipe) : (side?.image.file ?? [])))) {
-    if (await isSameFile(path, output))
-      throw new UserError('invalid', `${output} is also an input; name another diff.`);
+async function checkNoInput(output: string, operands: (Operand | undefined)[]): Promise<void> {
+  const sources = operands.flatMap((each) => (each?.recipe ? sourcesOf(each.recipe) : (each?.image.file ?? [])));
+  for (const path of sources.flatMap(filesOfSource)) {
+    if (!(await isSameFile(path, output))) continue;
+    throw new UserError('output-is-input', `${output} is also an input; name another diff.`, { path: output });
   }
 }
 
@@ -43,23 +47,23 @@ export async function compare(
   actual: Comparable,
   reference: Comparable,
   settings: CompareSettings = {},
-): Promise<Verdict> {
-  const { backend = 'auto', mask, explain, diff, ...rest } = settings;
+): Promise<WordedVerdict> {
+  const { backend, mask, explain, diff, ...rest } = settings;
   const options = parse(compareOptionsSchema, rest, (path) => path.join('.') || 'The options');
-  return withEvaluator({ backend }, async (evaluator) => {
-    const sides = await together([
-      sideOf(evaluator, actual),
-      sideOf(evaluator, reference),
-      mask === undefined ? undefined : sideOf(evaluator, mask),
+  return withEvaluator({ backend: backendForVerdicts(backend) }, async (evaluator) => {
+    const operands = await together([
+      operandOf(evaluator, actual),
+      operandOf(evaluator, reference),
+      mask === undefined ? undefined : operandOf(evaluator, mask),
     ]);
-    if (diff) await checkNoInput(diff, sides);
-    const judged = await compareSides(
+    if (diff) await checkNoInput(diff, operands);
+    const judged = await compareOperands(
       evaluator,
-      { actual: sides[0], reference: sides[1], mask: sides[2]?.image },
+      { actual: operands[0], reference: operands[1], mask: operands[2]?.image },
       options,
       { explain },
     );
-    const notes = diff ? textsOf(await writeDiff(evaluator.compute, judged, diff)) : [];
-    return { ...judged.verdict, notes: [...judged.verdict.notes, ...notes] };
+    const notes = diff ? await writeDiff(evaluator.compute, judged, diff) : [];
+    return wordedVerdict({ ...judged.verdict, notes: [...judged.verdict.notes, ...notes] }, withAdvice);
   });
 }

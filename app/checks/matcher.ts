@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, dirname, join, parse as parsePath, resolve } from 'node:path';
 import { writeImage } from '../formats/writing.ts';
-import type { Verdict } from '../model/checks/verdict.ts';
+import type { WordedVerdict } from '../model/checks/verdict.ts';
 import { UserError } from '../model/errors.ts';
 import type { Image } from '../runtime/addon.ts';
 import { withCompute } from '../runtime/compute.ts';
@@ -54,7 +54,7 @@ async function stage(received: Received, path: string): Promise<string> {
   return path;
 }
 
-const describe = ({ reasons, explanations, notes }: Verdict): string[] => [
+const describe = ({ reasons, explanations, notes }: WordedVerdict): string[] => [
   ...reasons,
   ...explanations.map(({ summary }) => summary),
   ...notes,
@@ -73,7 +73,11 @@ export async function toMatchImage(
   const rule = this.isNot ? 'none' : updateRule(this);
   const isNew = !(await exists(path));
   if (isNew && rule === 'none')
-    throw new UserError('invalid', `There is no baseline ${path}; run the tests with --update to write it.`);
+    throw new UserError(
+      'missing-file',
+      `There is no baseline ${path}; have the test runner update its snapshots to write it.`,
+      { path },
+    );
 
   return inTemporaryFolder(async (folder) => {
     const staged = (): Promise<string> => stage(received, join(folder, basename(path)));
@@ -87,7 +91,8 @@ export async function toMatchImage(
       const [objection] = [await compare(actual, file), await compare(actual, file, settings)].flatMap(
         ({ reasons }) => reasons,
       );
-      if (objection) throw new UserError('invalid', `${path} cannot serve as the baseline. ${objection}`);
+      if (objection)
+        throw new UserError('unfit-baseline', `${path} cannot serve as the baseline. ${objection}`, { path });
       await copyAtomically(file, path);
       return matched;
     }

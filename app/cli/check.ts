@@ -24,7 +24,15 @@ const addReportOptions = (command: Command): Command =>
     .option('--report <DIR>', 'write index.html and report.json, with pictures and explanations')
     .option('--junit <FILE>', 'write JUnit XML');
 
+/** Before the options are parsed, since a slip in one of them fails the run too. */
+async function removeOldResults(program: Command, verb: Command): Promise<void> {
+  const args = program.args.slice(1);
+  if (!['check', 'merge'].includes(verb.name()) || !args.some((arg) => /^--(junit|report)/.test(arg))) return;
+  await (await import('./suites.ts')).removeOldResults(args, verb.name() === 'merge');
+}
+
 export function addSuiteVerbs(program: Command): void {
+  program.hook('preSubcommand', removeOldResults);
   const check = addReportOptions(addVerb(program, 'check <PATH...>', 'check a suite, or two folders'))
     .usage(`${TARGET} [options]`)
     .option('--shard <I/N>', 'run one of N parts; I counts from 0, and N/N is the same as 0/N')

@@ -1,11 +1,17 @@
 import type { Command } from 'commander';
-import { compare, openSides } from '../checks/compare.ts';
+import { backendForVerdicts, compare, openOperands, WHY_CPU } from '../checks/compare.ts';
 import { writeDiff } from '../checks/diff.ts';
+import type { Evaluator } from '../engine/evaluator.ts';
+import { filesOf } from '../model/checks/results.ts';
 import { describeRegions, figureRows } from '../model/checks/summary.ts';
 import type { Comparison } from '../model/checks/tolerance.ts';
 import type { Verdict } from '../model/checks/verdict.ts';
-import { note } from '../model/notes.ts';
+import { CODING_FACTS } from '../model/meaning.ts';
+import type { BackendChoice } from '../model/queries.ts';
+import type { Recipe } from '../model/recipe.ts';
 import { sourceSchema } from '../model/source.ts';
+import { onCpu } from '../runtime/backend.ts';
+import { together } from '../runtime/compute.ts';
 import { addComparisonOptions, compareOptionsFrom } from './comparison-options.ts';
 import { addInputOptions, addOverwriteOption, checkOutputs, inputRecipe } from './files.ts';
 import { addOptions, type Options } from './schema-options.ts';
@@ -41,24 +47,34 @@ function comparisonFrom(actual: string, reference: string, options: Options): Co
   };
 }
 
-async function run({ evaluator, compute, timed }: Run, comparison: Comparison, options: Options): Promise<Outcome> {
+/** Y'CbCr against RGB is common, so a matrix, range or siting is for the one file that has them. */
+async function withCodingWhereItFits(evaluator: Evaluator, comparison: Comparison): Promise<Comparison> {
+  const [step] = comparison.actual.steps;
+  if (step?.op !== 'assume' || CODING_FACTS.every((fact) => step[fact] === undefined)) return comparison;
+  const isCoded = async ({ source }: Recipe): Promise<boolean> =>
+    (await evaluator.sources.describe(source)).meaning.model === 'ycbcr';
+  const [ours, theirs] = await together([isCoded(comparison.actual), isCoded(comparison.reference)]);
+  if (ours === theirs) return comparison;
+  const other = ours ? 'reference' : 'actual';
+  const { source, steps } = comparison[other];
+  const uncoded = steps.map((each) => ({ ...each, matrix: undefined, range: undefined, siting: undefined }));
+  return { ...comparison, [other]: { source, steps: uncoded } };
+}
+
+async function run({ evaluator, compute, timed }: Run, given: Comparison, options: Options): Promise<Outcome> {
   const { diff, explain = false } = options as { diff?: string; explain?: boolean };
-  const { actual, reference, mask } = comparison;
-  if (diff)
-    await checkOutputs(
-      [diff],
-      [actual, reference, mask].flatMap((recipe) => recipe?.source.path ?? []),
-      options,
-    );
+  if (options.backend === 'auto') compute.context.status = onCpu(WHY_CPU);
+  if (diff) await checkOutputs([diff], filesOf(given), options);
+  const comparison = await withCodingWhereItFits(evaluator, given);
   const reading = <T>(work: () => Promise<T>): Promise<T> => timed('readMs', work);
-  const sides = await reading(() => openSides(comparison, (recipe) => evaluator.evaluate(recipe)));
-  const judged = await compare(evaluator, sides, comparison.options, { explain, reading });
+  const operands = await reading(() => openOperands(comparison, (recipe) => evaluator.evaluate(recipe)));
+  const judged = await compare(evaluator, operands, comparison.options, { explain, reading });
   const written = diff ? await timed('writeMs', () => writeDiff(compute, judged, diff)) : [];
   const { verdict } = judged;
   return {
     json: { ...verdict },
     text: describe(verdict, explain),
-    notes: [...verdict.notes.map((text) => note('differs', text)), ...written],
+    notes: [...verdict.notes, ...written],
     differs: !verdict.pass,
   };
 }
@@ -72,6 +88,8 @@ export function addCompare(program: Command): void {
     .option('--diff <OUT>', 'write a picture of the changes; as .npy, .pfm or .exr, the absolute difference')
     .option('--explain', 'test the usual mistakes, and rank those that fit')
     .action((actual: string, reference: string, options: Options) =>
-      runVerb(options, (verb) => run(verb, comparisonFrom(actual, reference, options), options)),
+      runVerb({ ...options, backend: backendForVerdicts(options.backend as BackendChoice) }, (verb) =>
+        run(verb, comparisonFrom(actual, reference, options), options),
+      ),
     );
 }

@@ -1,21 +1,35 @@
 // The work of check, approve and merge.
-import { dirname, join } from 'node:path';
-import { writeDiff } from '../checks/diff.ts';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { WHY_CPU } from '../checks/compare.ts';
+import { DATA_FILE, PAGE_FILE, removeOldJunit, removeOldReport } from '../checks/report/stale.ts';
 import { approve as approvePlan } from '../checks/suite/approve.ts';
+import { removeOldDiffs, writeDiffIn } from '../checks/suite/diffs.ts';
 import { isFolder } from '../checks/suite/listing.ts';
 import { type Plan, planChecks } from '../checks/suite/plan.ts';
 import { type RunOptions, runChecks } from '../checks/suite/run.ts';
 import { digestOf, parseShard, takeShard, WHOLE } from '../checks/suite/shards.ts';
-import { type CheckResult, filesOf, namesByStatus, type Report, tally, worstFirst } from '../model/checks/results.ts';
+import {
+  filesOf,
+  namesByStatus,
+  type Report,
+  tally,
+  type WordedResult,
+  wordedResult,
+  worstFirst,
+} from '../model/checks/results.ts';
 import type { Target } from '../model/checks/review.ts';
-import { UserError } from '../model/errors.ts';
+import { errorOf, messageOf, UserError } from '../model/errors.ts';
+import { type Note, note } from '../model/notes.ts';
 import { onCpu } from '../runtime/backend.ts';
-import { makeFolder } from '../system/files.ts';
+import { together } from '../runtime/compute.ts';
+import { isSameFile } from '../system/files.ts';
 import { compareOptionsFrom } from './comparison-options.ts';
 import { checkOutputs } from './files.ts';
 import { withProgress } from './progress.ts';
 import type { Options } from './schema-options.ts';
 import type { Outcome, Run } from './verb.ts';
+import { inWords } from './wording.ts';
 
 interface SuiteOptions {
   report?: string;
@@ -66,11 +80,11 @@ async function targetOf(
 }
 
 function planFor({ compute, timed }: Run, target: Target): Promise<Plan> {
-  compute.context.status = onCpu('checks run on the CPU, to give the same verdict on every machine');
+  compute.context.status = onCpu(WHY_CPU);
   return timed('readMs', () => planChecks(target));
 }
 
-function describe({ name, status, reasons, verdict }: CheckResult): string[] {
+function describe({ name, status, reasons, verdict }: WordedResult): string[] {
   const causes = verdict?.explanations.map(({ cause, summary }) => `Likely cause (${cause}): ${summary}`) ?? [];
   const details = [...reasons, ...causes, ...(verdict?.notes ?? [])];
   return details.length > 0 ? [`${status.padEnd(8)}${name}`, ...details.map((detail) => `          ${detail}`)] : [];
@@ -78,22 +92,32 @@ function describe({ name, status, reasons, verdict }: CheckResult): string[] {
 
 async function conclude({ timed }: Run, report: Report, { report: folder, junit }: SuiteOptions): Promise<Outcome> {
   await timed('writeMs', async () => {
-    if (folder) await (await loadReports()).finishReport(folder, report);
-    if (junit) await (await loadReports()).writeJunit(junit, report);
+    const { finishReport, writeJunit } = folder || junit ? await loadReports() : {};
+    // Each is written even if the other cannot be.
+    await together([folder && finishReport?.(folder, report), junit && writeJunit?.(junit, report)]);
   });
   const { results } = report;
   const names = namesByStatus(results);
   const lines = [...results.toSorted(worstFirst).flatMap(describe), tally(names)];
-  if (folder) lines.push(`Report: ${join(folder, (await loadReports()).PAGE_FILE)}`);
+  if (folder) lines.push(`Report: ${join(folder, PAGE_FILE)}`);
   const differs = names.passed.length < results.length;
   return { json: { pass: !differs, ...names, results }, text: lines, differs };
 }
 
-/** Makes the way to it. A name from a suite cannot lead out of the folder. */
-async function diffPathIn(folder: string, name: string): Promise<string> {
-  const path = join(folder, ...`${name}.diff.png`.split(/[\\/]/).map((part) => (part === '..' ? '__' : part)));
-  await makeFolder(dirname(path));
-  return path;
+/** `args` are the verb's, not yet parsed. A report that is about to be merged stays. */
+export async function removeOldResults(args: string[], merging: boolean): Promise<void> {
+  const options = {
+    junit: { type: 'string' },
+    report: { type: 'string' },
+    help: { type: 'boolean', short: 'h' },
+  } as const;
+  const { values, positionals } = parseArgs({ args, options, strict: false });
+  const { junit, report, help } = values;
+  if (help) return;
+  if (typeof junit === 'string') await removeOldJunit(junit);
+  if (typeof report !== 'string') return;
+  const isInput = merging && (await Promise.all(positionals.map((path) => isSameFile(path, report)))).includes(true);
+  if (!isInput) await removeOldReport(report);
 }
 
 export async function check(run: Run, paths: string[], options: Options): Promise<Outcome> {
@@ -110,16 +134,26 @@ export async function check(run: Run, paths: string[], options: Options): Promis
   if (junit) await checkOutputs([junit], [plan.suite ?? [], plan.checks.flatMap(filesOf)].flat(), options);
   const reports = folder === undefined ? undefined : await loadReports();
   if (folder && reports) {
-    await checkOutputs([join(folder, reports.DATA_FILE)], plan.suite ? [plan.suite] : [], options);
+    await checkOutputs([join(folder, DATA_FILE)], plan.suite ? [plan.suite] : [], options);
     await reports.beginReport(folder);
   }
+  if (diff) await removeOldDiffs(diff, checks, plan.checks);
+  const notes: Note[] = [];
+  // A picture only illustrates a verdict, so one that cannot be written stops nothing.
   const onEvidence: RunOptions['onEvidence'] = async (compute, { name }, evidence) => {
-    if (folder) await reports?.writePictures(compute, folder, name, evidence);
-    if (diff && evidence.scope) await writeDiff(compute, evidence, await diffPathIn(diff, name));
+    const carryOn = (error: unknown): unknown =>
+      notes.push(note('no-picture', `A picture of ${name} is missing. ${messageOf(error)}`, { name }));
+    if (folder) await reports?.writePictures(compute, folder, name, evidence).catch(carryOn);
+    if (diff) await writeDiffIn(diff, compute, name, evidence).catch(carryOn);
   };
-  const running = { explain: explain || Boolean(folder), onEvidence: folder || diff ? onEvidence : undefined };
-  const results = await withProgress(checks.length, (onResult) => runChecks(checks, { ...running, onResult }));
-  return conclude(run, { version: 1, digest: digestOf(plan.checks), shard, results }, options);
+  const running = {
+    sources: run.evaluator.sources,
+    explain: explain || Boolean(folder),
+    onEvidence: folder || diff ? onEvidence : undefined,
+  };
+  const found = await withProgress(checks.length, (onResult) => runChecks(checks, { ...running, onResult }));
+  const results = found.map((result) => wordedResult(result, inWords));
+  return { ...(await conclude(run, { version: 1, digest: digestOf(plan.checks), shard, results }, options)), notes };
 }
 
 export async function merge(run: Run, folders: string[], options: Options): Promise<Outcome> {
@@ -136,16 +170,15 @@ export async function approve(run: Run, paths: string[], options: Options): Prom
   const { target, rest: names } = await targetOf(paths, options);
   const plan = await planFor(run, target);
   const approval = await withProgress(names.length || plan.checks.length, (onResult) =>
-    approvePlan(plan, { names, prune, within, onResult }),
+    approvePlan(plan, { names, prune, within, onResult, sources: run.evaluator.sources }),
   );
   const { approved, deleted, kept, refused } = approval;
   const done = `${approved.length} approved, ${deleted.length} deleted`;
-  if (refused.length > 0) {
-    const lines = refused.map(({ name, reason }) => `${name} was not approved: ${reason}`);
-    throw new UserError(
-      'invalid',
-      [...lines, ...(approved.length + deleted.length > 0 ? [`Of the others, ${done}.`] : [])].join(' '),
-    );
+  const [first] = refused;
+  if (first) {
+    const lines = refused.map(({ name, problem }) => `${name} was not approved: ${problem.text}`);
+    const text = [...lines, ...(approved.length + deleted.length > 0 ? [`Of the others, ${done}.`] : [])].join(' ');
+    throw errorOf({ ...first.problem, text });
   }
   const lines = [
     ...approved.map((name) => `approved ${name}`),

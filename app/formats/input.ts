@@ -15,7 +15,10 @@ const HEAD_BYTES = 4096;
 export type Loaded = Pick<Image, 'width' | 'height' | 'planes' | 'meaning'> &
   Partial<
     Pick<Image, 'notes'> &
-      Pick<FileInfo, 'frames' | 'raw' | 'unreadBytes' | 'maskedFrame' | 'orientation' | 'colourTags' | 'tags'>
+      Pick<
+        FileInfo,
+        'frames' | 'raw' | 'extent' | 'unreadBytes' | 'maskedFrame' | 'orientation' | 'colourTags' | 'tags'
+      >
   >;
 export type Loader = (compute: Compute, file: InputFile, frame: number) => Promise<Loaded>;
 

@@ -27,6 +27,21 @@ export interface ErrorFacts {
   'unfit-format': { path: string };
   'output-is-input': { path: string };
 
+  /** A suite or a report is not what it should be. Lines and columns count from 1. */
+  'faulty-json': { path: string; line?: number; column?: number };
+  /** There is nothing to check or to approve. */
+  'nothing-found': object;
+  'no-check': { name: string };
+  'duplicate-check': { name: string };
+  /** Reports are not each shard of one run, once. */
+  'unmatched-reports': object;
+  /** This baseline is not ours to change, or other checks depend on it. */
+  'protected-baseline': { path: string };
+  /** The baseline cannot take what was approved. */
+  'unfit-baseline': { path: string };
+  /** A file is no longer the one that the user saw. */
+  'changed-file': { path: string };
+
   /** Past a stated limit. */
   'too-large': object;
   /** `what` is absent where only the caller knows which file it was. */

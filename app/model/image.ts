@@ -15,6 +15,12 @@ export interface PlaneInfo extends Size {
   subsampling: Pair;
 }
 
+/** A run of a file's bytes. */
+export interface Extent {
+  position: number;
+  bytes: number;
+}
+
 /** Picture data that a file holds and no frame gives. */
 export interface UnreadData {
   /** Such as `mip levels`. */
@@ -30,6 +36,8 @@ export interface FileInfo {
   frame: number;
   /** The layout of a raw file, as a `--raw` value. */
   raw?: string;
+  /** The frame's own bytes, in a format where those of a like frame can take their place. */
+  extent?: Extent;
   /** Bytes at the end that hold samples which no frame gives: a frame cut short, or all of an animation. */
   unreadBytes?: number;
   /** Where the frame lies in the file, if its words have padding bits that are not zero and that the samples leave out. */

@@ -26,6 +26,8 @@ export interface NoteFacts {
   /** Two images differ in something that does not fail them. */
   differs: object;
   unexplained: object;
+  /** A picture of a failed check could not be written. */
+  'no-picture': { name: string };
 
   /** What was done to fit the output's format. */
   converted: object;

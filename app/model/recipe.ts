@@ -20,6 +20,12 @@ export interface Recipe {
   steps: Step[];
 }
 
+/** A recipe as a caller writes it, before it is validated. */
+export interface RecipeInput {
+  source: Source;
+  steps?: readonly ({ op: Step['op'] } & Record<string, unknown>)[];
+}
+
 export const DEFINITIONS = { ...STEPS, difference };
 
 export const definitionOf = ({ op }: Pick<Step, 'op'>): StepDefinition<z.ZodObject, Step> =>

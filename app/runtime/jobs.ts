@@ -47,6 +47,8 @@ export interface Mapping {
   limits: Interval;
 }
 
+type SeenPair = Compared<Plane> & { range: Interval; premultiplied: boolean; map: Plane };
+
 export interface Jobs {
   // native/core/jobs.h, on the CPU and on CUDA.
   combine: {
@@ -97,7 +99,8 @@ export interface Jobs {
 
   // native/checks/checks.h, on the CPU.
   markChanges: Compared<Plane> & Masked & { wanted: number; subsampling: Pair; clear: boolean; map: Plane };
-  perceive: Compared<Plane> & { range: Interval; threshold: number; antialiasing: boolean; map: Plane };
+  perceive: SeenPair & { threshold: number; antialiasing: boolean };
+  findShifts: SeenPair & Masked & { visible: number; leastPixels: number; count: Plane; areas: Plane };
   findRegions: { map: Plane; counts: Plane; regions: Plane };
   ssim: Compared<Channel> & Masked & { range: Interval; totals: Plane };
   paintChanges: Masked & { backdrop: Channel; range: Interval; map: Plane; target: Plane };

@@ -1,4 +1,4 @@
-import { compare, openSides } from '../checks/compare.ts';
+import { compare, openOperands } from '../checks/compare.ts';
 import type { Evaluator } from '../engine/evaluator.ts';
 import type { Verdict } from '../model/checks/verdict.ts';
 import type { Query } from '../model/queries.ts';
@@ -8,6 +8,6 @@ export async function answerCompare(
   evaluator: Evaluator,
   { options, explain, ...recipes }: Query<'compare'>,
 ): Promise<Verdict> {
-  const sides = await openSides(recipes, (recipe) => evaluator.evaluate(recipe));
-  return (await compare(evaluator, sides, options, { explain, signal: evaluator.compute.context.signal })).verdict;
+  const operands = await openOperands(recipes, (recipe) => evaluator.evaluate(recipe));
+  return (await compare(evaluator, operands, options, { explain })).verdict;
 }

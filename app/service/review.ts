@@ -55,9 +55,9 @@ export class Review {
       const missing = !(await exists(actual));
       if (missing && !prune)
         throw new UserError('invalid', `${actual} does not exist, so its baseline can only be deleted.`);
-      await (await guardFor(plan))(check, missing ? 'delete' : 'replace');
+      const { sharers } = await (await guardFor(plan))(check, missing ? 'delete' : 'replace');
       const backup = (await stampOf(baseline)) === 'absent' ? undefined : await this.backUp(baseline);
-      await (missing ? deleteBaseline(baseline) : replaceBaseline(check));
+      await (missing ? deleteBaseline(baseline) : replaceBaseline(check, { sharers }));
       this.undos.push({ check, backup, stamp: await stampOf(baseline) });
       return missing ? null : runCheck(check);
     });

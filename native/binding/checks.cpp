@@ -34,14 +34,28 @@ void readMark(const Fields& fields, MarkJob& job) {
   readMask(fields, job.mask, job.map);
 }
 
-void readPerceive(const Fields& fields, PerceiveJob& job) {
+void readSeen(const Fields& fields, SeenPair& job) {
   fields["actual"].plane(job.actual, Access::read);
   fields["reference"].plane(job.reference, Access::read);
   requireAlike(job.actual, job.reference);
   job.range = fields["range"].limits();
+  job.premultiplied = fields["premultiplied"].flag();
+  readBytes(fields["map"], job.map, Access::write, job.actual);
+}
+
+void readPerceive(const Fields& fields, PerceiveJob& job) {
+  readSeen(fields, job);
   job.threshold = fields["threshold"].number();
   job.antialiasing = fields["antialiasing"].flag();
-  readBytes(fields["map"], job.map, Access::write, job.actual);
+}
+
+void readShifts(const Fields& fields, ShiftsJob& job) {
+  readSeen(fields, job);
+  job.visible = fields["visible"].number();
+  job.leastPixels = fields["leastPixels"].integer(1, kMaxPixels);
+  readMask(fields, job.mask, job.map);
+  fields["count"].totals(job.count, 1);
+  fields["areas"].totals(job.areas, kRegionColumns + 4, int(fields["areas"]["height"].integer(1, kMaxSide)));
 }
 
 void readRegions(const Fields& fields, RegionsJob& job) {
@@ -70,6 +84,7 @@ void readPaint(const Fields& fields, PaintJob& job) {
 const Kernel kernels[] = {
     {"markChanges", readMark, markChanges},
     {"perceive", readPerceive, perceive},
+    {"findShifts", readShifts, findShifts},
     {"findRegions", readRegions, findRegions},
     {"ssim", readSsim, ssim},
     {"paintChanges", readPaint, paintChanges},

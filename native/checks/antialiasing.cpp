@@ -8,7 +8,7 @@ namespace {
 template <class T>
 class Picture {
  public:
-  Picture(const Plane& plane, Limits range) : plane_(plane), read_(range) {}
+  Picture(const Plane& plane, const SeenPair& pair) : plane_(plane), read_(pair) {}
 
   // A pixel smooths an edge if it lies on a slope whose darkest or brightest end is flat in both pictures.
   bool smoothsEdge(int x, int y, const Picture& other) const {
@@ -34,7 +34,7 @@ class Picture {
   const T* at(int x, int y) const { return plane_.row<T>(y) + size_t(x) * plane_.channels; }
 
   double brightness(int x, int y) const {
-    const Colour c = read_(at(x, y), plane_.channels);
+    const auto c = read_(at(x, y), plane_.channels);
     return luma(c.r, c.g, c.b) + (1 - c.a);
   }
 
@@ -61,7 +61,7 @@ class Picture {
   }
 
   const Plane& plane_;
-  const ColourReader read_;
+  const ColourReader<double> read_;
 };
 
 }  // namespace
@@ -69,7 +69,7 @@ class Picture {
 void excuseAntialiasing(const PerceiveJob& job, int y, int begin, int end) {
   uint8_t* const map = job.map.row<uint8_t>(y);
   withType(job.actual.type, [&](auto sample) {
-    const Picture<decltype(sample)> actual(job.actual, job.range), reference(job.reference, job.range);
+    const Picture<decltype(sample)> actual(job.actual, job), reference(job.reference, job);
     for (int x = begin; x < end; x++)
       if (map[x] == kChanged && (actual.smoothsEdge(x, y, reference) || reference.smoothsEdge(x, y, actual)))
         map[x] = kAntialiased;

@@ -19,7 +19,7 @@ void paintRows(const PaintJob& job, int begin, int end) {
       target[x] = sizeof(T) == 1 ? byteShades[uint8_t(*backdrop)] : shadeOf(*backdrop);
     for (int x = 0; x < width; x++) {
       const uint8_t change = map[x], shade = target[x];
-      target[x] = change == kChanged ? kChangedColour : change == kAntialiased ? kAntialiasedColour : shade;
+      target[x] = change == kChanged ? kChangedColour : change == kAntialiased ? kAntialiasedColour : change == kShifted ? kShiftedColour : shade;
     }
     if (!job.mask.present()) continue;
     const uint8_t* mask = job.mask.row<uint8_t>(y);

@@ -15,11 +15,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace ps::checks::HWY_NAMESPACE {
 
-constexpr int kRun = 64;
-
 template <class T, int Channels>
 void excuseFaint(const PerceiveJob& job, int y, int start, int count) {
-  const ColourReader read(job.range);
+  const ColourReader<double> read(job);
   const double visible = kRedToCyan * job.threshold * job.threshold;
   const T *actual = job.actual.row<T>(y) + start * Channels, *reference = job.reference.row<T>(y) + start * Channels;
   // Widening first keeps the loop below to one width of lane. Single precision holds every integer sample.
@@ -27,8 +25,7 @@ void excuseFaint(const PerceiveJob& job, int y, int start, int count) {
   for (int i = 0; i < count * Channels; i++) ours[i] = actual[i], theirs[i] = reference[i];
   int32_t faint[kRun];
   for (int x = 0; x < count; x++) {
-    const Colour p = read(ours + x * Channels, Channels), q = read(theirs + x * Channels, Channels);
-    const double r = p.r - q.r, g = p.g - q.g, b = p.b - q.b, a = p.a - q.a;
+    const auto [r, g, b, a] = read(ours + x * Channels, Channels) - read(theirs + x * Channels, Channels);
     // Nobody knows what lies behind a translucent pixel, so it must be faint over both black and white.
     faint[x] = (distance(r, g, b) <= visible) & (Channels % 2 || distance(r - a, g - a, b - a) <= visible);
   }

@@ -2,39 +2,21 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
-#include <tuple>
 #include <vector>
 
-#include "checks/checks.h"
+#include "checks/boxes.h"
 #include "core/parallel.h"
 #include "core/pool.h"
 
 namespace ps::checks {
 namespace {
 
-constexpr int kCell = 8;  // One row of a cell is one 64-bit word of the map
 constexpr uint64_t kLowBits = 0x0101010101010101;
 static_assert(std::endian::native == std::endian::little);
 
-// A bit for each column and each row that has a changed pixel.
+// A bit for each column and each row that has a changed or shifted pixel.
 struct Cell {
   uint8_t columns, rows, pixels;
-};
-
-struct Region {
-  int left = kMaxSide, top = kMaxSide, right = 0, bottom = 0;
-  int64_t pixels = 0;
-
-  void add(const Cell& cell, int x, int y) {
-    left = std::min(left, x + std::countr_zero(cell.columns));
-    top = std::min(top, y + std::countr_zero(cell.rows));
-    right = std::max(right, x + int(std::bit_width(cell.columns)));
-    bottom = std::max(bottom, y + int(std::bit_width(cell.rows)));
-    pixels += cell.pixels;
-  }
-  bool operator<(const Region& other) const {
-    return std::tie(other.pixels, top, left, bottom, right) < std::tie(pixels, other.top, other.left, other.bottom, other.right);
-  }
 };
 
 // Of a word whose bytes are 0 or 1.
@@ -49,24 +31,27 @@ void gatherRow(const Plane& map, int y, Cell* cells, int64_t (&counts)[kChangeKi
     if (x + kCell > map.width) word &= ~uint64_t{0} >> 8 * (x + kCell - map.width);
     if (word == 0) continue;
     const uint64_t low = word & kLowBits, high = word >> 1 & kLowBits, changed = low & ~high;
+    const uint64_t shifted = word >> 2 & kLowBits, counted = changed | shifted;
     counts[kChanged] += sumOfBytes(changed);
     counts[kAntialiased] += sumOfBytes(high & ~low);
     counts[kImperceptible] += sumOfBytes(high & low);
+    counts[kShifted] += sumOfBytes(shifted);
     Cell& cell = cells[x / kCell];
-    cell.columns |= bytesToBits(changed);
-    cell.rows |= (changed != 0) << y % kCell;
-    cell.pixels += sumOfBytes(changed);
+    cell.columns |= bytesToBits(counted);
+    cell.rows |= (counted != 0) << y % kCell;
+    cell.pixels += sumOfBytes(counted);
   }
 }
 
 // Empties the cells that are connected to the first, into one region. `queue` has room for every cell.
-Region flood(Cell* cells, int across, int down, int first, int* queue) {
-  Region region;
+Box flood(Cell* cells, int across, int down, int first, int* queue) {
+  Box region;
   int waiting = 0;
   const auto take = [&](int x, int y) {
     Cell& cell = cells[y * across + x];
     if (cell.pixels == 0) return;
-    region.add(cell, x * kCell, y * kCell);
+    region.add({x * kCell + std::countr_zero(cell.columns), y * kCell + std::countr_zero(cell.rows),
+                x * kCell + int(std::bit_width(cell.columns)), y * kCell + int(std::bit_width(cell.rows)), cell.pixels});
     cell.pixels = 0;
     queue[waiting++] = y * across + x;
   };
@@ -94,21 +79,15 @@ void findRegions(const RegionsJob& job) {
     for (int y = begin * kCell; y < std::min(end * kCell, map.height); y++) gatherRow(map, y, cells + y / kCell * across, counts);
     for (int kind = 0; kind < kChangeKinds; kind++) totals[kind] += counts[kind];
   });
-  totals[kSame] = int64_t(map.width) * map.height - totals[kChanged] - totals[kAntialiased] - totals[kImperceptible];
+  totals[kSame] = int64_t(map.width) * map.height - totals[kChanged] - totals[kAntialiased] - totals[kImperceptible] - totals[kShifted];
 
-  std::vector<Region> regions;
+  std::vector<Box> regions;
   for (int index = 0; index < across * down; index++)
     if (cells[index].pixels > 0) regions.push_back(flood(cells, across, down, index, queue.as<int>()));
-  const int listed = std::min(int(regions.size()), job.regions.height);
-  std::partial_sort(regions.begin(), regions.begin() + listed, regions.end());
 
   std::copy_n(totals, kChangeKinds, job.counts.row<double>(0));
   job.counts.row<double>(0)[kChangeKinds] = double(regions.size());
-  for (int i = 0; i < listed; i++) {
-    const auto& [left, top, right, bottom, pixels] = regions[i];
-    const int64_t row[kRegionColumns] = {left, top, right - left, bottom - top, pixels};
-    std::copy_n(row, kRegionColumns, job.regions.row<double>(i));
-  }
+  listLargest(regions, job.regions, [](const Box&, double*) {});
 }
 
 }  // namespace ps::checks

@@ -53,7 +53,7 @@ function Grounds({ verdict: { reasons, notes, pixels, channels } }: { verdict: J
           perceptual threshold.
         </p>
       )}
-      {notes.length > 0 && <p className="hint warning">{notes.join(' ')}</p>}
+      {notes.length > 0 && <p className="hint warning">{notes.map(({ text }) => text).join(' ')}</p>}
     </>
   );
 }

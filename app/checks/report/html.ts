@@ -1,8 +1,8 @@
 // A page that opens offline: the checks that did not pass, worst first.
 import { createHash } from 'node:crypto';
-import { type CheckResult, namesByStatus, STATUSES, tally, worstFirst } from '../../model/checks/results.ts';
+import { namesByStatus, STATUSES, tally, type WordedResult, worstFirst } from '../../model/checks/results.ts';
 import { describeRegions, figureRows } from '../../model/checks/summary.ts';
-import { counted, type SequenceFigures, type Verdict } from '../../model/checks/verdict.ts';
+import { counted, type SequenceFigures, type WordedVerdict } from '../../model/checks/verdict.ts';
 import { Markup, markup } from './markup.ts';
 import { SCRIPT, STYLE } from './page.ts';
 import { type PictureKind, picturePath } from './pictures.ts';
@@ -10,7 +10,7 @@ import { type PictureKind, picturePath } from './pictures.ts';
 const LABELS = {
   actual: 'Actual',
   reference: 'Baseline',
-  difference: 'Changed pixels in red, anti-aliased in yellow, ignored in blue',
+  difference: 'Changed pixels in red, shifted in magenta, anti-aliased in yellow, ignored in blue',
 };
 const VIEWS = { difference: 'Difference', wipe: 'Wipe', flip: 'Flip', both: 'Side by side' };
 
@@ -23,14 +23,14 @@ function picture(name: string, kind: PictureKind, overlay?: Markup): Markup {
 }
 
 /** The page's script gives the drawing its picture's size. */
-function regionBoxes(verdict: Verdict | undefined): Markup {
+function regionBoxes(verdict: WordedVerdict | undefined): Markup {
   const boxes = verdict?.regions.map(
     ({ x, y, width, height }) => markup`<rect x="${x}" y="${y}" width="${width}" height="${height}"/>`,
   );
   return markup`<svg aria-hidden="true">${boxes}</svg>`;
 }
 
-function viewer({ name, verdict }: CheckResult, hasPicture: HasPicture): Markup | undefined {
+function viewer({ name, verdict }: WordedResult, hasPicture: HasPicture): Markup | undefined {
   const has = (kind: PictureKind): boolean => hasPicture(picturePath(name, kind));
   const sides = (['reference', 'actual'] as const).filter(has);
   if (sides.length === 0) return undefined;
@@ -45,7 +45,7 @@ function viewer({ name, verdict }: CheckResult, hasPicture: HasPicture): Markup 
 <div class="stage">${sides.map((kind) => picture(name, kind))}${has('difference') && picture(name, 'difference', regionBoxes(verdict))}</div></div>`;
 }
 
-function figureTable({ channels }: Verdict): Markup | false {
+function figureTable({ channels }: WordedVerdict): Markup | false {
   const [header = [], ...rows] = figureRows(channels);
   const body = rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>`);
   return rows.length > 0 && markup`<table><tr>${header.map((cell) => markup`<th>${cell}</th>`)}</tr>${body}</table>`;
@@ -62,7 +62,7 @@ function framePlot({ frames }: SequenceFigures): Markup {
 <svg class="plot" viewBox="0 0 ${frames.length} 1" preserveAspectRatio="none">${bars}</svg>`;
 }
 
-function facts({ reasons, verdict }: CheckResult): Markup {
+function facts({ reasons, verdict }: WordedResult): Markup {
   const causes = verdict?.explanations.map(
     ({ cause, summary }) => markup`<p class="cause"><b>${cause}</b> ${summary}</p>`,
   );
@@ -72,17 +72,17 @@ ${verdict && figureTable(verdict)}${asides.map((aside) => markup`<p class="quiet
 ${verdict?.sequence && framePlot(verdict.sequence)}</div>`;
 }
 
-const card = (result: CheckResult, hasPicture: HasPicture): Markup =>
+const card = (result: WordedResult, hasPicture: HasPicture): Markup =>
   markup`<article data-name="${result.name}"><h2><span class="status ${result.status}">${result.status}</span>
 <span class="name">${result.name}</span></h2>${viewer(result, hasPicture)}${facts(result)}</article>\n`;
 
-function passedItem({ name, verdict }: CheckResult): Markup {
+function passedItem({ name, verdict }: WordedResult): Markup {
   const differs = verdict?.channels.some(({ differing }) => differing > 0);
   const asides = [...(differs ? ['Within the tolerance.'] : []), ...(verdict?.notes ?? [])].join(' ');
   return markup`<li data-name="${name}"><span class="name">${name}</span> <span class="quiet">${asides}</span></li>\n`;
 }
 
-export function htmlReport(results: readonly CheckResult[], hasPicture: HasPicture): string {
+export function htmlReport(results: readonly WordedResult[], hasPicture: HasPicture): string {
   const names = namesByStatus(results);
   const passed = results.filter(({ status }) => status === 'passed');
   const others = results.filter(({ status }) => status !== 'passed').sort(worstFirst);

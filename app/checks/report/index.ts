@@ -7,10 +7,9 @@ import { PICTURES_FOLDER } from '../suite/listing.ts';
 import { htmlReport } from './html.ts';
 import { junitReport } from './junit.ts';
 import { PICTURE_NAME } from './pictures.ts';
+import { DATA_FILE, PAGE_FILE } from './stale.ts';
 
 export { writePictures } from './pictures.ts';
-
-export const [PAGE_FILE, DATA_FILE] = ['index.html', 'report.json'];
 
 /** Makes the folder, and clears out what an earlier run put there, so that none of it passes for this run's. */
 export async function beginReport(folder: string): Promise<void> {

@@ -2,14 +2,15 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { type Report, STATUSES } from '../../model/checks/results.ts';
-import { parse, UserError } from '../../model/errors.ts';
+import { messageOf, UserError } from '../../model/errors.ts';
 import { isSameFile } from '../../system/files.ts';
-import { readJson } from '../json-file.ts';
+import { notA, readJsonText } from '../json-file.ts';
 import { copyAtomically } from '../suite/baselines.ts';
 import { exists } from '../suite/listing.ts';
 import { digestOf, WHOLE } from '../suite/shards.ts';
-import { beginReport, DATA_FILE } from './index.ts';
+import { beginReport } from './index.ts';
 import { PICTURE_KINDS, picturePath } from './pictures.ts';
+import { DATA_FILE } from './stale.ts';
 
 const reportSchema = z.object({
   version: z.literal(1),
@@ -20,11 +21,17 @@ const reportSchema = z.object({
 
 async function readReport(folder: string): Promise<Report> {
   const path = join(folder, DATA_FILE);
-  return parse(
-    reportSchema,
-    await readJson(path, 'a report'),
-    (at) => `${path}, at ${at.join('.')}`,
-  ) as unknown as Report;
+  const { text } = await readJsonText(path, 'a report');
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw notA('a report', path, `its JSON is faulty (${messageOf(error)})`);
+  }
+  const { data, error } = reportSchema.safeParse(json);
+  const [issue] = error?.issues ?? [];
+  if (issue) throw notA('a report', path, `at ${issue.path.join('.') || 'its top'}: ${issue.message}`);
+  return data as unknown as Report;
 }
 
 /** Refuses anything but each shard of one suite, once: a lost shard may be the one that failed. */
@@ -35,17 +42,17 @@ function checkComplete(reports: Report[], folders: string[]): void {
   for (const [place, { digest, shard }] of reports.entries()) {
     if (digest !== first.digest || shard.count !== count) {
       throw new UserError(
-        'invalid',
+        'unmatched-reports',
         `${folders[place]} and ${folders[0]} are not shards of one run: their checks or shard counts differ.`,
       );
     }
     if (seen.has(shard.index))
-      throw new UserError('invalid', `${folders[place]} repeats shard ${shard.index}/${count}.`);
+      throw new UserError('unmatched-reports', `${folders[place]} repeats shard ${shard.index}/${count}.`);
     seen.add(shard.index);
   }
   if (digestOf(reports.flatMap(({ results }) => results)) !== first.digest) {
     throw new UserError(
-      'invalid',
+      'unmatched-reports',
       `The reports do not cover the suite: there are ${seen.size} of its ${count} shards.`,
     );
   }
@@ -58,7 +65,9 @@ export async function mergeReports(folders: string[], target?: string): Promise<
   if (target) {
     for (const folder of folders) {
       if (await isSameFile(folder, target))
-        throw new UserError('invalid', `${target} is also an input; name another --report.`);
+        throw new UserError('output-is-input', `${target} is also an input; name another folder for the report.`, {
+          path: target,
+        });
     }
     await beginReport(target);
     for (const [place, { results }] of reports.entries()) {

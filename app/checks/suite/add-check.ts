@@ -1,31 +1,38 @@
 import { dirname, relative, resolve, sep } from 'node:path';
-import { parseSuite, SUITE_VERSION } from '../../model/checks/suite.ts';
+import { fileOf } from '../../model/checks/results.ts';
+import { SUITE_VERSION } from '../../model/checks/suite.ts';
 import type { Comparison } from '../../model/checks/tolerance.ts';
 import { UserError } from '../../model/errors.ts';
 import { mapSources, type Recipe } from '../../model/recipe.ts';
 import { writeAtomically } from '../../system/files.ts';
-import { readJson } from '../json-file.ts';
+import { readJsonText } from '../json-file.ts';
 import { exists } from './listing.ts';
+import { expandEntry } from './plan.ts';
+import { suiteFrom, withEntry } from './text.ts';
 
-/** Adds a comparison to a suite file, which is made if need be. */
+const EMPTY = { text: `${JSON.stringify({ version: SUITE_VERSION, checks: [] }, null, 2)}\n`, mark: '' };
+
+/** Adds a comparison to a suite file, which is made if need be. Its comments and layout stay. */
 export async function addCheck(
   suite: string,
   name: string,
   { actual, reference, mask, options }: Comparison,
 ): Promise<void> {
-  const json = (await exists(suite)) ? await readJson(suite, 'a suite') : { version: SUITE_VERSION, checks: [] };
-  const { tolerance, checks } = parseSuite(json, suite);
-  if (checks.some((check) => (check.name ?? check.actual.source.path) === name)) {
-    throw new UserError('invalid', `${suite} already has a check named ${name}.`);
+  const { text, mark } = (await exists(suite)) ? await readJsonText(suite, 'a suite') : EMPTY;
+  const { tolerance, checks: entries } = suiteFrom(text, suite);
+  const root = dirname(resolve(suite));
+  for (const entry of entries) {
+    const { checks, isGroup } = await expandEntry(entry, root);
+    if (!checks.some((check) => check.name === name)) continue;
+    const origin = isGroup ? `, from its entry for ${fileOf(entry.actual)}` : '';
+    throw new UserError('duplicate-check', `${suite} already has a check named ${name}${origin}.`, { name });
   }
   const written = (recipe: Recipe): Recipe | string => {
-    const portable = (path: string): string => relative(dirname(resolve(suite)), path).replaceAll(sep, '/');
-    const { source, steps } = mapSources(recipe, (each) => ({ ...each, path: portable(each.path) }));
-    return steps.length === 0 && source.raw === undefined && source.frame === undefined
-      ? source.path
-      : { source, steps };
+    const portable = mapSources(recipe, (each) => ({ ...each, path: relative(root, each.path).replaceAll(sep, '/') }));
+    const { path, ...reading } = portable.source;
+    return portable.steps.length === 0 && Object.values(reading).every((part) => part === undefined) ? path : portable;
   };
-  const entry = {
+  const longer = withEntry(text, {
     name,
     actual: written(actual),
     baseline: written(reference),
@@ -33,7 +40,8 @@ export async function addCheck(
     ...options,
     // An exact comparison must not inherit the suite's tolerance.
     tolerance: options.tolerance ?? (tolerance && {}),
-  };
-  (json as { checks: unknown[] }).checks.push(entry);
-  await writeAtomically(suite, `${JSON.stringify(json, null, 2)}\n`);
+  });
+  // An entry past a limit, such as that on a name's length, must not spoil the suite.
+  suiteFrom(longer, suite);
+  await writeAtomically(suite, mark + longer);
 }

@@ -1,81 +1,98 @@
 // Changes baseline files, and guards where.
 
 import { createReadStream } from 'node:fs';
-import { mkdtemp, realpath, rm, unlink } from 'node:fs/promises';
+import { mkdir, realpath, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { withEvaluator } from '../../engine/evaluator.ts';
-import { frameRecipes, framesOf } from '../../engine/sequence.ts';
-import { containerNamed, extensionOf } from '../../formats/containers.ts';
-import { writeImage } from '../../formats/writing.ts';
-import { type Check, filesOf } from '../../model/checks/results.ts';
+import { type Check, fileOf, filesOf, withFile } from '../../model/checks/results.ts';
 import { UserError } from '../../model/errors.ts';
 import { fileError, makeFolder, stampOf, writeAtomically } from '../../system/files.ts';
+import { withTemporary } from '../../system/temporary.ts';
+import { type Candidate, makeCandidate, unfitBaseline } from './candidate.ts';
 import { hasImageExtension } from './listing.ts';
-import { type Plan, withPath } from './plan.ts';
-import { runCheck } from './run.ts';
+import type { Plan } from './plan.ts';
+import { onCpu, type RunSettings, runCheck } from './run.ts';
 
 /** Where a path leads through all its links, even if its last parts do not exist yet. */
 async function destinationOf(path: string): Promise<string> {
   return realpath(path).catch(async () => join(await destinationOf(dirname(path)), basename(path)));
 }
 
-export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'planescope-'));
-  return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
+export function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  return withTemporary(tmpdir(), async (folder) => {
+    await mkdir(folder, { mode: 0o700 }).catch((error) => Promise.reject(fileError(error, folder, 'written')));
+    return work(folder);
+  });
 }
 
-/** With a `stamp`, it refuses a source that has changed since. */
-export async function copyAtomically(from: string, to: string, stamp?: string): Promise<void> {
+/** `confirm` runs after the last byte is read, and stops the copy by throwing. */
+export async function copyAtomically(from: string, to: string, confirm?: () => Promise<void>): Promise<void> {
   async function* bytes(): AsyncGenerator<Buffer> {
     yield* createReadStream(from, { highWaterMark: 2 ** 20 });
-    if (stamp && stamp !== (await stampOf(from)))
-      throw new UserError('invalid', `${from} changed while it was being approved.`);
+    await confirm?.();
   }
   await makeFolder(dirname(to));
   await writeAtomically(to, bytes());
 }
 
-/** Why `candidate` would not do as the baseline. It must pass the check, and keep every sample too. */
-async function objectionTo(check: Check, candidate: string): Promise<string | undefined> {
-  const trial = { ...check, reference: withPath(check.reference, candidate) };
-  const exact = { ...trial, mask: undefined, options: {} };
-  for (const each of check.mask || Object.keys(check.options).length > 0 ? [exact, trial] : [exact]) {
-    const [reason] = (await runCheck(each, { thorough: true })).reasons;
-    if (reason) return reason;
-  }
-  return undefined;
+export interface ReplaceOptions extends RunSettings {
+  /** The other checks of this baseline, from the guard, less those that are approved along with this one. */
+  sharers: readonly Check[];
+  /** Refuse to make one of them fail. */
+  keepPassing?: boolean;
 }
 
-/** Copies the actual file or, where the baseline is a result of steps or in another format, writes the image. */
-export async function replaceBaseline(check: Check): Promise<void> {
-  const { actual, reference } = check;
-  const [from, to] = [actual.source.path, reference.source.path];
-  const readAlike = isDeepStrictEqual(actual.steps, reference.steps) && actual.source.frame === reference.source.frame;
-  if (readAlike && extensionOf(from) === extensionOf(to) && actual.source.raw === reference.source.raw) {
-    const stamp = await stampOf(from);
-    const objection = await objectionTo(check, from);
-    if (objection) throw new UserError('invalid', objection);
-    return copyAtomically(from, to, stamp);
+const against = (check: Check, path: string): Check => ({ ...check, reference: withFile(check.reference, path) });
+
+/** A candidate must pass the check, and keep every sample of the part that it replaces. */
+async function checkFit(check: Check, { path, merged }: Candidate, settings: RunSettings): Promise<void> {
+  const trial = against(check, path);
+  const { roi, channel } = check.options;
+  const exact = { ...trial, mask: undefined, options: merged ? { roi, channel } : {} };
+  const baseline = fileOf(check.reference);
+  for (const each of check.mask || Object.keys(check.options).length > 0 ? [exact, trial] : [exact]) {
+    const [reason] = (await runCheck(each, { ...settings, thorough: true })).reasons;
+    if (reason) throw unfitBaseline(baseline, `${baseline} would not serve as the baseline. ${reason}`);
   }
-  if (reference.steps.length > 0 || reference.source.frame !== undefined) {
-    throw new UserError('invalid', `The baseline is computed from ${to}, so there is no file to replace.`);
+}
+
+/** Whether the candidate may bring changes that the check does not look at. */
+function hasUnseenParts({ reference, mask, options }: Check, { merged }: Candidate): boolean {
+  const { roi, channel, ignore, ignoreAlpha } = options;
+  const narrowed = !merged && (roi ?? channel) !== undefined;
+  return narrowed || Boolean(mask || ignore?.length || ignoreAlpha) || reference.steps.length > 0;
+}
+
+async function checkSharers(check: Check, candidate: Candidate, options: ReplaceOptions): Promise<void> {
+  const { sharers, keepPassing, ...settings } = options;
+  const keepFailing = hasUnseenParts(check, candidate);
+  const path = fileOf(check.reference);
+  const passes = async (each: Check): Promise<boolean> => (await runCheck(each, settings)).status === 'passed';
+  for (const other of keepFailing || keepPassing ? sharers : []) {
+    const passed = await passes(other);
+    if (!(passed ? keepPassing : keepFailing) || passed === (await passes(against(other, candidate.path)))) continue;
+    const effect = passed
+      ? 'which would then fail; name the check to approve it all the same'
+      : 'which would then pass unseen; approve both at once';
+    throw new UserError('protected-baseline', `${path} is also the baseline of ${other.name}, ${effect}.`, { path });
   }
+}
+
+/** Gives the baseline what the check saw of the actual file. That one file changes, in one step. */
+export async function replaceBaseline(check: Check, options: ReplaceOptions): Promise<void> {
+  const { sources, signal, priority } = options;
+  const files = [fileOf(check.actual), fileOf(check.reference)] as const;
+  const stamps = await Promise.all(files.map(stampOf));
   await inTemporaryFolder(async (folder) => {
-    const candidate = join(folder, basename(to));
-    const format = { to: containerNamed(to) ? undefined : reference.source.raw?.replace(/:\d+x\d+/i, '') };
-    await withEvaluator({ backend: 'cpu' }, async (evaluator) => {
-      const [first, recipeAt] = [await evaluator.evaluate(actual), await frameRecipes(evaluator, actual)];
-      const count = framesOf(actual.source, first);
-      await writeImage(evaluator.compute, first, candidate, format, {
-        count,
-        at: (owner, frame) => evaluator.on(owner).evaluate(recipeAt(frame)),
-      });
+    const candidate = await onCpu(options, (evaluator) => makeCandidate(evaluator, check, folder));
+    await checkFit(check, candidate, { sources, signal, priority });
+    await checkSharers(check, candidate, options);
+    await copyAtomically(candidate.path, files[1], async () => {
+      for (const [index, path] of files.entries()) {
+        if (stamps[index] === (await stampOf(path))) continue;
+        throw new UserError('changed-file', `${path} changed while it was being approved.`, { path });
+      }
     });
-    const objection = await objectionTo(check, candidate);
-    if (objection) throw new UserError('invalid', `${to} cannot hold the result exactly. ${objection}`);
-    await copyAtomically(candidate, to);
   });
 }
 
@@ -83,34 +100,33 @@ export async function deleteBaseline(path: string): Promise<void> {
   await unlink(path).catch((error) => Promise.reject(fileError(error, path, 'written')));
 }
 
-export type Guard = (check: Check, change: 'replace' | 'delete') => Promise<string>;
+/** Says where a check's baseline really lies and which other checks have it, and throws unless it is ours to change. */
+export type Guard = (check: Check, change: 'replace' | 'delete') => Promise<{ place: string; sharers: Check[] }>;
 
-/** Gives a function that says where a baseline really lies, and throws unless it is ours to change. */
 export async function guardFor({ checks, root, suite }: Plan, within: string = root): Promise<Guard> {
   const allowed = await destinationOf(within);
   const inputs = new Set<string>();
-  const users = new Map<string, number>();
+  const users = new Map<string, Check[]>();
   for (const check of checks) {
     const [place = '', ...places] = await Promise.all(filesOf(check).map(destinationOf));
-    users.set(place, (users.get(place) ?? 0) + 1);
+    users.set(place, [...(users.get(place) ?? []), check]);
     for (const input of places) inputs.add(input);
   }
-  return async ({ reference }, change) => {
-    const { path } = reference.source;
+  return async ({ name, reference }, change) => {
+    const path = fileOf(reference);
     const place = await destinationOf(path);
+    const refuse = (cause: string): UserError => new UserError('protected-baseline', `${path} ${cause}.`, { path });
     const inside = relative(allowed, place);
     if (inside.split(sep)[0] === '..' || isAbsolute(inside)) {
-      throw new UserError(
-        'invalid',
-        `${path} leads outside ${within}; approve --within names another folder to write in.`,
-      );
+      const remedy = { kind: 'approve-within', folder: dirname(place) } as const;
+      throw new UserError('protected-baseline', `${path} leads outside ${within}.`, { path }, [remedy]);
     }
-    if (suite && !hasImageExtension(place))
-      throw new UserError('invalid', `${path} has no image extension, so a suite may not change it.`);
-    if (inputs.has(place)) throw new UserError('invalid', `${path} is also the input of a check.`);
-    if (change === 'delete' && (users.get(place) !== 1 || reference.steps.length > 0)) {
-      throw new UserError('invalid', `${path} serves as more than this check's baseline, so it stays.`);
+    if (suite && !hasImageExtension(place)) throw refuse('has no image extension, so a suite may not change it');
+    if (inputs.has(place)) throw refuse('is also the input of a check');
+    const sharers = (users.get(place) ?? []).filter((other) => other.name !== name);
+    if (change === 'delete' && (sharers.length > 0 || reference.steps.length > 0)) {
+      throw refuse("serves as more than this check's baseline, so it stays");
     }
-    return place;
+    return { place, sharers };
   };
 }

@@ -1,5 +1,12 @@
 // `check` and `approve` as the library offers them. Their code loads on first use.
-import { type CheckResult, namesByStatus, type Status } from '../../model/checks/results.ts';
+import { withAdvice } from '../../model/advice.ts';
+import {
+  type CheckResult,
+  namesByStatus,
+  type Status,
+  type WordedResult,
+  wordedResult,
+} from '../../model/checks/results.ts';
 import { targetSchema } from '../../model/checks/review.ts';
 import { type CompareOptions, compareOptionsSchema } from '../../model/checks/tolerance.ts';
 import { parse } from '../../model/errors.ts';
@@ -10,14 +17,25 @@ import type { RunOptions } from './run.ts';
 export interface Folders extends CompareOptions {
   actual: string;
   baseline: string;
-  /** The layout of the raw files, as a `--raw` value. */
+  /** The layout of the raw files, such as `nv12:1280x720`. */
   raw?: string;
 }
 
 export interface CheckRun extends Record<Status, string[]> {
   pass: boolean;
-  results: CheckResult[];
+  results: WordedResult[];
 }
+
+/** The options of a run, less those that only the engine can give. */
+type Offered<Options> = Omit<Options, 'onEvidence' | 'onResult' | 'sources' | 'priority'> & {
+  onResult?: ((result: WordedResult) => void) | undefined;
+};
+
+export interface WordedApproval extends Omit<Approval, 'refused'> {
+  refused: { name: string; reason: string }[];
+}
+
+const worded = (result: CheckResult): WordedResult => wordedResult(result, withAdvice);
 
 async function planOf(given: string | Folders): Promise<Plan> {
   const { planChecks } = await import('./plan.ts');
@@ -28,12 +46,23 @@ async function planOf(given: string | Folders): Promise<Plan> {
 }
 
 /** Runs a suite file, or compares two folders. */
-export async function check(target: string | Folders, options: Omit<RunOptions, 'onEvidence'> = {}): Promise<CheckRun> {
+export async function check(target: string | Folders, options: Offered<RunOptions> = {}): Promise<CheckRun> {
   const { runChecks } = await import('./run.ts');
-  const results = await runChecks((await planOf(target)).checks, options);
-  return { pass: results.every(({ status }) => status === 'passed'), ...namesByStatus(results), results };
+  const { checks } = await planOf(target);
+  const found = await runChecks(checks, { ...options, onResult: (result) => options.onResult?.(worded(result)) });
+  return {
+    pass: found.every(({ status }) => status === 'passed'),
+    ...namesByStatus(found),
+    results: found.map(worded),
+  };
 }
 
-export async function approve(target: string | Folders, options: ApproveOptions = {}): Promise<Approval> {
-  return (await import('./approve.ts')).approve(await planOf(target), options);
+export async function approve(
+  target: string | Folders,
+  options: Offered<ApproveOptions> = {},
+): Promise<WordedApproval> {
+  const { approve: approvePlan } = await import('./approve.ts');
+  const onResult = (result: CheckResult): void => options.onResult?.(worded(result));
+  const { refused, ...done } = await approvePlan(await planOf(target), { ...options, onResult });
+  return { ...done, refused: refused.map(({ name, problem }) => ({ name, reason: withAdvice(problem) })) };
 }

@@ -6,6 +6,7 @@ import { MAX_CHECKS } from '../../model/checks/suite.ts';
 import { UserError } from '../../model/errors.ts';
 import { IMAGE_EXTENSIONS } from '../../model/extensions.ts';
 import { fileError } from '../../system/files.ts';
+import { clearLeftovers, isTemporary } from '../../system/temporary.ts';
 
 /** Where reports and the matcher put their own pictures. */
 export const PICTURES_FOLDER = 'planescope-pictures';
@@ -35,7 +36,10 @@ export const exists = (path: string): Promise<boolean> =>
 export const isFolder = async (path: string): Promise<boolean> =>
   (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 
-/** The files under `root`, if it exists, as relative paths with slashes. It follows links, but not into `other`. */
+/**
+ * The files under `root`, if it exists, as relative paths with slashes. It follows links, but not into `other`, and
+ * clears away what killed processes left half-written.
+ */
 export async function listFiles(root: string, other: string): Promise<string[]> {
   const files: string[] = [];
   const barred = await realpath(other).catch(() => undefined);
@@ -45,12 +49,13 @@ export async function listFiles(root: string, other: string): Promise<string[]> 
       (error) => Promise.reject(fileError(error, folder, 'read')),
     );
     if (ancestors.includes(real) || (prefix && real === barred)) return;
+    if (entries.some(({ name }) => isTemporary(name))) await clearLeftovers(folder);
     for (const entry of entries) {
       const { name } = entry;
       if (entry.isDirectory() || (entry.isSymbolicLink() && (await isFolder(join(folder, name))))) {
         if (!SKIPPED_FOLDERS.includes(name)) await visit(`${prefix}${name}/`, [...ancestors, real]);
-      } else if (!/^\.(_|planescope-)/.test(name) && files.push(prefix + name) > MAX_CHECKS) {
-        throw new UserError('invalid', `${root} holds more than the limit of ${MAX_CHECKS} files.`);
+      } else if (!name.startsWith('._') && !isTemporary(name) && files.push(prefix + name) > MAX_CHECKS) {
+        throw new UserError('too-large', `${root} holds more than the limit of ${MAX_CHECKS} files.`);
       }
     }
   };

@@ -14,14 +14,16 @@ export const digestOf = (checks: readonly Pick<Check, 'name'>[]): string =>
 export function parseShard(text: string): Shard {
   const [, index = NaN, count = NaN] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.map(Number) ?? [];
   if (count >= 1 && index <= count) return { index: index % count, count };
-  throw new UserError('invalid', `--shard ${text} is not valid: expected I/N, with I from 0 to N - 1, or from 1 to N.`);
+  throw new UserError('invalid', `${text} is no shard: expected I/N, with I from 0 to N - 1, or from 1 to N.`, {
+    setting: 'shard',
+  });
 }
 
 export function takeShard<T>(checks: readonly T[], { index, count }: Shard): T[] {
   const share = checks.filter((_, place) => place % count === index);
   if (share.length > 0) return share;
   throw new UserError(
-    'invalid',
+    'nothing-found',
     `This shard has nothing to check: there are ${count} shards for ${checks.length} checks.`,
   );
 }

@@ -6,7 +6,7 @@ import type { Recipe } from '../../model/recipe.ts';
 import type { Image } from '../../runtime/addon.ts';
 
 /** Equally damaged twins must not pass, and nor must a check that names a part which the image may lack. */
-export async function passesUnread(
+export async function passesWithoutDecoding(
   { sources }: Evaluator,
   { actual, reference, mask, options }: Check,
 ): Promise<boolean> {

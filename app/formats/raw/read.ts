@@ -39,6 +39,7 @@ export async function readRaw(
     frames,
     unreadBytes: leftOver,
     raw: text,
+    extent: { position: plan.start + frame * plan.frameBytes, bytes: plan.frameBytes },
     notes: [
       ...found.notes.map((text) => note('assumed', text)),
       ...uneven.map((text) => note('unread', text)),

@@ -89,10 +89,13 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
     (await evenIndex(file, end + 1, plan.frameBytes, frame)) ?? (await walkedIndex(file, end + 1, plan.frameBytes));
   file.checkFrame(frame, frames);
   const loaded = await readFrame(compute, file, plan, startOf(frame), coding);
+  // With its FRAME line.
+  const position = frame > 0 ? startOf(frame - 1) + plan.frameBytes : end + 1;
   const stated = Object.entries({ 'frame rate': tag('F'), interlace: tag('I'), 'pixel aspect': tag('A') });
   return {
     ...loaded,
     frames,
+    extent: { position, bytes: startOf(frame) + plan.frameBytes - position },
     unreadBytes: leftOver,
     tags: {
       'pixel format': format,

@@ -1,13 +1,21 @@
 // What two images say about their samples, compared before any sample is.
 
-import { channelNames, depthOf, type ImageInfo, sampleTypeOf, subsamplingOf, summarise } from '../image.ts';
+import {
+  channelNames,
+  depthOf,
+  type ImageInfo,
+  nominalRangeOf,
+  sampleTypeOf,
+  subsamplingOf,
+  summarise,
+} from '../image.ts';
 import { isGuessed } from '../meaning.ts';
-import { textsOf } from '../notes.ts';
+import { type Note, note } from '../notes.ts';
 
-export interface Mismatches {
+export interface Mismatches<Remark = Note> {
   /** No tolerance excuses these. */
   reasons: string[];
-  notes: string[];
+  notes: Remark[];
 }
 
 const against = (subject: string, actual: unknown, reference: unknown): string[] =>
@@ -16,15 +24,29 @@ const against = (subject: string, actual: unknown, reference: unknown): string[]
 /** An array file has no place for a depth, so it agrees with any. */
 const statesDepth = ({ file, meaning }: ImageInfo): boolean => file?.format !== 'npy' || meaning.depth !== undefined;
 
+const whiteOf = (image: ImageInfo): number => nominalRangeOf(image)[1];
+
+/** Whether equal codes are other shades, because a file names its own white. */
+export function whitesDiffer(actual: ImageInfo, reference: ImageInfo): boolean {
+  const images = [actual, reference];
+  const alike = images.every(statesDepth) && sampleTypeOf(actual) === sampleTypeOf(reference);
+  return alike && images.some(({ meaning }) => meaning.white !== undefined) && whiteOf(actual) !== whiteOf(reference);
+}
+
+/** Whether one file says that its colours are multiplied by alpha, and the other that they are not. */
+export const alphasDiffer = ({ meaning: ours }: ImageInfo, { meaning: theirs }: ImageInfo): boolean =>
+  ours.alpha !== theirs.alpha && [ours, theirs].every(({ origins }) => origins.alpha === 'file');
+
 function storageMismatches(actual: ImageInfo, reference: ImageInfo): string[] {
   const types = against('sample type', sampleTypeOf(actual), sampleTypeOf(reference));
-  if (types.length > 0 || !statesDepth(actual) || !statesDepth(reference)) return types;
+  if (types.length > 0 || !statesDepth(actual) || !statesDepth(reference) || whitesDiffer(actual, reference))
+    return types;
   const [ours, theirs] = [depthOf(actual), depthOf(reference)];
   return ours && theirs ? against('bit depth', ours, theirs) : [];
 }
 
-function codingMismatches({ meaning: ours }: ImageInfo, { meaning: theirs }: ImageInfo): Mismatches {
-  const found: Mismatches = { reasons: [], notes: [] };
+function codingMismatches({ meaning: ours }: ImageInfo, { meaning: theirs }: ImageInfo): Mismatches<string> {
+  const found: Mismatches<string> = { reasons: [], notes: [] };
   if (ours.model !== 'ycbcr' || theirs.model !== 'ycbcr') return found;
   for (const key of ['range', 'matrix', 'siting'] as const) {
     const stated = !isGuessed(ours, key) && !isGuessed(theirs, key);
@@ -69,14 +91,18 @@ export function compareDescriptions(actual: ImageInfo, reference: ImageInfo, exa
     ...nameMismatches(actual, reference),
     ...coding.reasons,
   ];
-  const notes = [
-    ...coding.notes,
-    ...tagNotes(actual, reference),
-    ...new Set(textsOf([...actual.notes, ...reference.notes])),
-  ];
+  const notes = [...coding.notes, ...tagNotes(actual, reference)];
   if (needsLossyConversion(actual, reference)) {
     const layouts = against('colour layout', summarise(actual), summarise(reference));
     (exact ? reasons : notes).push(`${layouts.join('')} The figures are of both as RGB.`);
   }
-  return { reasons, notes };
+  if (whitesDiffer(actual, reference)) {
+    const whites = against('code of white', whiteOf(actual), whiteOf(reference));
+    (exact ? reasons : notes).push(`${whites.join('')} The figures are on the reference's scale.`);
+  }
+  if (alphasDiffer(actual, reference)) {
+    const kinds = against('kind of alpha', actual.meaning.alpha, reference.meaning.alpha);
+    notes.push(`${kinds.join('')} The figures are of both as premultiplied.`);
+  }
+  return { reasons, notes: notes.map((text) => note('differs', text)) };
 }

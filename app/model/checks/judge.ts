@@ -2,7 +2,7 @@
 import { channelLabel } from '../image.ts';
 import type { Figure } from '../norms.ts';
 import { LIMIT_NAMES, type LimitName, type Limits, type Tolerance } from './tolerance.ts';
-import { type ChannelFigures, counted, formatFigure, type PixelCounts } from './verdict.ts';
+import { type ChannelFigures, counted, describeBox, formatFigure, type Shift, type Verdict } from './verdict.ts';
 
 const FIGURES: Record<LimitName, { label: string; of: (channel: ChannelFigures) => Figure }> = {
   relInf: { label: 'the relative Inf norm', of: ({ normRel }) => normRel.inf },
@@ -15,7 +15,7 @@ const FIGURES: Record<LimitName, { label: string; of: (channel: ChannelFigures) 
   minSsim: { label: 'SSIM', of: ({ ssim }) => ssim ?? null },
 };
 
-export const NOTHING_COMPARED = 'The mask and the ignored regions leave no pixel to compare.';
+const NOTHING_COMPARED = 'The mask and the ignored regions leave no pixel to compare.';
 
 const limitsPicture = ({ maxPixels, maxShare, perceptual }: Tolerance): boolean =>
   (maxPixels ?? maxShare ?? perceptual) !== undefined;
@@ -61,22 +61,44 @@ function faultsOf(channel: ChannelFigures, tolerance: Tolerance): string[] {
   return [`${differing} of ${counted(channel.counted, 'sample')} ${differing === 1 ? 'differs' : 'differ'}${extent}`];
 }
 
-function pictureReasons({ changed, compared }: PixelCounts, tolerance: Tolerance): string[] {
+type Picture = Pick<Verdict, 'pixels' | 'shifts'>;
+
+function describeShift({ levels: { r, g, b, a }, ...box }: Shift, isOneOfMany: boolean): string {
+  const signed = (level: number): string => (Math.round(level) > 0 ? '+' : '') + Math.round(level);
+  const mean = (r + g + b) / 3;
+  const isNeutral = [r - mean, g - mean, b - mean, a].every((level) => Math.abs(level) <= Math.abs(mean) / 8);
+  const alpha = Math.round(a) === 0 ? '' : `, alpha ${signed(a)}`;
+  const move = isNeutral
+    ? `is ${Math.round(Math.abs(mean))} levels ${mean < 0 ? 'darker' : 'lighter'}`
+    : `moved by R ${signed(r)}, G ${signed(g)}, B ${signed(b)}${alpha} levels`;
+  return isOneOfMany ? `the largest area, ${describeBox(box)}, ${move}` : `an area of ${describeBox(box)} ${move}`;
+}
+
+function pictureReasons({ pixels: { changed, shifted, compared }, shifts }: Picture, tolerance: Tolerance): string[] {
   const { maxPixels, maxShare, perceptual } = tolerance;
   const percent = (share: number): string => `${formatFigure(100 * share)}%`;
+  const amount = (count: number): string => `${counted(count, 'pixel')} (${percent(count / compared)})`;
+  /** The words for the limit that so many pixels break. They are empty if none is allowed. */
+  const broken = (count: number): string | undefined => {
+    if (maxPixels !== undefined && count > maxPixels) return `, over the limit of ${maxPixels}`;
+    if (maxShare !== undefined && count / compared > maxShare) return `, over the limit of ${percent(maxShare)}`;
+    return perceptual !== undefined && (maxPixels ?? maxShare) === undefined && count > 0 ? '' : undefined;
+  };
+  const [alone, together] = [broken(changed), broken(changed + shifted)];
   const beyond = perceptual === undefined ? '' : ` by more than the perceptual threshold of ${perceptual}`;
-  const fact = `${counted(changed, 'pixel')} (${percent(changed / compared)}) changed${beyond}`;
-  if (maxPixels !== undefined && changed > maxPixels) return [`${fact}, over the limit of ${maxPixels}.`];
-  if (maxShare !== undefined && changed / compared > maxShare)
-    return [`${fact}, over the limit of ${percent(maxShare)}.`];
-  return perceptual !== undefined && (maxPixels ?? maxShare) === undefined && changed > 0 ? [`${fact}.`] : [];
+  const reasons = alone === undefined ? [] : [`${amount(changed)} changed${beyond}${alone}.`];
+  const [largest] = shifts;
+  if (!largest || together === undefined) return reasons;
+  const limit = together && changed > 0 ? `${together} with the ${changed} that changed` : together;
+  const where = describeShift(largest, shifts.length > 1);
+  return [...reasons, `${amount(shifted)} shifted visibly in one direction${limit}: ${where}.`];
 }
 
 /** Why these figures fail, a sentence each. `tolerance.planes` must be keyed by the channels' exact names. */
-export function judge(channels: ChannelFigures[], pixels: PixelCounts, tolerance: Tolerance): string[] {
+export function judge(channels: ChannelFigures[], picture: Picture, tolerance: Tolerance): string[] {
   if (channels.length === 0 || channels.some((channel) => channel.counted === 0)) return [NOTHING_COMPARED];
   return [
-    ...pictureReasons(pixels, tolerance),
+    ...pictureReasons(picture, tolerance),
     ...channels.flatMap((channel) =>
       faultsOf(channel, tolerance).map((fault) => `${channelLabel(channel.name)}: ${fault}.`),
     ),

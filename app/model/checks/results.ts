@@ -1,7 +1,9 @@
 // What a run of many checks gives.
-import { sourcesOf } from '../recipe.ts';
+import type { Problem } from '../errors.ts';
+import { type Recipe, sourcesOf } from '../recipe.ts';
+import { filesOfSource } from '../source.ts';
 import type { Comparison } from './tolerance.ts';
-import type { Verdict } from './verdict.ts';
+import { type Verdict, type WordedVerdict, type Wording, wordedVerdict } from './verdict.ts';
 
 export const STATUSES = ['passed', 'failed', 'new', 'missing'] as const;
 /** `new` has no baseline yet, and `missing` has no actual file. */
@@ -21,14 +23,34 @@ export interface CheckResult extends Check {
   severity: number;
   /** Absent where a file is absent or unreadable, and where byte-equal files passed without being decoded. */
   verdict?: Verdict;
+  /** The error that kept the check from a verdict. It is the one reason. */
+  problem?: Problem;
   ms: number;
 }
 
-/** Every file that a check reads, its baseline first. */
-export const filesOf = ({ reference, actual, mask }: Comparison): string[] =>
-  [reference, actual, mask].flatMap((recipe) => (recipe ? sourcesOf(recipe).map(({ path }) => path) : []));
+/** A result as JSON, reports and the library give it. */
+export interface WordedResult extends Omit<CheckResult, 'verdict' | 'problem'> {
+  verdict?: WordedVerdict;
+}
 
-export const worstFirst = (a: CheckResult, b: CheckResult): number =>
+export const wordedResult = ({ verdict, problem, ...result }: CheckResult, say: Wording): WordedResult => ({
+  ...result,
+  ...(problem && { reasons: [say(problem)] }),
+  ...(verdict && { verdict: wordedVerdict(verdict, say) }),
+});
+
+/** The file or folder that one side of a check starts from. Listing and approving work on files, not on sources. */
+export const fileOf = ({ source }: Recipe): string => source.path;
+
+export const withFile = (recipe: Recipe, path: string): Recipe => ({ ...recipe, source: { ...recipe.source, path } });
+
+/** Every file that a check reads, its baseline first. */
+export const filesOf = ({ reference, actual, mask }: Omit<Comparison, 'options'>): string[] =>
+  [reference, actual, mask].flatMap((recipe) => (recipe ? sourcesOf(recipe).flatMap(filesOfSource) : []));
+
+type Ranked = Pick<CheckResult, 'name' | 'severity'>;
+
+export const worstFirst = (a: Ranked, b: Ranked): number =>
   b.severity - a.severity || Number(a.name > b.name) - Number(a.name < b.name);
 
 export function namesByStatus(results: readonly Pick<CheckResult, 'name' | 'status'>[]): Record<Status, string[]> {
@@ -47,5 +69,5 @@ export interface Report {
   digest: string;
   /** `index` counts from 0. */
   shard: { index: number; count: number };
-  results: CheckResult[];
+  results: WordedResult[];
 }

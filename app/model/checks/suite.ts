@@ -1,6 +1,6 @@
 // The suite file. It is data alone: paths, recipes and tolerances.
 import * as z from 'zod';
-import { parse, UserError } from '../errors.ts';
+import type { UserError } from '../errors.ts';
 import { type Recipe, recipeSchema } from '../recipe.ts';
 import { compareOptionsSchema, toleranceSchema } from './tolerance.ts';
 
@@ -12,7 +12,7 @@ const text = z.string().min(1).max(4096);
 const entryFields = {
   name: text.optional().describe("what reports and approve call it (default: the actual's path)"),
   exclude: z.array(text).optional().describe('globs of files to leave out of a folder or glob'),
-  raw: text.optional().describe('the layout of both sides, as a --raw value, where their recipes give none'),
+  raw: text.optional().describe('the layout of both sides, such as nv12:1280x720, where their recipes give none'),
   ...compareOptionsSchema.shape,
   tolerance: toleranceSchema.optional().describe("replaces the suite's tolerance; {} is exact"),
 };
@@ -45,7 +45,8 @@ function suiteSchemaWith(file: z.ZodType): z.ZodType {
 
 export function suiteJsonSchema(): object {
   const schema = suiteSchemaWith(z.union([text, recipeSchema])).meta({ title: 'Planescope suite' });
-  return z.toJSONSchema(schema, { io: 'input' });
+  // Editors built on VS Code's JSON service read these two keys.
+  return { ...z.toJSONSchema(schema, { io: 'input' }), allowComments: true, allowTrailingCommas: true };
 }
 
 // Unlike a union, this can say which part of a recipe is wrong.
@@ -54,15 +55,16 @@ const pathOrRecipe = z.preprocess(
   recipeSchema,
 );
 
-/** `subject` names the file in messages. */
-export function parseSuite(json: unknown, subject: string): Suite {
+/** `refuse` makes the error for a fault in the value that `keys` lead to. */
+export function parseSuite(json: unknown, refuse: (keys: string[], fault: string) => UserError): Suite {
   const version = (json as { version?: unknown } | null)?.version;
   if (typeof version === 'number' && version > SUITE_VERSION) {
-    throw new UserError(
-      'invalid',
-      `${subject} is a suite of version ${version}, but this release reads up to ${SUITE_VERSION}.`,
-    );
+    throw refuse(['version'], `this is a suite of version ${version}, but this release reads up to ${SUITE_VERSION}`);
   }
-  const describe = (path: string[]): string => (path.length > 0 ? `${subject}, at ${path.join('.')}` : subject);
-  return parse(suiteSchemaWith(pathOrRecipe), json, describe) as Suite;
+  const { data, error } = suiteSchemaWith(pathOrRecipe).safeParse(json);
+  const [issue] = error?.issues ?? [];
+  if (!issue) return data as Suite;
+  const keys = issue.path.map(String);
+  const unknown = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
+  throw refuse([...keys, ...unknown], keys.length > 0 ? `at ${keys.join('.')}: ${issue.message}` : issue.message);
 }

@@ -1,7 +1,7 @@
 // A verdict's figures as text, the same in the terminal and in reports.
 import { channelLabel } from '../image.ts';
 import type { Figure } from '../norms.ts';
-import { type ChannelFigures, counted, formatFigure, type Verdict } from './verdict.ts';
+import { type ChannelFigures, counted, describeBox, formatFigure, type Verdict } from './verdict.ts';
 
 const NAMED_REGIONS = 3;
 
@@ -24,14 +24,13 @@ export function figureRows(channels: readonly ChannelFigures[]): string[][] {
   ];
 }
 
-export function describeRegions({ pixels, regions, regionCount }: Verdict): string[] {
-  const { changed, antialiased, imperceptible } = pixels;
-  const boxes = regions.slice(0, NAMED_REGIONS).map(({ x, y, width, height }) => `${width}x${height} at ${x},${y}`);
+export function describeRegions({ pixels, regions, regionCount }: Omit<Verdict, 'notes'>): string[] {
+  const { changed, shifted, antialiased, imperceptible } = pixels;
+  const boxes = regions.slice(0, NAMED_REGIONS).map(describeBox);
+  const moved = `${counted(changed, 'pixel')} changed${shifted > 0 ? ` and ${shifted} shifted` : ''}`;
   const largest = regionCount > NAMED_REGIONS ? ', the largest' : ':';
   return [
-    ...(changed > 0
-      ? [`${counted(changed, 'pixel')} changed in ${counted(regionCount, 'region')}${largest} ${boxes.join('; ')}.`]
-      : []),
+    ...(regionCount > 0 ? [`${moved} in ${counted(regionCount, 'region')}${largest} ${boxes.join('; ')}.`] : []),
     ...(antialiased + imperceptible > 0
       ? [
           `Not counted: ${counted(antialiased, 'anti-aliased pixel')}, and ${imperceptible} under the perceptual threshold.`,

@@ -1,6 +1,8 @@
 import type { Explanation } from '../corrections.ts';
+import type { Problem } from '../errors.ts';
 import type { Rect } from '../geometry.ts';
 import type { ChannelNorms, Figure } from '../norms.ts';
+import type { Note } from '../notes.ts';
 
 export interface ChannelFigures extends ChannelNorms {
   /** Present where it was asked for. */
@@ -10,15 +12,23 @@ export interface ChannelFigures extends ChannelNorms {
 /** Pixels of the whole picture. One differs if any of its compared samples does. */
 export interface PixelCounts {
   compared: number;
-  /** Those that differ, less the two kinds that a perceptual threshold excuses. */
+  /** Those that differ, less the three kinds below, which a perceptual threshold tells apart. */
   changed: number;
   antialiased: number;
   imperceptible: number;
+  /** Under the threshold, but in a sizeable area that moved one way. They count against the limits as changed ones do. */
+  shifted: number;
 }
 
-/** The bounding box of changed pixels that lie close together, and their number. */
+/** The bounding box of changed and shifted pixels that lie close together, and their number. */
 export interface Region extends Rect {
   pixels: number;
+}
+
+/** An area of shifted pixels. */
+export interface Shift extends Region {
+  /** Their mean move as a display gets them, where black to white is 255. */
+  levels: Record<'r' | 'g' | 'b' | 'a', number>;
 }
 
 /** Figures are those of the frame's worst channel. */
@@ -45,7 +55,7 @@ export interface Verdict {
   /** Why it fails, a sentence each. Empty exactly when it passes. */
   reasons: string[];
   /** What else differs or was done, such as colour tags. */
-  notes: string[];
+  notes: Note[];
   severity: number;
   /** Empty where sizes or channels differ. */
   channels: ChannelFigures[];
@@ -53,10 +63,27 @@ export interface Verdict {
   /** The largest hundred, largest first. */
   regions: Region[];
   regionCount: number;
+  /** The largest hundred, largest first. */
+  shifts: Shift[];
   sequence?: SequenceFigures;
   /** Empty unless they were asked for. They never change `pass`. */
   explanations: Explanation[];
 }
+
+/** Makes a sentence of a note or an error and its remedies. */
+export type Wording = (notice: Note | Problem) => string;
+
+/** A verdict as JSON, reports and the library give it. */
+export interface WordedVerdict extends Omit<Verdict, 'notes'> {
+  notes: string[];
+}
+
+export const wordedVerdict = (verdict: Verdict, say: Wording): WordedVerdict => ({
+  ...verdict,
+  notes: verdict.notes.map((each) => say(each)),
+});
+
+export const describeBox = ({ x, y, width, height }: Rect): string => `${width}x${height} at ${x},${y}`;
 
 export const formatFigure = (value: number): string =>
   Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(5)));

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { UserError } from '../errors.ts';
 import { checkInside, overlap, perAxis, type Rect, rectOf, rectSchema, spanOf } from '../geometry.ts';
 import { channelNames, depthOf, type ImageInfo, RGB, sampleTypeOf, subsamplingOf, summarise } from '../image.ts';
-import { CODING_FACTS, plainKind, withFacts, withoutFacts } from '../meaning.ts';
+import { CODING_FACTS, plainKind, TRANSFERS, withFacts, withoutFacts } from '../meaning.ts';
 import { fullDepth, isFloat, isSigned, SAMPLE_TYPES, type SampleType } from '../samples.ts';
 import { inWholeSamples, needsSamePlace, type StepDefinition } from './definition.ts';
 import { flag, matrix, range, siting } from './fields.ts';
@@ -20,6 +20,7 @@ const assumeSchema = z.strictObject({
   matrix: matrix.describe("the matrix of a Y'CbCr input"),
   range: range.describe("the range of a Y'CbCr input"),
   siting: siting.describe("the chroma siting of a Y'CbCr input"),
+  transfer: z.enum(TRANSFERS).optional().describe("how the input's samples stand for light"),
   order: z.enum(['rgb', 'bgr']).optional().describe('the channel order of an RGB input'),
   depth: z.int().min(1).max(16).optional().describe('the bits that an integer input uses'),
 });
