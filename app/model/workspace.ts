@@ -1,4 +1,5 @@
 // What a window shows, as plain data. This is the saved format: add only optional fields, or raise the version.
+
 import * as z from 'zod';
 import { targetSchema } from './checks/review.ts';
 import { compareOptionsSchema, toleranceSchema } from './checks/tolerance.ts';
@@ -8,14 +9,17 @@ import { parse, UserError } from './errors.ts';
 import { rectSchema } from './geometry.ts';
 import { recipeSchema } from './recipe.ts';
 import { sourceSchema } from './source.ts';
+import { difference } from './steps/difference.ts';
 import { stepSchemas } from './steps.ts';
+import { fromVersion1 } from './workspace-version-1.ts';
 
-export const WORKSPACE_VERSION = 1;
+export const WORKSPACE_VERSION = 2;
 export const MAX_PANES = 6;
 export const TABS = ['planes', 'resize', 'distance', 'compare', 'review'] as const;
 export type Tab = (typeof TABS)[number];
 
 const id = z.string().min(1).max(64);
+const frame = z.int().min(0);
 
 /** Where a pane gets an image from. All but `recipe` follow later edits. */
 const operandSchema = z.discriminatedUnion('kind', [
@@ -27,11 +31,15 @@ export type Operand = z.infer<typeof operandSchema>;
 
 const paneStepSchema = z.strictObject({
   step: z.discriminatedUnion('op', [
-    z.strictObject({ op: z.literal('difference'), against: operandSchema, signed: z.boolean().default(false) }),
+    difference.schema.extend({ against: operandSchema }),
     ...Object.values(stepSchemas),
   ]),
   /** Steps of one arrangement that have the same link share the settings that they have in common. */
   link: id.optional(),
+  /** The settings that it keeps to itself all the same, because they tell its pane from the others. */
+  own: z.array(id).optional(),
+  /** Its shift is the opposite of the one that its link shares. */
+  reversed: z.boolean().optional(),
   bypassed: z.boolean().optional(),
   /** The mistake that the step undoes. Verdicts leave such steps out. */
   corrects: z.enum(CAUSES).optional(),
@@ -46,6 +54,8 @@ const paneSchema = z.strictObject({
   id,
   /** By default a pane is named after its last step. */
   title: z.string().max(80).optional(),
+  /** The sides of a pair are shown alike, and flip to each other. `ranking` has its resize's filters ranked. */
+  role: z.enum(['actual', 'reference', 'ranking']).optional(),
   input: operandSchema,
   steps: z.array(paneStepSchema).max(32),
   display: displaySchema,
@@ -70,7 +80,10 @@ const arrangementSchema = z.strictObject({
 });
 export type Arrangement = z.infer<typeof arrangementSchema>;
 
-/** `assume` is what the user says of a file that does not say it itself. */
+/**
+ * A source may be listed more than once, and one that names a frame stays at it.
+ * `assume` is what the user says of a file that does not say it itself.
+ */
 const fileSchema = z.strictObject({ id, source: sourceSchema, assume: stepSchemas.assume.optional() });
 export type OpenFile = z.infer<typeof fileSchema>;
 
@@ -102,21 +115,29 @@ export type ReviewedCheck = z.infer<typeof reviewedCheckSchema>;
 const reviewSchema = z.strictObject({
   target: targetSchema,
   /** Its sides are the Review workspace's current file and reference. The scope starts as the check's own. */
-  shown: z
-    .strictObject({ check: reviewedCheckSchema, scope: scopeSchema, frame: z.int().min(0).optional() })
-    .optional(),
+  shown: z.strictObject({ check: reviewedCheckSchema, scope: scopeSchema }).optional(),
 });
 export type ShownCheck = NonNullable<z.infer<typeof reviewSchema>['shown']>;
 
-/** The part that undo covers. */
-const documentSchema = z.strictObject({
-  tab: z.enum(TABS),
+/** The part of a document that undo covers. */
+export const editsSchema = z.strictObject({
   files: z.array(fileSchema),
   current: id.optional(),
   reference: id.optional(),
   arrangements: z.record(z.enum(TABS), arrangementSchema),
+  /** By preset: the arrangements that are not showing, as they were left. */
+  setAside: z.record(id, arrangementSchema),
   scope: scopeSchema,
   review: reviewSchema.optional(),
+});
+
+/** With where the user is in it, which undo leaves alone. */
+const documentSchema = editsSchema.extend({
+  tab: z.enum(TABS),
+  /** The frame that each file shows, by its id. */
+  frames: z.record(id, frame),
+  /** The frame that the check of this name shows. */
+  checkFrame: z.strictObject({ name: z.string(), frame }).optional(),
 });
 export type Document = z.infer<typeof documentSchema>;
 
@@ -160,5 +181,5 @@ export function readWorkspace(json: unknown): Workspace {
       `It is a version ${version} workspace; this Planescope reads up to ${WORKSPACE_VERSION}.`,
     );
   }
-  return parse(workspaceSchema, json);
+  return parse(workspaceSchema, version === 1 ? fromVersion1(json) : json);
 }

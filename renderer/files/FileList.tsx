@@ -1,39 +1,38 @@
 import { Bookmark, Ellipsis, FolderOpen, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { isMissingFile } from '../../app/model/errors.ts';
-import { isUnknownLayout } from '../../app/model/raw/guess.ts';
+import type { ErrorCode } from '../../app/model/errors.ts';
+import { sourceName } from '../../app/model/source.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
 import { CommandIcon } from '../parts/commands/CommandButton.tsx';
 import { CommandDropdown } from '../parts/commands/CommandMenu.tsx';
 import { Thumbnail, usePreview } from '../parts/picture/Thumbnail.tsx';
 import { useDocument } from '../state/document.ts';
-import { fileName, removeFile, setCurrent, setReference } from '../state/files.ts';
-import { imageLabel } from '../state/labels.ts';
+import { removeFile, setCurrent, setReference } from '../state/files.ts';
+import { imageLabel, listedName } from '../state/labels.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { RowList } from '../ui/RowList.tsx';
 import { Welcome } from './Welcome.tsx';
 
-function faultLabel(fault: string): string {
-  if (isMissingFile(fault)) return 'Gone';
-  return isUnknownLayout(fault) ? 'Needs a layout' : 'Cannot be read';
-}
+const FAULT_LABELS: Partial<Record<ErrorCode, string>> = { 'missing-file': 'Gone', 'unknown-layout': 'Needs a layout' };
 
-const FileRow = memo(function FileRow({ file: { id, source }, top }: { file: OpenFile; top: number }): ReactNode {
+const FileRow = memo(function FileRow({ file, top }: { file: OpenFile; top: number }): ReactNode {
+  const { id, source } = file;
   const current = useDocument((document) => document.current === id);
   const reference = useDocument((document) => document.reference === id);
-  // Always the first frame, so that playing does not draw it again.
-  const preview = usePreview({ ...source, frame: undefined }, 48, 36);
+  const preview = usePreview(source, 48, 36);
   const image = preview.value?.layer.stage.image;
-  const fault = preview.error ?? image?.stale?.[0]?.problem.text;
-  const name = fileName(source.path);
+  const fault = preview.error ?? image?.stale?.[0]?.problem;
+  const name = listedName(file);
   const toggleReference = (): void => setReference(reference ? undefined : id);
   return (
     <li className="file" style={{ top }} aria-current={current} onContextMenu={toggleReference}>
-      <button type="button" tabIndex={-1} title={fault ?? source.path} onClick={() => setCurrent(id)}>
+      <button type="button" tabIndex={-1} title={fault?.text ?? sourceName(source)} onClick={() => setCurrent(id)}>
         <Thumbnail preview={preview} />
         <span className="grow">
           <b>{name}</b>
-          <span className={fault ? 'warning' : 'faint'}>{fault ? faultLabel(fault) : image && imageLabel(image)}</span>
+          <span className={fault ? 'warning' : 'faint'}>
+            {fault ? (FAULT_LABELS[fault.code] ?? 'Cannot be read') : image && imageLabel(image)}
+          </span>
         </span>
       </button>
       <span className="file-actions">

@@ -1,56 +1,62 @@
 import { ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import { Slider } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { sourceId } from '../../app/model/source.ts';
 import { CommandIcon } from '../parts/commands/CommandButton.tsx';
 import { frameRateOf, showFrame } from '../parts/frames.ts';
-import { useStoredImage } from '../parts/sources.ts';
+import { useStage } from '../parts/stages.ts';
 import { arrangementOf, beginDrag, endDrag, useDocument } from '../state/document.ts';
 import { currentFileOf } from '../state/files.ts';
+import { frameOf } from '../state/frames.ts';
+import { asStored, recipeOf } from '../state/recipes.ts';
 import { useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import { NumberField } from '../ui/NumberField.tsx';
 
 /** Plays every frame: the next one is due after its time, but never before the panes have drawn this one. */
-function usePlayer(path: string | undefined, frame: number, frames: number, rate: number): void {
-  const playing = useSession((session) => session.playing);
-  const panes = useDocument((document) => arrangementOf(document).panes);
+function Player({ frame, frames, rate }: { frame: number; frames: number; rate: number }): null {
+  const document = useDocument();
   const drawn = useShown((shown) =>
-    panes.every(({ id }) => {
-      const source = shown[id]?.recipe.source;
-      return source?.path !== path || (source?.frame ?? 0) === frame;
+    arrangementOf(document).panes.every((pane) => {
+      const [now, wanted] = [shown[pane.id]?.recipe, recipeOf(document, pane)];
+      return !now || !wanted || now.source.frame === wanted.source.frame;
     }),
   );
   const lastStep = useRef(0);
 
   useEffect(() => {
-    if (!playing || !drawn) return;
+    if (!drawn) return;
     const advance = (): void => {
       lastStep.current = performance.now();
       void showFrame((frame + 1) % frames);
     };
     const timer = setTimeout(advance, lastStep.current + 1000 / rate - performance.now());
     return () => clearTimeout(timer);
-  }, [playing, drawn, frame, frames, rate]);
+  }, [drawn, frame, frames, rate]);
 
   // Like a drag, playing holds back the figures that need a whole frame.
   useEffect(() => {
-    if (!playing) return;
     beginDrag();
     return endDrag;
-  }, [playing]);
+  }, []);
+  return null;
 }
 
 export function FrameControls(): ReactNode {
   const file = useDocument((document) => (document.tab === 'review' ? undefined : currentFileOf(document)));
-  const info = useStoredImage(file)?.file;
+  const stage = useStage(file && asStored(file));
+  const info = stage?.image.file;
   const playing = useSession((session) => session.playing);
-  const frames = info?.path === file?.source.path ? (info?.frames ?? 1) : 1;
-  const frame = file?.source.frame ?? 0;
+  // A file that names its frame stays at it.
+  const moves =
+    file && file.source.frame === undefined && stage && sourceId(stage.recipe.source) === sourceId(file.source);
+  const frames = moves ? (info?.frames ?? 1) : 1;
+  const frame = useDocument((document) => (file ? frameOf(document, file) : 0));
   useEffect(() => useSession.setState({ frameCount: frames, playing: false }), [frames]);
-  usePlayer(file?.source.path, frame, frames, info ? frameRateOf(info) : 1);
-  if (frames === 1) return null;
+  if (!info || frames === 1) return null;
   return (
     <div className="frames">
+      {playing && <Player frame={frame} frames={frames} rate={frameRateOf(info)} />}
       <CommandIcon id="previous-frame" icon={ChevronLeft} />
       <CommandIcon id="play" icon={playing ? Pause : Play} />
       <CommandIcon id="next-frame" icon={ChevronRight} />

@@ -1,17 +1,21 @@
 import type { ReactNode } from 'react';
-import { MATRICES, RANGES, SITINGS, type YcbcrCoding } from '../../app/model/colour.ts';
+import { MATRICES, RANGES, SITINGS } from '../../app/model/colour.ts';
 import { guessedCoding, type YcbcrMeaning } from '../../app/model/meaning.ts';
-import { isUnknownLayout, type LayoutCandidate } from '../../app/model/raw/guess.ts';
+import type { LayoutCandidate } from '../../app/model/raw/guess.ts';
 import { parseLayout, type RawLayout } from '../../app/model/raw/layout.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
+import { query } from '../host/bridge.ts';
 import { Answer } from '../parts/Answer.tsx';
 import { Thumbnail, usePreview } from '../parts/picture/Thumbnail.tsx';
+import { Remedies } from '../parts/Remedies.tsx';
 import { StaleFiles } from '../parts/StaleFiles.tsx';
-import { asStored, setLayout } from '../parts/sources.ts';
-import { stageOf } from '../parts/stages.ts';
+import { readAs } from '../parts/sources.ts';
 import { useQuery, useTask } from '../parts/tasks.ts';
-import { edit, useDocument } from '../state/document.ts';
-import { currentFileOf, fileName, fileOf } from '../state/files.ts';
+import { useDocument } from '../state/document.ts';
+import { assumeOfFile, currentFileOf } from '../state/files.ts';
+import { atFrame } from '../state/frames.ts';
+import { withShortNames } from '../state/labels.ts';
+import { asStored } from '../state/recipes.ts';
 import { label } from '../ui/names.ts';
 import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -40,7 +44,7 @@ function Candidate({
   chosen: boolean;
 }): ReactNode {
   const { raw, score, frames, leftOver, from } = candidate;
-  const preview = usePreview({ path: file.source.path, raw }, 132, 80);
+  const preview = usePreview({ ...file.source, raw, frame: undefined }, 132, 80);
   const facts = [
     from === 'name' ? 'from its name' : `${Math.round(100 * score)}%`,
     frames > 1 && `${frames} frames`,
@@ -52,7 +56,7 @@ function Candidate({
       className="candidate"
       aria-label={raw}
       aria-pressed={chosen}
-      onClick={() => setLayout(file, raw)}
+      onClick={() => readAs(file, { raw })}
     >
       <Thumbnail preview={preview} />
       <code>{raw.replace(/[:,]/g, ' ')}</code>
@@ -62,12 +66,14 @@ function Candidate({
 }
 
 function Layout({ file, raw }: { file: OpenFile; raw: string | undefined }): ReactNode {
-  const guesses = useQuery('guessLayouts', { path: file.source.path });
+  const guesses = useTask({ source: { path: file.source.path } }, ({ source }, signal) =>
+    query('guessLayouts', source, { signal }),
+  );
   return (
     <>
       <LayoutFields
         layout={layoutIn(raw ?? guesses.value?.candidates[0]?.raw)}
-        onChange={(text) => setLayout(file, text)}
+        onChange={(text) => readAs(file, { raw: text })}
       />
       <Answer task={guesses}>
         {({ candidates }) => (
@@ -83,10 +89,6 @@ function Layout({ file, raw }: { file: OpenFile; raw: string | undefined }): Rea
 }
 
 function Assumptions({ file, meaning }: { file: OpenFile; meaning: YcbcrMeaning }): ReactNode {
-  const say = (key: keyof YcbcrCoding, value: string | undefined): void =>
-    edit((document) =>
-      Object.assign(fileOf(document, file.id) ?? {}, { assume: { op: 'assume', ...file.assume, [key]: value } }),
-    );
   return guessedCoding(meaning).map((key) => (
     <Select<string>
       key={key}
@@ -94,25 +96,35 @@ function Assumptions({ file, meaning }: { file: OpenFile; meaning: YcbcrMeaning 
       unset={`${label(meaning[key])} (assumed)`}
       value={file.assume?.[key]}
       options={CODINGS[key]}
-      onChange={(value) => say(key, value)}
+      onChange={(value) => assumeOfFile(file.id, { [key]: value })}
     />
   ));
 }
 
-function Source({ file }: { file: OpenFile }): ReactNode {
-  const { value, error } = useTask(asStored(file), stageOf);
-  const raw = file.source.raw ?? value?.image.file?.raw;
-  const meaning = value?.image.meaning;
+function Reading({ file }: { file: OpenFile }): ReactNode {
+  const frame = useDocument((document) => document.frames[file.id]);
+  const { value, error } = useQuery('describe', { recipe: atFrame(asStored(file), frame), measured: true });
+  const raw = file.source.raw ?? value?.file?.raw;
+  const meaning = value?.meaning;
   const unstated = meaning?.model === 'ycbcr' && guessedCoding(meaning).length > 0;
   return (
     <>
-      <StaleFiles files={value?.image.stale ?? []} explained />
-      {value?.image.notes.map((note) => (
-        <p key={note.text} className="hint warning file-note">
-          {note.text.replaceAll(file.source.path, fileName(file.source.path))}
-        </p>
+      <StaleFiles files={value?.stale ?? []} explained />
+      {value?.notes.map((note) => (
+        <div key={note.text} className="file-note">
+          <p className="hint warning">{withShortNames(note.text, [file.source])}</p>
+          <Remedies
+            of={note}
+            can={{
+              assume:
+                ({ settings }) =>
+                () =>
+                  assumeOfFile(file.id, settings),
+            }}
+          />
+        </div>
       ))}
-      {(raw !== undefined || isUnknownLayout(error ?? '')) && (
+      {(raw !== undefined || error?.code === 'unknown-layout') && (
         <Section title="Layout">
           <Layout file={file} raw={raw} />
         </Section>
@@ -129,5 +141,5 @@ function Source({ file }: { file: OpenFile }): ReactNode {
 /** How to read the current file, where it does not say so itself. */
 export function SourcePanel(): ReactNode {
   const file = useDocument((document) => (document.tab === 'review' ? undefined : currentFileOf(document)));
-  return file && <Source key={file.id} file={file} />;
+  return file && <Reading key={file.id} file={file} />;
 }

@@ -4,17 +4,16 @@ import { CommandButton } from '../parts/commands/CommandButton.tsx';
 import { useDocument } from '../state/document.ts';
 import { currentFileOf, fileName } from '../state/files.ts';
 import { useSession } from '../state/session.ts';
-import { isSample, LESSONS, startLesson } from './samples.ts';
+import { isSample, LESSONS, showsSample, startLesson } from './samples.ts';
 
 const SHOWN_RECENT = 3;
 
 /** Under the file list, for as long as no file of the user's own is showing. */
 export function Welcome(): ReactNode {
   const source = useDocument((document) => currentFileOf(document)?.source);
-  const samples = useSession((session) => session.samples);
   const recent = useSession((session) => session.recent);
   if (source && !isSample(source)) return null;
-  const lesson = LESSONS.find(({ sample }) => samples[sample]?.path === source?.path);
+  const lesson = LESSONS.find(({ sample }) => showsSample(source, sample));
   return (
     <section className="welcome" aria-label="Welcome">
       <h3>Three classic traps</h3>

@@ -2,12 +2,14 @@
 
 import type { SampleName } from '../../app/model/messages.ts';
 import type { Source } from '../../app/model/source.ts';
+import { sourceId } from '../../app/model/source.ts';
+import type { StepName } from '../../app/model/steps.ts';
 import type { Document, Tab } from '../../app/model/workspace.ts';
-import { edit, useDocument, withoutUndo } from '../state/document.ts';
+import { applyPreset } from '../state/arrangements.ts';
+import { edit, everyPaneOf, useDocument, withoutUndo } from '../state/document.ts';
 import { addFiles } from '../state/files.ts';
-import { applyPreset } from '../state/panes.ts';
 import { useSession } from '../state/session.ts';
-import { changeStep } from '../state/steps.ts';
+import type { Settings } from '../state/steps.ts';
 import { fitAll } from '../state/viewing.ts';
 
 export interface Lesson {
@@ -18,12 +20,9 @@ export interface Lesson {
   text: string;
   tab: Tab;
   preset?: string;
-  prepare?(): void;
-  /** Takes back what `prepare` set, which would spoil any other file. */
-  tidy?(draft: Document): void;
+  /** The mistaken setting. It goes with the sample, as it would spoil any other file. */
+  trap?: { op: StepName; setting: string; value: number };
 }
-
-const TRAP_THRESHOLD = 1;
 
 export const LESSONS: Lesson[] = [
   {
@@ -47,37 +46,41 @@ export const LESSONS: Lesson[] = [
     teaser: 'Nothing is inside',
     text: 'This mask holds 0 and 0.9, so a threshold of 1 leaves nothing inside, and NPP would give a negative field with no error. Reset Threshold to get the middle of the range.',
     tab: 'distance',
-    prepare: () => changeStep('field', 0, { threshold: TRAP_THRESHOLD }),
-    tidy({ arrangements }) {
-      for (const { step } of arrangements.distance.panes.flatMap(({ steps }) => steps)) {
-        if ('threshold' in step && step.threshold === TRAP_THRESHOLD) step.threshold = undefined;
-      }
-    },
+    trap: { op: 'distance', setting: 'threshold', value: 1 },
   },
 ];
 
-export const isSample = ({ path }: Source): boolean =>
-  Object.values(useSession.getState().samples).some((sample) => sample.path === path);
+export const showsSample = (source: Source | undefined, name: SampleName): boolean => {
+  const sample = useSession.getState().samples[name];
+  return Boolean(source && sample && sourceId(source) === sourceId(sample));
+};
+
+export const isSample = (source: Source): boolean =>
+  (Object.keys(useSession.getState().samples) as SampleName[]).some((name) => showsSample(source, name));
 
 export function showSamples(...names: SampleName[]): void {
-  addFiles(names.flatMap((name) => structuredClone(useSession.getState().samples[name]) ?? []));
+  addFiles(names.flatMap((name) => useSession.getState().samples[name] ?? []));
   fitAll();
 }
 
-export function startLesson({ sample, tab, preset, prepare }: Lesson): void {
+export function startLesson({ sample, tab, preset, trap }: Lesson): void {
   showSamples(sample);
-  applyPreset(tab, preset);
-  prepare?.();
+  applyPreset(tab, preset, trap && { op: trap.op, [trap.setting]: trap.value });
+}
+
+function removeTrap(draft: Document, { setting, value }: NonNullable<Lesson['trap']>): void {
+  for (const { step, link } of everyPaneOf(draft).flatMap(({ steps }) => steps)) {
+    if (link && (step as Settings)[setting] === value) Object.assign(step, { [setting]: undefined });
+  }
 }
 
 export function endLessonsWithTheirSamples(): void {
   useDocument.subscribe((now, before) => {
     // A workspace that is loaded brings its own settings.
     if (now.files === before.files || now.arrangements !== before.arrangements) return;
-    for (const { sample, tidy } of LESSONS) {
-      const lists = ({ files }: Document): boolean =>
-        files.some(({ source }) => source.path === useSession.getState().samples[sample]?.path);
-      if (tidy && lists(before) && !lists(now)) withoutUndo(() => edit(tidy));
+    for (const { sample, trap } of LESSONS) {
+      const lists = ({ files }: Document): boolean => files.some(({ source }) => showsSample(source, sample));
+      if (trap && lists(before) && !lists(now)) withoutUndo(() => edit((document) => removeTrap(document, trap)));
     }
   });
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { nominalRangeOf } from '../../app/model/image.ts';
 import type { Pane } from '../../app/model/workspace.ts';
-import { useStage } from '../parts/tasks.ts';
+import { useStage } from '../parts/stages.ts';
 import { differencePaneOf, setOverlayAmount, setSigned } from '../state/comparing.ts';
 import { useDocument } from '../state/document.ts';
 import { editPane, setDisplay } from '../state/panes.ts';

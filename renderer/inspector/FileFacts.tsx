@@ -1,16 +1,15 @@
 import type { ReactNode } from 'react';
 import { channelLabel } from '../../app/model/image.ts';
-import { isGuessed } from '../../app/model/meaning.ts';
+import { CODING_FACTS, isGuessed } from '../../app/model/meaning.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
-import { useStage } from '../parts/tasks.ts';
-import { fileName } from '../state/files.ts';
+import { shortName, sourceName } from '../../app/model/source.ts';
+import { useStage } from '../parts/stages.ts';
 import { imageLabel } from '../state/labels.ts';
+import { asStored } from '../state/recipes.ts';
 import { toggle, useViewing } from '../state/viewing.ts';
 import { label } from '../ui/names.ts';
 import { Section } from '../ui/Section.tsx';
 import { Switch } from '../ui/Switch.tsx';
-
-const CODING = ['matrix', 'range', 'siting'] as const;
 
 function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
@@ -23,7 +22,7 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactN
 
 /** The file that a recipe starts from, as it is stored. */
 export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode {
-  const image = useStage(recipe && { source: recipe.source, steps: [] })?.image;
+  const image = useStage(recipe && asStored(recipe))?.image;
   const orient = useViewing((viewing) => viewing.orient);
   if (!image?.file) return null;
   const { meaning, planes, file } = image;
@@ -31,7 +30,7 @@ export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode
     <Section title="File">
       <dl className="facts">
         <Fact name="Name">
-          <span title={file.path}>{fileName(file.path)}</span>
+          <span title={sourceName(file)}>{shortName(file)}</span>
         </Fact>
         <Fact name="Format">{file.raw ?? file.format.toUpperCase()}</Fact>
         <Fact name="Samples">{imageLabel(image)}</Fact>
@@ -41,7 +40,7 @@ export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode
           </Fact>
         ))}
         {meaning.model === 'ycbcr' &&
-          CODING.map((key) => (
+          CODING_FACTS.map((key) => (
             <Fact key={key} name={label(key)}>
               {label(meaning[key])} {isGuessed(meaning, key) && <span className="badge">assumed</span>}
             </Fact>

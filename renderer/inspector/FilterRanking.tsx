@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { FILTERS } from '../../app/model/filters.ts';
 import { Answer } from '../parts/Answer.tsx';
 import { useQuery } from '../parts/tasks.ts';
-import { paneOf, useDocument } from '../state/document.ts';
+import { paneWithRole, useDocument } from '../state/document.ts';
 import { recipeBefore } from '../state/recipes.ts';
 import { changeStep } from '../state/steps.ts';
 import { formatFigure } from '../ui/format.ts';
@@ -12,7 +12,7 @@ import { Section } from '../ui/Section.tsx';
 /** For the arrangement that shifts there and back: what each filter would lose. */
 export function FilterRanking(): ReactNode {
   const document = useDocument();
-  const pane = paneOf(document, 'there');
+  const pane = paneWithRole(document, 'ranking');
   const index = pane?.steps.findIndex(({ step }) => step.op === 'resize') ?? -1;
   const step = pane?.steps[index]?.step;
   const resize = step?.op === 'resize' ? step : undefined;

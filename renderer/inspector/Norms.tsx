@@ -7,10 +7,11 @@ import { Answer } from '../parts/Answer.tsx';
 import { planeName } from '../parts/channels.ts';
 import { CommandIcon } from '../parts/commands/CommandButton.tsx';
 import { type FigureRow, FigureTable } from '../parts/FigureTable.tsx';
-import { useQuery, useStage } from '../parts/tasks.ts';
+import { useDescriptions, useStage } from '../parts/stages.ts';
+import { useQuery } from '../parts/tasks.ts';
 import { normsQueryOf, setScope } from '../state/comparing.ts';
 import { scopeOf, shownCheckOf, useDocument } from '../state/document.ts';
-import { fileName, fileOf } from '../state/files.ts';
+import { operandName } from '../state/labels.ts';
 import { comparisonOf } from '../state/recipes.ts';
 import type { Stage } from '../state/stages.ts';
 import { IconButton } from '../ui/Button.tsx';
@@ -85,7 +86,7 @@ function ScopeControls({ actual }: { actual: Stage | undefined }): ReactNode {
       <Select<string>
         label="Mask file"
         options={files.map(({ id }) => id)}
-        name={(id) => fileName(fileOf(document, id)?.source.path ?? id)}
+        name={(id) => operandName(document, { kind: 'file', id })}
         unset={shownCheckOf(document)?.check.mask ? "The check's own" : 'None'}
         {...bind('mask')}
       />
@@ -104,9 +105,10 @@ function ScopeControls({ actual }: { actual: Stage | undefined }): ReactNode {
 
 export function Norms(): ReactNode {
   const document = useDocument();
-  const params = normsQueryOf(document);
+  const compared = comparisonOf(document)?.actual;
+  const params = normsQueryOf(document, useDescriptions(compared));
   const task = useQuery('norms', params, { settled: true });
-  const actual = useStage(comparisonOf(document)?.actual);
+  const actual = useStage(compared);
   if (!params) return null;
   const { roi, channel, ignored, ignoreAlpha } = scopeOf(document);
   const narrowed = Boolean(roi || params.mask || channel || ignored.length || ignoreAlpha);

@@ -10,12 +10,7 @@ export function NppLine({ before, after }: { before: Stage; after: Stage }): Rea
   const step = after.recipe.steps.at(-1);
   if (!step || !hasNppCall(step) || step.op === 'texture') return null;
   const call = nppCall(step, before.image, after.image);
-  if ('missing' in call)
-    return (
-      <p className="hint npp">
-        {call.missing.includes('NPP') ? call.missing : `No NPP call is needed. ${call.missing}`}
-      </p>
-    );
+  if ('missing' in call) return <p className="hint npp">{call.missing}</p>;
   return (
     <div className="npp">
       <code title={call.text}>{call.name}</code>

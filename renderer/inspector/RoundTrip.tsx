@@ -4,7 +4,8 @@ import { type Recipe, withSteps } from '../../app/model/recipe.ts';
 import { step as makeStep, type StepOf } from '../../app/model/steps.ts';
 import { Answer } from '../parts/Answer.tsx';
 import { FigureTable } from '../parts/FigureTable.tsx';
-import { useQuery, useStage } from '../parts/tasks.ts';
+import { useStage } from '../parts/stages.ts';
+import { useQuery } from '../parts/tasks.ts';
 import { formatFigure, formatShare } from '../ui/format.ts';
 
 /** The RGB picture after a step to Y'CbCr and back, against the picture before. */

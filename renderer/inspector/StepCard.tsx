@@ -1,15 +1,16 @@
 import { ArrowUp, Eye, EyeOff, Link2, X } from 'lucide-react';
-import type { ComponentType, ReactNode, Ref } from 'react';
+import type { ReactNode, Ref } from 'react';
+import { definitionOf } from '../../app/model/recipe.ts';
 import type { Pane, PaneStep } from '../../app/model/workspace.ts';
-import { useStage } from '../parts/tasks.ts';
+import { useStage } from '../parts/stages.ts';
 import { arrangementOf, useDocument } from '../state/document.ts';
-import { stepLabel, titleOf } from '../state/labels.ts';
+import { titleOf } from '../state/labels.ts';
 import { recipeBefore } from '../state/recipes.ts';
-import { changeStep, type EditableStep, linkedWith, markStep, moveStep, removeStep } from '../state/steps.ts';
+import { changeStep, linkedWith, markStep, moveStep, removeStep } from '../state/steps.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { NppLine } from './NppLine.tsx';
-import type { EditorProps } from './steps/editor.ts';
-import { STEP_KINDS } from './steps/editors.ts';
+import { kindOf } from './steps/editors.ts';
+import { GeneratedEditor } from './steps/GeneratedEditor.tsx';
 
 interface Props {
   pane: Pane;
@@ -25,8 +26,8 @@ export function StepCard({ pane, entry, index, ref }: Props): ReactNode {
   const before = useStage(input);
   const after = useStage(bypassed ? undefined : recipeBefore(document, pane, index + 1));
   const sharers = linkedWith(arrangementOf(document), entry).map((other) => titleOf(other.pane));
-  const Editor = STEP_KINDS[step.op].Editor as ComponentType<EditorProps<EditableStep['op']>> | undefined;
-  const name = stepLabel(step.op);
+  const { Editor = GeneratedEditor, names } = kindOf(step.op);
+  const name = definitionOf(step).label;
   return (
     <fieldset ref={ref} className="step" aria-label={name} data-bypassed={bypassed}>
       <header>
@@ -37,7 +38,7 @@ export function StepCard({ pane, entry, index, ref }: Props): ReactNode {
             icon={Link2}
             label={`Shared with ${sharers.join(', ')}. Click to set it apart`}
             data-stay
-            onClick={() => markStep(pane.id, index, { link: undefined })}
+            onClick={() => markStep(pane.id, index, { link: undefined, own: undefined, reversed: undefined })}
           />
         )}
         {index > 0 && <IconButton icon={ArrowUp} label="Move step up" onClick={() => moveStep(pane.id, index, -1)} />}
@@ -48,10 +49,10 @@ export function StepCard({ pane, entry, index, ref }: Props): ReactNode {
         />
         <IconButton icon={X} label="Remove step" onClick={() => removeStep(pane.id, index)} />
       </header>
-      {Editor && !bypassed && (
+      {!bypassed && (
         <div className="section-body">
           <Editor
-            {...{ pane, step, input, before, after }}
+            {...{ pane, step, input, before, after, names }}
             change={(settings) => changeStep(pane.id, index, settings)}
           />
           {before && after && <NppLine before={before} after={after} />}

@@ -5,7 +5,7 @@ import type { Point, Rect } from '../../app/model/geometry.ts';
 import type { Probe } from '../../app/model/queries.ts';
 import { withoutLastStep } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
-import { useStage } from '../parts/tasks.ts';
+import { useStage } from '../parts/stages.ts';
 import { scopeOf, useDocument } from '../state/document.ts';
 import { comparisonOf } from '../state/recipes.ts';
 import { useSession } from '../state/session.ts';

@@ -1,13 +1,13 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { freePixels } from '../../app/model/queries.ts';
-import type { Pane } from '../../app/model/workspace.ts';
-import { fetchLayers } from '../parts/picture/layers.ts';
+import type { Document, Pane } from '../../app/model/workspace.ts';
+import { fetchLayers, type LayersRequest } from '../parts/picture/layers.ts';
 import { Painter } from '../parts/picture/paint.ts';
 import { StaleFiles } from '../parts/StaleFiles.tsx';
 import { useTask } from '../parts/tasks.ts';
-import { paneOf, useDocumentAtOnce } from '../state/document.ts';
+import { useDocument } from '../state/document.ts';
 import { imageLabel, titleOf } from '../state/labels.ts';
-import { flippedRecipe, operandRecipe, recipeOf } from '../state/recipes.ts';
+import { pictureOf } from '../state/recipes.ts';
 import { useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import { Projection } from '../state/view/projection.ts';
@@ -21,12 +21,11 @@ import { leave, pointerHandlers } from './pointer.ts';
 import { TapsCard } from './TapsCard.tsx';
 import { WipeHandle } from './WipeHandle.tsx';
 
-export function PaneCanvas({ pane: given }: { pane: Pane }): ReactNode {
+export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
   const element = useRef<HTMLCanvasElement>(null);
   const [painter] = useState(() => new Painter());
   const canvas = useDeviceSize(element);
-  const document = useDocumentAtOnce();
-  const pane = paneOf(document, given.id) ?? given;
+  const document = useDocument();
   const viewing = useViewing();
   const flipped = useSession((session) => session.flipped);
   const tool = useSession((session) => session.tool);
@@ -34,10 +33,12 @@ export function PaneCanvas({ pane: given }: { pane: Pane }): ReactNode {
   const { orient, numbers, grid, hex } = viewing;
   const view = viewOf(viewing, pane);
   const framing = useMemo(() => canvas && { canvas, view, orient }, [canvas, view, orient]);
-  const other = flipped ? flippedRecipe(document, pane) : undefined;
-  const recipe = other ?? recipeOf(document, pane);
-  const overlay = other ? undefined : pane.overlay && operandRecipe(document, pane.overlay.against);
-  const task = useTask(recipe && framing && { recipe, overlay, display: pane.display, framing, numbers }, fetchLayers);
+  function requestFor(of: Document): LayersRequest | undefined {
+    const picture = pictureOf(of, pane.id, flipped);
+    return picture && framing && { ...picture, framing, numbers };
+  }
+  const picture = pictureOf(document, pane.id, flipped);
+  const task = useTask(requestFor(document), fetchLayers, { inputFor: requestFor });
   const layers = task.value;
   const own = layers?.[0];
 
@@ -73,10 +74,10 @@ export function PaneCanvas({ pane: given }: { pane: Pane }): ReactNode {
         />
         {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
         <StaleFiles files={layers?.flatMap((layer) => layer?.stage.image.stale ?? []) ?? []} />
-        {other && <span className="chip flipped">Flipped</span>}
+        {picture?.flipped && <span className="chip flipped">Flipped</span>}
         {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} {...pane.overlay} />}
         {projection && <TapsCard paneId={pane.id} projection={projection} />}
-        <PaneState pane={pane} recipe={recipe} task={task} notes={own?.stage.image.notes ?? []} />
+        <PaneState pane={pane} recipe={picture?.recipe} task={task} notes={own?.stage.image.notes ?? []} />
       </div>
       {projection && <span className="zoom">{formatZoom(projection.scale)}</span>}
     </>

@@ -1,15 +1,24 @@
 import { CircleAlert, ImageOff, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { Problem } from '../../app/model/errors.ts';
 import { type Note, textsOf } from '../../app/model/notes.ts';
 import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
+import { sourceId } from '../../app/model/source.ts';
 import type { Pane } from '../../app/model/workspace.ts';
-import { CANCELLED, type Task, useStage } from '../parts/tasks.ts';
+import { CommandButton } from '../parts/commands/CommandButton.tsx';
+import { offersFor } from '../parts/notices.ts';
+import { Offers, Remedies } from '../parts/Remedies.tsx';
+import { type Task, useQuery } from '../parts/tasks.ts';
 import { shownCheckOf, useDocument } from '../state/document.ts';
-import { fileName, fileOf } from '../state/files.ts';
+import { filesAt } from '../state/files.ts';
+import { withShortNames } from '../state/labels.ts';
+import { CURRENT } from '../state/presets.ts';
+import { asStored, operandFile } from '../state/recipes.ts';
 import { useViewing } from '../state/viewing.ts';
 import { Button } from '../ui/Button.tsx';
 import { Progress } from '../ui/Progress.tsx';
-import { PaneRemedies } from './PaneRemedies.tsx';
+import { meansOf } from './means.ts';
 
 interface Props {
   pane: Pane;
@@ -18,7 +27,7 @@ interface Props {
   notes: readonly Note[];
 }
 
-function Missing({ pane }: { pane: Pane }): ReactNode {
+function Missing(): ReactNode {
   const hasFile = useDocument((document) => document.current !== undefined);
   const check = useDocument((document) => shownCheckOf(document)?.check);
   if (check) {
@@ -33,48 +42,66 @@ function Missing({ pane }: { pane: Pane }): ReactNode {
     <div className="pane-message">
       <ImageOff />
       <p>{hasFile ? 'No reference yet. Right-click a file in the list to make it one.' : 'Open or drop an image.'}</p>
-      <PaneRemedies pane={pane} />
+      <CommandButton id="open">Open…</CommandButton>
     </div>
   );
 }
 
-const withFileNames = (text: string, recipe: Recipe): string =>
-  sourcesOf(recipe).reduce((shorter, { path }) => shorter.replaceAll(path, () => fileName(path)), text);
+function LayoutHint({ path }: { path: string }): ReactNode {
+  const files = useDocument(useShallow((document) => filesAt(document, path).map(({ id }) => id === document.current)));
+  if (files.length === 0) return null;
+  const action = files.includes(true) ? 'Choose one' : 'Select the file in the list, then choose one';
+  return <p>{action} under Layout, in the inspector.</p>;
+}
+
+function Failure({
+  pane,
+  recipe,
+  error,
+  retry,
+}: {
+  pane: Pane;
+  recipe: Recipe;
+  error: Problem;
+  retry(): void;
+}): ReactNode {
+  return (
+    <div className="pane-message" role="alert">
+      <CircleAlert className="warning" />
+      <p title={error.text}>{withShortNames(error.text, sourcesOf(recipe))}</p>
+      {error.code === 'unknown-layout' && <LayoutHint path={error.facts.path} />}
+      {error.code === 'cancelled' && <Button onClick={retry}>Try again</Button>}
+      <Remedies of={error} can={meansOf(pane)} />
+    </div>
+  );
+}
 
 /** The inspector gives the current file's own notes, so that not every pane need repeat them. */
-function Notes({ recipe, notes }: { recipe: Recipe; notes: readonly Note[] }): ReactNode {
-  const current = useDocument(
-    (document) => document.tab !== 'review' && fileOf(document, document.current)?.source.path,
-  );
-  const inspected = useViewing((viewing) => viewing.showInspector) && current === recipe.source.path;
-  const file = useStage({ source: recipe.source, steps: [] })?.image;
-  const own = file ? textsOf(notes).filter((text) => !(inspected && textsOf(file.notes).includes(text))) : [];
-  if (own.length === 0) return null;
+function Notes({ pane, recipe, notes }: { pane: Pane; recipe: Recipe; notes: readonly Note[] }): ReactNode {
+  const current = useDocument((document) => operandFile(document, CURRENT)?.source);
+  const inspected =
+    useViewing(({ showInspector }) => showInspector) && current && sourceId(current) === sourceId(recipe.source);
+  const { value, busy } = useQuery('describe', inspected ? { recipe: asStored(recipe), measured: true } : undefined);
+  const own = notes.filter(({ text }) => !textsOf(value?.notes ?? []).includes(text));
+  if (own.length === 0 || (busy && !value)) return null;
   return (
     <div className="pane-notes" role="note">
       <Info />
-      <p>{withFileNames(own.join(' '), recipe)}</p>
+      <div>
+        <p>{withShortNames(textsOf(own).join(' '), sourcesOf(recipe))}</p>
+        <Offers offers={own.flatMap((note) => offersFor(note, meansOf(pane)))} />
+      </div>
     </div>
   );
 }
 
 /** What a pane says when it has no picture, or has something to add to it. */
 export function PaneState({ pane, recipe, task, notes }: Props): ReactNode {
-  if (!recipe) return <Missing pane={pane} />;
+  if (!recipe) return <Missing />;
   return (
     <>
-      {task.error && (
-        <div className="pane-message" role="alert">
-          <CircleAlert className="warning" />
-          <p title={task.error}>{withFileNames(task.error, recipe)}</p>
-          {task.error === CANCELLED ? (
-            <Button onClick={task.retry}>Try again</Button>
-          ) : (
-            <PaneRemedies pane={pane} recipe={recipe} error={task.error} />
-          )}
-        </div>
-      )}
-      {notes.length > 0 && <Notes recipe={recipe} notes={notes} />}
+      {task.error && <Failure pane={pane} recipe={recipe} error={task.error} retry={task.retry} />}
+      {notes.length > 0 && <Notes pane={pane} recipe={recipe} notes={notes} />}
       <Progress task={task} />
     </>
   );

@@ -1,10 +1,10 @@
 import { Link2, Link2Off, Maximize2, Minimize2, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { shortName, sourceName } from '../../app/model/source.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { CommandMenu } from '../parts/commands/CommandMenu.tsx';
 import { Values } from '../parts/Values.tsx';
 import { arrangementOf, useDocument } from '../state/document.ts';
-import { fileName } from '../state/files.ts';
 import { imageLabel, titleOf } from '../state/labels.ts';
 import { activate, closePane, toggleMaximised } from '../state/panes.ts';
 import { useSession } from '../state/session.ts';
@@ -17,13 +17,13 @@ import { PaneCanvas } from './PaneCanvas.tsx';
 function Summary({ paneId }: { paneId: string }): ReactNode {
   const summary = useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
   // Only of a pane that shows a file as it is.
-  const path = useShown(
-    ({ [paneId]: shown }) => shown?.recipe.steps.every(({ op }) => op === 'assume') && shown.recipe.source.path,
+  const source = useShown(
+    ({ [paneId]: shown }) => shown?.recipe.steps.every(({ op }) => op === 'assume') && shown.recipe.source,
   );
   return (
     <span className="about">
       <span className="summary">{summary}</span>
-      {path && <span title={path}>{fileName(path)}</span>}
+      {source && <span title={sourceName(source)}>{shortName(source)}</span>}
     </span>
   );
 }

@@ -5,6 +5,7 @@ import { useTask } from '../parts/tasks.ts';
 import { probePointOf, type Reading, useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import type { Stage } from '../state/stages.ts';
+import { questionKey } from '../state/versions.ts';
 import { pixelAt } from '../state/view/placement.ts';
 
 type Target = Stage & { id: string; at: Point };
@@ -12,8 +13,10 @@ type Target = Stage & { id: string; at: Point };
 async function read(targets: Target[], signal: AbortSignal): Promise<Record<string, Reading>> {
   const results = await Promise.allSettled(
     targets.map(async ({ id, ...target }) => {
-      const probe = await query('probe', { recipe: target.recipe, at: target.at }, { signal });
-      return [id, { ...target, ...probe }] as const;
+      const question = { recipe: target.recipe, at: target.at };
+      const [key, last] = [questionKey(question), useSession.getState().readings[id]];
+      const probe = last?.key === key ? last : await query('probe', question, { signal });
+      return [id, { ...probe, ...target, key }] as const;
     }),
   );
   // A pane that cannot be read shows its own error.

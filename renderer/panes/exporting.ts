@@ -1,12 +1,14 @@
 // Getting the active pane, or all of them, out of the window.
 
 import { commandFor, exactExtension } from '../../app/model/command-line.ts';
-import { UserError } from '../../app/model/errors.ts';
+import { problemOf, UserError } from '../../app/model/errors.ts';
 import { hasNppCall, nppCall } from '../../app/model/npp/call.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
+import { withSteps } from '../../app/model/recipe.ts';
+import { shortName } from '../../app/model/source.ts';
 import { copyPicture, request } from '../host/bridge.ts';
 import { copyText } from '../parts/clipboard.ts';
-import { notifySaved } from '../parts/notices.ts';
+import { notifyOf, notifySaved } from '../parts/notices.ts';
 import { stageOf } from '../parts/stages.ts';
 import { activePane, useDocument } from '../state/document.ts';
 import { fileName } from '../state/files.ts';
@@ -17,13 +19,14 @@ import { arrangementCanvas, canvasOf } from './canvases.ts';
 
 export const activeRecipe = (): Recipe | undefined => recipeOf(useDocument.getState(), activePane());
 
+const stemOf = (name: string): string => name.replace(/\.[^.]*$/, '');
 const firstSteps = (recipe: Recipe, count: number): Recipe => ({ ...recipe, steps: recipe.steps.slice(0, count) });
 const pngOf = (canvas: HTMLCanvasElement): Promise<Blob> =>
   new Promise((done) => canvas.toBlob((blob) => done(blob as Blob)));
 
 /** Such as `sunset-cb`: safe as a file name, and never the source's own. */
 function baseName(recipe: Recipe | undefined, title: string = titleOf(activePane())): string {
-  const stem = fileName(recipe?.source.path ?? 'planescope').replace(/\.[^.]*$/, '');
+  const stem = recipe ? stemOf(shortName(recipe.source)) : 'planescope';
   return `${stem}-${title.toLowerCase()}`.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '');
 }
 
@@ -41,8 +44,27 @@ export const exportPicture = (): Promise<void> => exportCanvas(activeCanvas(), b
 export const exportArrangement = (): Promise<void> =>
   exportCanvas(arrangementCanvas(), baseName(activeRecipe(), useDocument.getState().tab));
 
-export async function exportData(recipe: Recipe): Promise<void> {
-  notifySaved((await request('exportData', { recipe, name: await dataName(recipe) }))?.path ?? null);
+/** Where the format cannot hold the image, each remedy is another export. The pane stays as it is. */
+export async function exportData(recipe: Recipe, name?: string, to?: string): Promise<void> {
+  try {
+    const saved = await request('exportData', { recipe, name: name ?? (await dataName(recipe)), to });
+    notifySaved(saved?.path ?? null, saved?.notes);
+  } catch (error) {
+    const problem = problemOf(error);
+    const tried = problem.code === 'unfit-format' ? fileName(problem.facts.path) : name;
+    const renamed = (extension: string): string =>
+      `${stemOf(tried ?? baseName(recipe))}.${extension.replace(/^\./, '')}`;
+    notifyOf(problem, {
+      write:
+        ({ extension, to: format }) =>
+        () =>
+          exportData(recipe, extension ? renamed(extension) : tried, format),
+      'add-step':
+        ({ step }) =>
+        () =>
+          exportData(withSteps(recipe, step), tried, to),
+    });
+  }
 }
 
 export async function copyPanePicture(): Promise<void> {

@@ -1,10 +1,10 @@
-import { messageOf } from '../../app/model/errors.ts';
+import { type Problem, problemOf } from '../../app/model/errors.ts';
 
 export interface Outcome<Value> {
   /** Of the job that it came from. */
   key: string;
   value?: Value;
-  error?: string;
+  error?: Problem;
 }
 
 export interface Job<Value> {
@@ -17,7 +17,7 @@ const PATIENCE_MS = 300;
 
 /** Keeps one job in flight, and of those that arrive meanwhile only the newest. */
 export class Latest<Value> {
-  #running: { controller: AbortController; since: number } | undefined;
+  #running: { key: string; controller: AbortController; since: number } | undefined;
   #next: Job<Value> | undefined;
   readonly #report: (outcome: Outcome<Value>) => void;
 
@@ -26,6 +26,8 @@ export class Latest<Value> {
   }
 
   want(job: Job<Value>): void {
+    this.#next = undefined;
+    if (job.key === this.#running?.key) return;
     if (this.#running && performance.now() - this.#running.since > PATIENCE_MS) this.stop();
     if (this.#running) this.#next = job;
     else void this.#start(job);
@@ -38,10 +40,10 @@ export class Latest<Value> {
 
   async #start({ key, run }: Job<Value>): Promise<void> {
     const controller = new AbortController();
-    this.#running = { controller, since: performance.now() };
+    this.#running = { key, controller, since: performance.now() };
     const outcome = await run(controller.signal).then(
       (value) => ({ key, value }),
-      (error) => ({ key, error: messageOf(error) }),
+      (error) => ({ key, error: problemOf(error) }),
     );
     if (controller.signal.aborted) return;
     const next = this.#next;

@@ -1,41 +1,55 @@
-import { type ImageInfo, planesAreFullSize } from '../../app/model/image.ts';
-import { type Recipe, type Step, withoutLastStep } from '../../app/model/recipe.ts';
-import { planResize } from '../../app/model/resize-plan.ts';
+// The descriptions of sources, which are all that the page must ask for to know what a recipe gives.
+
+import { LRUCache } from 'lru-cache';
+import { useMemo } from 'react';
+import type { ImageInfo } from '../../app/model/image.ts';
+import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
+import { type Source, sourceKey } from '../../app/model/source.ts';
 import { query } from '../host/bridge.ts';
-import { useSession } from '../state/session.ts';
-import type { Stage } from '../state/stages.ts';
-import { type Placement, placementAfter, placementOf } from '../state/view/placement.ts';
+import { asStored } from '../state/recipes.ts';
+import { type Descriptions, type Stage, stageFrom, stageIfAny } from '../state/stages.ts';
+import { questionKey } from '../state/versions.ts';
+import { type Task, useTask } from './tasks.ts';
 
-const MAX_KEPT = 256;
-const described = new Map<string, ImageInfo>();
+const described = new LRUCache<string, ImageInfo, Source>({
+  max: 1024,
+  // Being pushed out while it is on its way must not fail those who wait for it.
+  ignoreFetchAbort: true,
+  fetchMethod: (_key, _stale, { context: source }) => query('describe', { recipe: asStored({ source }) }),
+});
 
-async function describe(recipe: Recipe, signal?: AbortSignal): Promise<ImageInfo> {
-  const key = JSON.stringify([recipe, useSession.getState().revision]);
-  const image = described.get(key) ?? (await query('describe', { recipe, measured: true }, { signal }));
-  described.delete(key);
-  described.set(key, image);
-  if (described.size > MAX_KEPT) described.delete(described.keys().next().value as string);
-  return image;
+export async function describeSources(recipe: Recipe): Promise<Descriptions> {
+  const entries = sourcesOf(recipe).map(async (source) => {
+    const image = await described.forceFetch(questionKey({ source }), { context: source });
+    return [sourceKey(source), image] as const;
+  });
+  return new Map(await Promise.all(entries));
 }
 
-export async function stageOf(recipe: Recipe, signal?: AbortSignal): Promise<Stage> {
-  const { source, steps } = recipe;
-  const images = await Promise.all(
-    Array.from({ length: steps.length + 1 }, (_, count) => describe({ source, steps: steps.slice(0, count) }, signal)),
-  );
-  return { recipe, image: images.at(-1) as ImageInfo, placement: placementOf(steps, images) };
+export const stageOf = async (recipe: Recipe): Promise<Stage> => stageFrom(recipe, await describeSources(recipe));
+
+/** Without waiting, where the recipe's sources have been described already. */
+export function knownStage(recipe: Recipe): Stage | undefined {
+  const entries = sourcesOf(recipe).flatMap((source) => {
+    const image = described.get(questionKey({ source }));
+    return image ? [[sourceKey(source), image] as const] : [];
+  });
+  return stageIfAny(recipe, new Map(entries));
 }
 
-/** Steps with sliders, whose result has the size of the plane that they take. */
-const KEEPING_SIZE: Step['op'][] = ['mask', 'distance', 'voronoi', 'texture'];
+/** A change of steps asks nothing. */
+function useDescribed(recipe: Recipe | undefined): Task<{ asked: Recipe; descriptions: Descriptions }> {
+  const sources = recipe && sourcesOf(recipe).map((source) => ({ source }));
+  const asked = recipe as Recipe;
+  return useTask(sources, async () => ({ asked, descriptions: await describeSources(asked) }));
+}
 
-/** Where the size after the last step is known here, a drag of its sliders is spared a round trip before each frame. */
-export async function placementFor(recipe: Recipe, signal: AbortSignal): Promise<Placement> {
-  const last = recipe.steps.at(-1);
-  if (last && (last.op === 'resize' || KEEPING_SIZE.includes(last.op))) {
-    const { image, placement } = await stageOf(withoutLastStep(recipe), signal);
-    if (last.op === 'resize') return placementAfter(placement, last, planResize(image, last));
-    if (planesAreFullSize(image)) return placement;
-  }
-  return (await stageOf(recipe, signal)).placement;
+export const useDescriptions = (recipe: Recipe | undefined): Descriptions =>
+  useDescribed(recipe).value?.descriptions ?? new Map();
+
+/** While other sources are being described, that of the earlier ones. */
+export function useStage(recipe: Recipe | undefined): Stage | undefined {
+  const { value, busy } = useDescribed(recipe);
+  const text = JSON.stringify(busy ? value?.asked : recipe);
+  return useMemo(() => value && stageIfAny(JSON.parse(text), value.descriptions), [text, value]);
 }

@@ -7,7 +7,7 @@ import { CommandButton } from '../parts/commands/CommandButton.tsx';
 import { runCommand } from '../parts/commands/command.ts';
 import { useQuery } from '../parts/tasks.ts';
 import { useDocument } from '../state/document.ts';
-import { atFrame } from '../state/recipes.ts';
+import { atFrame } from '../state/frames.ts';
 import { Button } from '../ui/Button.tsx';
 import { correctionOf } from './correction.ts';
 import { showCorrected, useFindings } from './findings.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Comparison } from '../../app/model/checks/tolerance.ts';
 import type { SequenceFigures, Verdict } from '../../app/model/checks/verdict.ts';
-import { useStage } from '../parts/tasks.ts';
+import { useStage } from '../parts/stages.ts';
 import { setScope } from '../state/comparing.ts';
 import { scopeOf, useDocument } from '../state/document.ts';
 import { Button } from '../ui/Button.tsx';

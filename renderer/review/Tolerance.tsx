@@ -9,7 +9,7 @@ import {
 } from '../../app/model/checks/tolerance.ts';
 import { counted } from '../../app/model/checks/verdict.ts';
 import { channelLabel, channelNames } from '../../app/model/image.ts';
-import { useStage } from '../parts/tasks.ts';
+import { useStage } from '../parts/stages.ts';
 import { setScope } from '../state/comparing.ts';
 import { scopeOf, useDocument } from '../state/document.ts';
 import { notify } from '../state/session.ts';

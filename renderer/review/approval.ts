@@ -4,7 +4,7 @@ import { CHANGED_SINCE_APPROVAL } from '../../app/model/checks/review.ts';
 import { sourcesOf } from '../../app/model/recipe.ts';
 import { request } from '../host/bridge.ts';
 import { history, useDocument } from '../state/document.ts';
-import { notify, refresh } from '../state/session.ts';
+import { notify } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import { type Approval, type Entry, entryNamed, useChecks } from './checks.ts';
 import { currentRunner } from './runner.ts';
@@ -43,7 +43,6 @@ async function changeBaseline(name: string, change: () => Promise<void>): Promis
   } finally {
     await currentRunner()?.poll();
     await currentRunner()?.runNow(name);
-    refresh();
     useChecks.setState({ writing: false });
   }
 }

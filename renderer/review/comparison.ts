@@ -1,12 +1,13 @@
 // Between the document and a comparison as the command line and suites have it.
+
 import { produce } from 'immer';
 import { type CompareOptions, type Comparison, comparisonSchema } from '../../app/model/checks/tolerance.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import type { Document, Scope, ShownCheck } from '../../app/model/workspace.ts';
-import { scopeOf, shownCheckOf } from '../state/document.ts';
-import { fileOf } from '../state/files.ts';
-import { atFrame, comparisonOf, maskRecipe } from '../state/recipes.ts';
-import { dropCorrection } from './correction.ts';
+import { dropCorrection } from '../state/comparing.ts';
+import { scopeOf } from '../state/document.ts';
+import { atFrame } from '../state/frames.ts';
+import { comparisonOf, maskRecipe } from '../state/recipes.ts';
 
 export function scopeFrom({ ignore = [], ignoreAlpha = false, channel, ...rest }: CompareOptions): Scope {
   return { ...rest, ignored: ignore, ignoreAlpha, channel: channel?.toString() };
@@ -20,9 +21,8 @@ export function optionsOf({ roi, ignored, channel, ignoreAlpha, tolerance, ssim 
 
 /** Which frame is showing is a matter of looking, and does not narrow the verdict. */
 function forgetFrames(document: Document): void {
-  const shown = shownCheckOf(document);
-  if (shown) shown.frame = undefined;
-  for (const id of [document.current, document.reference]) delete fileOf(document, id)?.source.frame;
+  document.checkFrame = undefined;
+  for (const id of [document.current, document.reference]) delete document.frames[id ?? ''];
 }
 
 /** What the verdict is about: the pair on screen, with all its frames and without any correction. */

@@ -1,7 +1,8 @@
 // Showing a pair with an explained mistake undone. Its steps are marked, so that they can be told apart and taken out.
+
 import type { Cause, Explanation } from '../../app/model/corrections.ts';
 import type { Document, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
-import { differencePaneOf } from '../state/comparing.ts';
+import { differencePaneOf, dropCorrection } from '../state/comparing.ts';
 import { arrangementOf, edit, paneOf, useDocument, withoutUndo } from '../state/document.ts';
 import { comparingPane, isDifference } from '../state/recipes.ts';
 
@@ -9,14 +10,6 @@ export const correctionOf = (document: Document): Cause | undefined =>
   arrangementOf(document)
     .panes.flatMap(({ steps }) => steps)
     .find(({ corrects }) => corrects)?.corrects;
-
-export function dropCorrection(draft: Document, { panes } = arrangementOf(draft)): void {
-  for (const pane of panes) {
-    if (pane.steps.some(({ corrects }) => corrects)) pane.steps = pane.steps.filter(({ corrects }) => !corrects);
-    if (pane.rangeHeld) Object.assign(pane.display, { black: undefined, white: undefined });
-    delete pane.rangeHeld;
-  }
-}
 
 /** Where one side of the comparison ends, and so where its further steps go. */
 interface End {

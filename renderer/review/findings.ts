@@ -1,14 +1,17 @@
 // What the verdict on screen has found, and moving about in it.
+
 import { create } from 'zustand';
 import type { Verdict } from '../../app/model/checks/verdict.ts';
 import type { Explanation } from '../../app/model/corrections.ts';
 import { showFrame as showFileFrame } from '../parts/frames.ts';
 import { stageOf } from '../parts/stages.ts';
-import { edit, shownCheckOf, useDocument, withoutUndo } from '../state/document.ts';
+import { dropCorrection } from '../state/comparing.ts';
+import { edit, shownCheckOf, useDocument } from '../state/document.ts';
+import { setCheckFrame } from '../state/frames.ts';
 import { comparisonOf } from '../state/recipes.ts';
 import { goToRect } from '../state/view/navigate.ts';
 import { judgedComparisonOf } from './comparison.ts';
-import { correctionOf, dropCorrection, toggleCorrection } from './correction.ts';
+import { correctionOf, toggleCorrection } from './correction.ts';
 
 interface Findings {
   /** Absent while it is being worked out. */
@@ -25,7 +28,7 @@ export const shownFrame = (document = useDocument.getState()): number =>
 
 export async function showFrame(frame: number): Promise<void> {
   if (!shownCheckOf(useDocument.getState())) return showFileFrame(frame);
-  withoutUndo(() => edit((document) => Object.assign(shownCheckOf(document) ?? {}, { frame })));
+  edit((document) => setCheckFrame(document, frame));
 }
 
 /** Regions and explanations are of a sequence's worst frame. */

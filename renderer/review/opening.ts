@@ -1,4 +1,5 @@
 // Starting, changing and leaving a review.
+
 import type { Target } from '../../app/model/checks/review.ts';
 import type { Opened } from '../../app/model/messages.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
@@ -6,6 +7,7 @@ import type { Document, PaneStep, ShownCheck } from '../../app/model/workspace.t
 import { request } from '../host/bridge.ts';
 import { edit, shownCheckOf, showTab, useDocument } from '../state/document.ts';
 import { listFile } from '../state/files.ts';
+import { checkFrameOf } from '../state/frames.ts';
 import { arrange } from '../state/presets.ts';
 import { notify } from '../state/session.ts';
 import { optionsOf, scopeFrom } from './comparison.ts';
@@ -73,9 +75,14 @@ export function resetToCheck(): void {
 
 /** Makes the check's files the current one and the reference, so that every workspace can look at them. */
 export function openInCompare(): void {
-  const { check, scope, frame } = shownCheckOf(useDocument.getState()) as ShownCheck;
-  const list = (document: Document, recipe: Recipe | undefined): string | undefined =>
-    recipe && listFile(document, { frame, ...recipe.source });
+  const { check, scope } = shownCheckOf(useDocument.getState()) as ShownCheck;
+  const frame = checkFrameOf(useDocument.getState());
+  function list(document: Document, recipe: Recipe | undefined, shownAt?: number): string | undefined {
+    const id = recipe && listFile(document, recipe.source);
+    if (id && shownAt !== undefined) document.frames[id] = shownAt;
+    else if (id) delete document.frames[id];
+    return id;
+  }
   const stepsOf = (recipe: Recipe | undefined): PaneStep[] =>
     (recipe?.steps ?? []).map((step) => ({
       step:
@@ -86,10 +93,10 @@ export function openInCompare(): void {
   edit((document) => {
     const compare = arrange('compare');
     for (const pane of compare.panes) {
-      if (pane.id === 'actual' || pane.id === 'reference') pane.steps = stepsOf(check[pane.id]);
+      if (pane.role === 'actual' || pane.role === 'reference') pane.steps = stepsOf(check[pane.role]);
     }
-    document.current = list(document, check.actual ?? check.reference);
-    document.reference = list(document, check.actual && check.reference);
+    document.current = list(document, check.actual ?? check.reference, frame);
+    document.reference = list(document, check.actual && check.reference, frame);
     const oneFrame = scope.oneFrame || check.actual?.source.frame !== undefined;
     document.scope = { ...scope, oneFrame, mask: scope.mask ?? list(document, check.mask) };
     Object.assign(document, { tab: 'compare', arrangements: { ...document.arrangements, compare } });

@@ -5,7 +5,6 @@ import { SEVERITY } from '../../app/model/checks/verdict.ts';
 import { messageOf } from '../../app/model/errors.ts';
 import { request } from '../host/bridge.ts';
 import { useDocument } from '../state/document.ts';
-import { refresh } from '../state/session.ts';
 import { type Entry, inReviewOrder, useChecks } from './checks.ts';
 import { followResults } from './selection.ts';
 
@@ -79,8 +78,6 @@ class Runner {
       if (changed.length === 0 && checks.length === known.size) return;
       const fresh = new Map(changed.map((check) => [check.name, outdated(known.get(check.name), check)]));
       this.#entries = new Map(checks.map(({ name }) => [name, fresh.get(name) ?? (known.get(name) as Entry)]));
-      const shown = useDocument.getState().review?.shown?.check.name;
-      if (shown !== undefined && fresh.has(shown)) refresh();
       useChecks.setState({ error: undefined });
     } catch (error) {
       if (signal.aborted || useChecks.getState().error === messageOf(error)) return;

@@ -1,11 +1,13 @@
 // Which check the Review workspace shows.
+
 import { type Document, type ReviewedCheck, reviewedCheckSchema } from '../../app/model/workspace.ts';
+import { dropCorrection } from '../state/comparing.ts';
 import { edit, useDocument, withoutUndo } from '../state/document.ts';
+import { setCheckFrame } from '../state/frames.ts';
 import { useSession } from '../state/session.ts';
 import { fitAll } from '../state/viewing.ts';
 import { countOf, type Entry, entryNamed, needsReview, useChecks } from './checks.ts';
 import { scopeFrom } from './comparison.ts';
-import { dropCorrection } from './correction.ts';
 
 export const shownNameOf = (document: Document): string | undefined => document.review?.shown?.check.name;
 export const shownEntry = (): Entry | undefined =>
@@ -23,7 +25,8 @@ function show(entry: Entry | undefined): void {
   const frame = entry?.result?.verdict?.sequence?.worst;
   withoutUndo(() =>
     edit((document) => {
-      Object.assign(document.review ?? {}, { shown: check && { check, scope: scopeFrom(check.options), frame } });
+      Object.assign(document.review ?? {}, { shown: check && { check, scope: scopeFrom(check.options) } });
+      setCheckFrame(document, frame);
       dropCorrection(document, document.arrangements.review);
     }),
   );

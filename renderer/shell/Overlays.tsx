@@ -1,5 +1,6 @@
 import { Toast } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { Offers } from '../parts/Remedies.tsx';
 import { SaveCheck } from '../review/index.ts';
 import { useSession } from '../state/session.ts';
 import { GoTo } from './GoTo.tsx';
@@ -7,11 +8,12 @@ import { Palette } from './Palette.tsx';
 import { Shortcuts } from './Shortcuts.tsx';
 
 const DIALOGS = { palette: Palette, shortcuts: Shortcuts, 'go-to': GoTo, 'save-check': SaveCheck };
-const READING_MS = { least: 2000, perCharacter: 60 };
+const READING_MS = { least: 2000, perCharacter: 60, perOffer: 5000 };
 
 export function Overlays(): ReactNode {
   const Dialog = useSession(({ dialog }) => dialog && DIALOGS[dialog]);
-  const message = useSession(({ notice }) => notice?.message);
+  const { message, offers = [] } = useSession(({ notice }) => notice) ?? {};
+  const dismiss = (): void => useSession.setState({ notice: undefined });
   return (
     <Toast.Provider>
       {Dialog && <Dialog onClose={() => useSession.setState({ dialog: undefined })} />}
@@ -19,10 +21,11 @@ export function Overlays(): ReactNode {
         <Toast.Root
           key={message}
           className="toast"
-          duration={READING_MS.least + READING_MS.perCharacter * message.length}
-          onOpenChange={() => useSession.setState({ notice: undefined })}
+          duration={READING_MS.least + READING_MS.perCharacter * message.length + READING_MS.perOffer * offers.length}
+          onOpenChange={dismiss}
         >
           <Toast.Description>{message}</Toast.Description>
+          <Offers offers={offers} onTaken={dismiss} />
         </Toast.Root>
       )}
       <Toast.Viewport className="toasts" />

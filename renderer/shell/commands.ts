@@ -1,10 +1,10 @@
 import { TABS } from '../../app/model/workspace.ts';
 import { type Command, section } from '../parts/commands/command.ts';
 import { canUndoApproval, isApprovalLatest, undoApproval } from '../review/index.ts';
+import { switchPreset } from '../state/arrangements.ts';
 import { history, showTab, useDocument } from '../state/document.ts';
 import { PRESETS } from '../state/presets.ts';
 import { useSession } from '../state/session.ts';
-import { switchPreset } from '../state/steps.ts';
 import { label } from '../ui/names.ts';
 
 const workspaces = TABS.map((tab, index) => ({

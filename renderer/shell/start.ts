@@ -7,11 +7,13 @@ import { on, request } from '../host/bridge.ts';
 import { INSPECTOR } from '../inspector/index.ts';
 import { PANES } from '../panes/index.ts';
 import { addFeature } from '../parts/commands/registry.ts';
+import { notifyOf } from '../parts/notices.ts';
 import { openForReview, REVIEW } from '../review/index.ts';
 import { beginDrag, endDrag, history, showTab, useDocument } from '../state/document.ts';
 import { currentWorkspace, loadWorkspace, onWorkspaceChange } from '../state/saved.ts';
-import { notify, refresh, useSession } from '../state/session.ts';
+import { notify, useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
+import { setVersion } from '../state/versions.ts';
 import { useViewing } from '../state/viewing.ts';
 import { GENERAL_COMMANDS } from './commands.ts';
 import { listenToKeys } from './keyboard.ts';
@@ -53,8 +55,8 @@ function rememberChanges(): void {
 export async function start(): Promise<void> {
   const general = { commands: GENERAL_COMMANDS, stores: [useDocument, history, useSession, useViewing, useShown] };
   for (const feature of [general, PANES, INSPECTOR, FILES, REVIEW]) addFeature(feature);
-  on('notice', ({ text }) => notify(text));
-  on('sourceChanged', refresh);
+  on('notice', (notice) => notifyOf(notice));
+  on('sourceChanged', setVersion);
   on('opened', open);
   on('workspaceOpened', ({ workspace }) => loadWorkspace(workspace));
   on('recent', ({ paths }) => useSession.setState({ recent: paths }));

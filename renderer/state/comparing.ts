@@ -1,16 +1,25 @@
 // How two images are set against each other, and which of their samples count.
+
+import { produce } from 'immer';
+import { formatSize } from '../../app/model/geometry.ts';
+import { channelNames } from '../../app/model/image.ts';
 import type { CallInput } from '../../app/model/messages.ts';
 import type { Document, Operand, Pane, Scope } from '../../app/model/workspace.ts';
-import { activePaneOf, arrangementOf, edit, paneOf, scopeOf } from './document.ts';
+import { activePaneOf, arrangementOf, edit, paneWithRole, scopeOf } from './document.ts';
 import { editPane } from './panes.ts';
 import { ofPane, REFERENCE } from './presets.ts';
 import { comparisonOf, maskRecipe } from './recipes.ts';
+import { type Descriptions, stageIfAny } from './stages.ts';
 
 export const COMPARE_MODES = ['side-by-side', 'wipe', 'blend', 'difference'] as const;
 export type CompareMode = (typeof COMPARE_MODES)[number];
 
-const subjectOf = (document: Document): Pane => paneOf(document, 'actual') ?? activePaneOf(document);
-const referenceIn = (document: Document): Operand => (paneOf(document, 'reference') ? ofPane('reference') : REFERENCE);
+const actualPaneOf = (document: Document): Pane => paneWithRole(document, 'actual') ?? activePaneOf(document);
+
+function referenceIn(document: Document): Operand {
+  const pane = paneWithRole(document, 'reference');
+  return pane ? ofPane(pane.id) : REFERENCE;
+}
 
 export const differencePaneOf = (document: Document): Pane | undefined =>
   arrangementOf(document).panes.find(({ steps }) => steps.some(({ step }) => step.op === 'difference'));
@@ -18,15 +27,15 @@ export const differencePaneOf = (document: Document): Pane | undefined =>
 export function compareModeOf(document: Document): CompareMode {
   const { maximised } = arrangementOf(document);
   if (maximised && maximised === differencePaneOf(document)?.id) return 'difference';
-  return subjectOf(document).overlay?.mode ?? 'side-by-side';
+  return actualPaneOf(document).overlay?.mode ?? 'side-by-side';
 }
 
 export function setCompareMode(mode: CompareMode): void {
   edit((document) => {
-    const [arrangement, subject] = [arrangementOf(document), subjectOf(document)];
+    const [arrangement, actual] = [arrangementOf(document), actualPaneOf(document)];
     const overlaid = mode === 'wipe' || mode === 'blend';
-    subject.overlay = overlaid ? { against: referenceIn(document), mode, amount: 0.5 } : undefined;
-    arrangement.maximised = overlaid ? subject.id : mode === 'difference' ? differencePaneOf(document)?.id : undefined;
+    actual.overlay = overlaid ? { against: referenceIn(document), mode, amount: 0.5 } : undefined;
+    arrangement.maximised = overlaid ? actual.id : mode === 'difference' ? differencePaneOf(document)?.id : undefined;
     arrangement.active = arrangement.maximised ?? arrangement.active;
   });
 }
@@ -36,14 +45,30 @@ export const setOverlayAmount = (paneId: string, amount: number): void =>
 
 export const setScope = (change: Partial<Scope>): void => edit((document) => Object.assign(scopeOf(document), change));
 
-export function normsQueryOf(document: Document): CallInput<'norms'> | undefined {
-  const comparison = comparisonOf(document);
-  const { roi, ignored, channel, ignoreAlpha } = scopeOf(document);
-  // Masks and rectangles are of the pair as it was, and no longer fit once a correction has cut it down.
-  const steps = arrangementOf(document).panes.flatMap((pane) => pane.steps);
-  if (steps.some(({ step, corrects }) => corrects && ['crop', 'plane', 'repitch'].includes(step.op))) {
-    return comparison && { ...comparison, options: {} };
+export function dropCorrection(draft: Document, { panes } = arrangementOf(draft)): void {
+  for (const pane of panes) {
+    if (pane.steps.some(({ corrects }) => corrects)) pane.steps = pane.steps.filter(({ corrects }) => !corrects);
+    if (pane.rangeHeld) Object.assign(pane.display, { black: undefined, white: undefined });
+    delete pane.rangeHeld;
   }
+}
+
+/** Masks and rectangles are of the pair as it was, and no longer fit once a correction has cut it down. */
+function scopeFits(document: Document, descriptions: Descriptions): boolean {
+  const plain = produce(document, (draft) => dropCorrection(draft));
+  if (plain === document) return true;
+  const [before, after] = [plain, document].map((each) => {
+    const image = stageIfAny(comparisonOf(each)?.actual, descriptions)?.image;
+    return String(image && [formatSize(image), channelNames(image).sort()]);
+  });
+  return before === after;
+}
+
+/** `descriptions` are those of the actual side's sources. */
+export function normsQueryOf(document: Document, descriptions: Descriptions): CallInput<'norms'> | undefined {
+  const comparison = comparisonOf(document);
+  if (!scopeFits(document, descriptions)) return comparison && { ...comparison, options: {} };
+  const { roi, ignored, channel, ignoreAlpha } = scopeOf(document);
   const options = { roi, channel, ignoreAlpha, ...(ignored.length > 0 && { ignore: ignored }) };
   return comparison && { ...comparison, mask: maskRecipe(document), options };
 }

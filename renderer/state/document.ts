@@ -1,10 +1,13 @@
 // The document and its undo history. The files beside this one hold the edits.
+
 import { type Draft, produce } from 'immer';
 import { temporal } from 'zundo';
-import { createStore, type StoreApi, useStore } from 'zustand';
+import { create } from 'zustand';
+import { shallow } from 'zustand/shallow';
 import {
   type Arrangement,
   type Document,
+  editsSchema,
   faultOfEdit,
   type Pane,
   type Scope,
@@ -18,39 +21,40 @@ import { notify, useSession } from './session.ts';
 export const emptyDocument = (): Document => ({
   tab: 'planes',
   files: [],
+  frames: {},
+  setAside: {},
   arrangements: Object.fromEntries(TABS.map((tab) => [tab, arrange(tab)])) as Document['arrangements'],
   scope: { ignored: [], ignoreAlpha: false },
 });
 
-const store = createStore<Document>()(temporal(emptyDocument, { limit: 500 }));
-export const history = store.temporal;
+/** Absent parts are named too, so that undo takes away what an edit added. */
+const editsOf = (document: Document): Partial<Document> =>
+  Object.fromEntries(Object.keys(editsSchema.shape).map((part) => [part, document[part as keyof Document]]));
 
-/** In a drag, the panes ask the engine first, and the rest of the page renders while the engine works. */
-const afterPanes: StoreApi<Document> = {
-  ...store,
-  subscribe: (listener) =>
-    store.subscribe((now, before) => {
-      if (useSession.getState().dragging) setTimeout(listener, 0, now, before);
-      else listener(now, before);
-    }),
-};
-
-function useSlice<Slice = Document>(select?: (document: Document) => Slice): Slice {
-  return useStore(afterPanes, select as (document: Document) => Slice);
-}
-
-export const useDocument = Object.assign(useSlice, store);
-export const useDocumentAtOnce = (): Document => useStore(store);
+export const useDocument = create<Document>()(
+  temporal(emptyDocument, { limit: 500, partialize: editsOf, equality: shallow }),
+);
+export const history = useDocument.temporal;
 
 export const arrangementOf = (document: Document): Arrangement => document.arrangements[document.tab];
 export const paneOf = (document: Document, id: string): Pane | undefined =>
   arrangementOf(document).panes.find((pane) => pane.id === id);
+export const paneWithRole = (document: Document, role: NonNullable<Pane['role']>): Pane | undefined =>
+  arrangementOf(document).panes.find((pane) => pane.role === role);
+export const everyPaneOf = ({ arrangements, setAside }: Document): Pane[] =>
+  [...Object.values(arrangements), ...Object.values(setAside)].flatMap(({ panes }) => panes);
 export const activePaneOf = (document: Document): Pane =>
   paneOf(document, arrangementOf(document).active) ?? (arrangementOf(document).panes[0] as Pane);
 export const activePane = (): Pane => activePaneOf(useDocument.getState());
 export const shownCheckOf = (document: Document): ShownCheck | undefined =>
   document.tab === 'review' ? document.review?.shown : undefined;
 export const scopeOf = (document: Document): Scope => (shownCheckOf(document) ?? document).scope;
+
+/** The other side of the pair that a pane is one side of. */
+export function otherSideOf(document: Document, { role }: Pane): Pane | undefined {
+  if (role !== 'actual' && role !== 'reference') return undefined;
+  return paneWithRole(document, role === 'actual' ? 'reference' : 'actual');
+}
 
 type Change = (document: Draft<Document>) => void;
 
@@ -65,10 +69,10 @@ export function edit(change: Change): void {
     return;
   }
   useDocument.setState(after, true);
-  if (useSession.getState().dragging) history.getState().pause();
+  if (useSession.getState().dragging && !shallow(editsOf(before), editsOf(after))) history.getState().pause();
 }
 
-/** Runs edits that are only a matter of where the user looks, and so add no step of undo. */
+/** Runs edits that only follow from something else, such as a click on a pane, and so add no step of undo. */
 export function withoutUndo(edits: () => void): void {
   const { isTracking, pause, resume } = history.getState();
   pause();
@@ -84,4 +88,4 @@ export function endDrag(): void {
   useSession.setState({ dragging: false });
 }
 
-export const showTab = (tab: Tab): void => withoutUndo(() => edit((document) => (document.tab = tab)));
+export const showTab = (tab: Tab): void => edit((document) => (document.tab = tab));

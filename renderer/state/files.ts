@@ -1,6 +1,8 @@
 // The list of open files, and which of them are the current one and the reference.
 
 import type { Source } from '../../app/model/source.ts';
+import { filesOfSource, sourceId, sourceKey } from '../../app/model/source.ts';
+import type { OptionsOf } from '../../app/model/steps.ts';
 import type { Document, OpenFile } from '../../app/model/workspace.ts';
 import { edit, useDocument } from './document.ts';
 
@@ -12,19 +14,33 @@ export const fileOf = (document: Document, id: string | undefined): OpenFile | u
 export const currentFileOf = (document: Document): OpenFile | undefined => fileOf(document, document.current);
 export const currentFile = (): OpenFile | undefined => currentFileOf(useDocument.getState());
 
-/** Lists a source in a draft, unless its path is there already, and gives its id. */
-export function listFile(document: Document, source: Source): string {
-  const listed = document.files.find((file) => file.source.path === source.path);
-  const file = listed ?? { id: newId(), source };
-  if (listed) Object.assign(listed.source, source);
-  else document.files.push(file);
-  return file.id;
+/** The listed files that read this file on disk. */
+export const filesAt = ({ files }: Document, path: string): OpenFile[] =>
+  files.filter(({ source }) => filesOfSource(source).includes(path));
+
+function newFile(document: Document, source: Source): OpenFile {
+  document.files.push({ id: newId(), source: { ...source } });
+  return document.files.at(-1) as OpenFile;
 }
 
-/** Shows the first. Of exactly two, the second becomes the reference. */
+/** Lists a source in a draft, unless it is there already and read in the same way. One that names a frame stays at it. */
+export function listFile(document: Document, source: Source): string {
+  const isSame = (other: Source): boolean => sourceKey(other) === sourceKey(source) && other.frame === source.frame;
+  return (document.files.find((file) => isSame(file.source)) ?? newFile(document, source)).id;
+}
+
+/** Shows the first. Of exactly two, the second becomes the reference. Each starts at its frame, and can leave it. */
 export function addFiles(sources: Source[]): void {
   edit((document) => {
-    const [first, second] = sources.map((source) => listFile(document, source));
+    const movable = document.files.filter(({ source }) => source.frame === undefined);
+    const unclaimed = new Map(movable.map((file) => [sourceId(file.source), file]));
+    const [first, second] = sources.map(({ frame, ...source }) => {
+      const file = unclaimed.get(sourceId(source)) ?? newFile(document, source);
+      unclaimed.delete(sourceId(source));
+      Object.assign(file.source, source);
+      if (frame !== undefined) document.frames[file.id] = frame;
+      return file.id;
+    });
     document.current = first ?? document.current;
     if (sources.length === 2) document.reference = second;
   });
@@ -33,8 +49,20 @@ export function addFiles(sources: Source[]): void {
 export const setCurrent = (id: string): void => edit((document) => (document.current = id));
 export const setReference = (id: string | undefined): void => edit((document) => (document.reference = id));
 
-export function changeSource(id: string, change: Partial<Source>): void {
-  edit((document) => Object.assign(fileOf(document, id)?.source ?? {}, change));
+/** Read in another way, a file has other frames, so it starts at the first unless one is named. */
+export function changeReading(id: string, { frame, ...settings }: Omit<Source, 'path'>): void {
+  edit((document) => {
+    Object.assign(fileOf(document, id)?.source ?? {}, settings, { frame: undefined });
+    if (frame === undefined) delete document.frames[id];
+    else document.frames[id] = frame;
+  });
+}
+
+export function assumeOfFile(id: string, settings: OptionsOf<'assume'>): void {
+  edit((document) => {
+    const file = fileOf(document, id);
+    if (file) file.assume = { op: 'assume', ...file.assume, ...settings };
+  });
 }
 
 export function removeFile(id: string): void {

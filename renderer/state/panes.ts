@@ -1,10 +1,11 @@
 // Edits to the panes of the arrangement that is showing.
+
 import type { Draft } from 'immer';
 import type { Display } from '../../app/model/display.ts';
-import { type Arrangement, MAX_PANES, type Operand, type Pane, type Tab } from '../../app/model/workspace.ts';
-import { activePaneOf, arrangementOf, edit, paneOf, useDocument, withoutUndo } from './document.ts';
+import { MAX_PANES, type Operand, type Pane } from '../../app/model/workspace.ts';
+import { activePaneOf, arrangementOf, edit, otherSideOf, paneOf, useDocument, withoutUndo } from './document.ts';
 import { newId } from './files.ts';
-import { arrange, makePane, twinOf } from './presets.ts';
+import { makePane } from './presets.ts';
 import { recipeOf } from './recipes.ts';
 
 export function editPane(id: string, change: (pane: Draft<Pane>) => void): void {
@@ -17,9 +18,8 @@ export function editPane(id: string, change: (pane: Draft<Pane>) => void): void 
 /** The two sides of a comparison are shown alike, or the eye would compare their settings. */
 export function setDisplay(id: string, change: Partial<Display>): void {
   edit((document) => {
-    for (const pane of arrangementOf(document).panes) {
-      if (pane.id === id || pane.id === twinOf(id)) Object.assign(pane.display, change);
-    }
+    const pane = paneOf(document, id);
+    for (const each of [pane, pane && otherSideOf(document, pane)]) Object.assign(each?.display ?? {}, change);
   });
 }
 
@@ -47,8 +47,8 @@ export function addPane(pane: Pane = makePane(newId(), [])): void {
 
 /** The copy's steps are its own, so that it can be set differently. */
 export function duplicatePane(pane: Pane): void {
-  const steps = pane.steps.map(({ link: _, ...own }) => own);
-  addPane({ ...pane, id: newId(), title: undefined, steps });
+  const steps = pane.steps.map(({ step, bypassed, corrects }) => ({ step, bypassed, corrects }));
+  addPane({ ...pane, id: newId(), title: undefined, role: undefined, steps });
 }
 
 /** Panes that were built on it keep its recipe as it now is. */
@@ -79,10 +79,3 @@ export function toggleMaximised(id: string): void {
     Object.assign(arrangement, { active: id, maximised: arrangement.maximised === id ? undefined : id });
   });
 }
-
-export function showArrangement(tab: Tab, arrangement: Arrangement): void {
-  edit((document) => Object.assign(document, { tab, arrangements: { ...document.arrangements, [tab]: arrangement } }));
-}
-
-/** Starts clean. */
-export const applyPreset = (tab: Tab, preset?: string): void => showArrangement(tab, arrange(tab, preset));

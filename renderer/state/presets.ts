@@ -8,19 +8,26 @@ export interface Preset {
   label: string;
   panes: Pane[];
   active: string;
+  /** Where any other setting would spoil its point: the only ones that it takes from other arrangements. */
+  takes?: string[];
 }
 
 export const CURRENT: Operand = { kind: 'current' };
 export const REFERENCE: Operand = { kind: 'reference' };
 export const ofPane = (id: string): Operand => ({ kind: 'pane', id });
 
-type PaneOptions = Partial<Pick<Pane, 'title' | 'input'>> & { display?: Partial<Display> };
+type PaneOptions = Partial<Pick<Pane, 'title' | 'role' | 'input'>> & { display?: Partial<Display> };
 
 export function makePane(id: string, steps: PaneStep[], { display = {}, ...options }: PaneOptions = {}): Pane {
   return { id, input: CURRENT, steps, display: displaySchema.parse(display), linked: true, ...options };
 }
 
-const linked = (shared: PaneStep['step']): PaneStep => ({ step: shared, link: 'preset' });
+type Sharing = Pick<PaneStep, 'own' | 'reversed'>;
+const linked = (shared: PaneStep['step'], sharing: Sharing = {}): PaneStep => ({
+  step: shared,
+  link: 'preset',
+  ...sharing,
+});
 const planePane = (name: string, ...before: PaneStep[]): Pane =>
   makePane(name, [...before, { step: step('plane', { name }) }]);
 
@@ -32,6 +39,12 @@ function differencePane(input: string, against: string, title?: string): Pane {
 const source = makePane('source', []);
 const ycbcr = linked(step('ycbcr', {}));
 const halved = step('resize', { factor: [0.5, 0.5] });
+const ownFilter = { own: ['filter', 'lobes', 'antialias', 'match'] };
+const ownCentre = { own: ['centre'] };
+const ownGeometry = { own: ['factor', 'size', 'srcRoi', 'dstRoi'] };
+/** A texture fetch moves the picture against its offset. */
+const fetching = (centre: boolean): PaneStep => linked(step('texture', { centre }), { ...ownCentre, reversed: true });
+const shifted = (by: number): PaneStep['step'] => step('resize', { shift: [by, by], extend: true });
 const field = makePane('field', [linked(step('distance', {}))]);
 const mask = makePane('mask', [linked(step('mask', {}))]);
 
@@ -40,8 +53,8 @@ const pair: Preset = {
   label: 'Pair',
   active: 'difference',
   panes: [
-    makePane('actual', [], { title: 'Actual' }),
-    makePane('reference', [], { title: 'Reference', input: REFERENCE }),
+    makePane('actual', [], { title: 'Actual', role: 'actual' }),
+    makePane('reference', [], { title: 'Reference', role: 'reference', input: REFERENCE }),
     differencePane('actual', 'reference'),
   ],
 };
@@ -74,8 +87,8 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
       active: 'first',
       panes: [
         source,
-        makePane('first', [linked(halved)]),
-        makePane('second', [linked({ ...halved, filter: 'linear' })]),
+        makePane('first', [linked(halved, ownFilter)]),
+        makePane('second', [linked({ ...halved, filter: 'linear' }, ownFilter)]),
         differencePane('second', 'first'),
       ],
     },
@@ -83,21 +96,23 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
       id: 'half-texel',
       label: 'Half texel',
       active: 'corner',
+      takes: ['shift'],
       panes: [
         source,
-        makePane('exact', [linked(step('resize', { filter: 'linear', extend: true }))], { title: 'Exact' }),
-        makePane('corner', [linked(step('texture', {}))]),
-        makePane('centre', [linked(step('texture', { centre: true }))]),
+        makePane('exact', [linked(step('resize', { filter: 'linear', extend: true }), ownCentre)], { title: 'Exact' }),
+        makePane('corner', [fetching(false)]),
+        makePane('centre', [fetching(true)]),
       ],
     },
     {
       id: 'there-and-back',
       label: 'There and back',
       active: 'there',
+      takes: ['filter', 'lobes'],
       panes: [
         source,
-        makePane('there', [linked(step('resize', { shift: [0.5, 0.5], extend: true }))], { title: 'There' }),
-        makePane('back', [linked(step('resize', { shift: [-0.5, -0.5], extend: true }))], {
+        makePane('there', [linked(shifted(0.5), ownGeometry)], { title: 'There', role: 'ranking' }),
+        makePane('back', [linked(shifted(-0.5), { ...ownGeometry, reversed: true })], {
           title: 'And back',
           input: ofPane('there'),
         }),
@@ -123,11 +138,11 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
   review: [pair],
 };
 
+export const presetOf = (tab: Tab, id?: string): Preset =>
+  PRESETS[tab].find((preset) => preset.id === id) ?? PRESETS[tab][0];
+
 export function arrange(tab: Tab, presetId?: string): Arrangement {
-  const { id, panes, active } = PRESETS[tab].find((preset) => preset.id === presetId) ?? PRESETS[tab][0];
+  const { id, panes, active } = presetOf(tab, presetId);
   // Through JSON, so that no two panes share a step object.
   return { preset: id, panes: JSON.parse(JSON.stringify(panes)), active, splits: {} };
 }
-
-/** The other side of the Compare workspace's pair. */
-export const twinOf = (id: string): string | undefined => ({ actual: 'reference', reference: 'actual' })[id];

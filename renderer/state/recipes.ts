@@ -1,22 +1,20 @@
 // Turns panes, which point at files and at each other, into the self-contained recipes that the engine takes.
-import { produce } from 'immer';
-import { type Recipe, type Step, withSteps } from '../../app/model/recipe.ts';
-import type { Document, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
-import { activePaneOf, arrangementOf, paneOf, scopeOf, shownCheckOf } from './document.ts';
-import { fileOf } from './files.ts';
-import { twinOf } from './presets.ts';
 
-/** A source that names no frame stands for them all, and so can show any. */
-export const atFrame = (recipe: Recipe, frame: number | undefined): Recipe =>
-  frame === undefined || recipe.source.frame !== undefined
-    ? recipe
-    : { ...recipe, source: { ...recipe.source, frame } };
+import { produce } from 'immer';
+import type { Display } from '../../app/model/display.ts';
+import { type Recipe, type Step, withSteps } from '../../app/model/recipe.ts';
+import type { Source } from '../../app/model/source.ts';
+import type { Document, OpenFile, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
+import { activePaneOf, arrangementOf, otherSideOf, paneOf, scopeOf, shownCheckOf } from './document.ts';
+import { fileOf } from './files.ts';
+import { atFrame, checkFrameOf } from './frames.ts';
 
 function checkSide(document: Document, side: keyof Comparison): Recipe | undefined {
-  const shown = shownCheckOf(document);
-  const recipe = shown?.check[side];
-  return recipe && atFrame(recipe, shown.frame);
+  const recipe = shownCheckOf(document)?.check[side];
+  return recipe && atFrame(recipe, checkFrameOf(document));
 }
+
+export const asStored = ({ source }: { source: Source }): Recipe => ({ source, steps: [] });
 
 /** Undefined where a file has yet to be chosen. `within` holds the panes on the way here, and stops a cycle. */
 export function operandRecipe(document: Document, operand: Operand, within: string[] = []): Recipe | undefined {
@@ -28,8 +26,8 @@ export function operandRecipe(document: Document, operand: Operand, within: stri
   if (document.tab === 'review' && operand.kind !== 'file') {
     return checkSide(document, operand.kind === 'current' ? 'actual' : 'reference');
   }
-  const file = fileOf(document, 'id' in operand ? operand.id : document[operand.kind]);
-  return file && { source: file.source, steps: file.assume ? [file.assume] : [] };
+  const file = operandFile(document, operand);
+  return file && atFrame({ source: file.source, steps: file.assume ? [file.assume] : [] }, document.frames[file.id]);
 }
 
 export function recipeOf(document: Document, pane: Pane, within: string[] = []): Recipe | undefined {
@@ -69,10 +67,25 @@ export function resizeFor(document: Document, pane: Pane): { pane: Pane; index: 
   );
 }
 
-const operandsOf = (pane: Pane): Operand[] => [
+/** What a pane's own image is made from, and so not its overlay. */
+export const operandsOf = (pane: Pane): Operand[] => [
   pane.input,
   ...pane.steps.flatMap(({ step }) => (step.op === 'difference' ? [step.against] : [])),
 ];
+
+/** The panes that a pane's image has come through, itself last. */
+export function lineOf(document: Document, pane: Pane, later: Pane[] = []): Pane[] {
+  const line = [pane, ...later];
+  const earlier = pane.input.kind === 'pane' && paneOf(document, pane.input.id);
+  return earlier && !line.includes(earlier) ? lineOf(document, earlier, line) : line;
+}
+
+/** The listed file that an operand stands for. A check's sides are not listed. */
+export function operandFile(document: Document, operand: Operand): OpenFile | undefined {
+  if (operand.kind === 'file') return fileOf(document, operand.id);
+  if (operand.kind !== 'current' && operand.kind !== 'reference') return undefined;
+  return document.tab === 'review' ? undefined : fileOf(document, document[operand.kind]);
+}
 
 export function dependsOn(document: Document, pane: Pane, id: string, seen: string[] = []): boolean {
   const through = (operand: Operand): boolean => {
@@ -121,11 +134,29 @@ function withSidesSwapped(document: Document): Document {
   });
 }
 
-/** What a pane shows while the flip key is held: its overlay, its twin, or its own steps on the other file. */
-export function flippedRecipe(document: Document, pane: Pane): Recipe | undefined {
+/** What a pane shows while the flip key is held: its overlay, the pair's other side, or its own steps on the other file. */
+function flippedRecipe(document: Document, pane: Pane): Recipe | undefined {
   if (pane.overlay) return operandRecipe(document, pane.overlay.against);
-  const twin = paneOf(document, twinOf(pane.id) ?? '');
-  if (twin) return recipeOf(document, twin);
+  const other = otherSideOf(document, pane);
+  if (other) return recipeOf(document, other);
   if (pane.steps.some(isDifference)) return undefined;
   return recipeOf(withSidesSwapped(document), pane);
+}
+
+/** What a pane draws. */
+export interface Picture {
+  recipe: Recipe;
+  overlay?: Recipe | undefined;
+  display: Display;
+  flipped?: boolean;
+}
+
+export function pictureOf(document: Document, paneId: string, flipping: boolean): Picture | undefined {
+  const pane = paneOf(document, paneId);
+  if (!pane) return undefined;
+  const { display, overlay } = pane;
+  const other = flipping && flippedRecipe(document, pane);
+  if (other) return { recipe: other, display, flipped: true };
+  const recipe = recipeOf(document, pane);
+  return recipe && { recipe, display, overlay: overlay && operandRecipe(document, overlay.against) };
 }

@@ -9,12 +9,18 @@ import type { PicturePoint, PictureSegment } from './view/spaces.ts';
 
 export type Tool = 'pan' | 'region' | 'line';
 
-export type Reading = Probe & Stage & { at: Point };
+export type Reading = Probe & Stage & { at: Point; key: string };
+
+/** A button that gets the user past an error or a note. */
+export interface Offer {
+  label: string;
+  run(): unknown;
+}
 
 export interface Session {
   dragging: boolean;
-  /** Rises when a file changes on disk, so that every answer is asked for again. */
-  revision: number;
+  /** By `sourceId`, of the sources that have changed since the page was loaded. */
+  versions: Partial<Record<string, string>>;
   tool: Tool;
   cursor?: PicturePoint | undefined;
   /** The pane that the pointer is over. */
@@ -33,12 +39,12 @@ export interface Session {
   samples: Partial<Start['samples']>;
   /** What the probe finds, by pane id. */
   readings: Partial<Record<string, Reading>>;
-  notice?: { message: string } | undefined;
+  notice?: { message: string; offers: Offer[] } | undefined;
 }
 
 export const useSession = create<Session>()(() => ({
   dragging: false,
-  revision: 0,
+  versions: {},
   tool: 'pan',
   flipped: false,
   playing: false,
@@ -49,6 +55,6 @@ export const useSession = create<Session>()(() => ({
 }));
 
 export const probePointOf = (session: Session): PicturePoint | undefined => session.pin ?? session.cursor;
-export const refresh = (): void => useSession.setState(({ revision }) => ({ revision: revision + 1 }));
 /** Shows a sentence for a few seconds. */
-export const notify = (message: string): void => useSession.setState({ notice: { message } });
+export const notify = (message: string, offers: Offer[] = []): void =>
+  useSession.setState({ notice: { message, offers } });

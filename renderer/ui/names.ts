@@ -19,3 +19,7 @@ export function label(name: string | number): string {
   if (/^4\d\d$/.test(name)) return [...name].join(':');
   return LABELS[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll('-', ' ');
 }
+
+/** For a setting's key, such as `allowEmpty`. */
+export const settingName = (key: string): string =>
+  label(key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`));

@@ -78,7 +78,7 @@ test('a saved workspace moves with its folder, and a file that moved alone can b
   await ui.run('Save workspace…');
   await page.getByText('Saved work.planescope.', { exact: true }).waitFor();
   expect(JSON.parse(readFileSync(scratch('project/work.planescope'), 'utf8'))).toMatchObject({
-    version: 1,
+    version: 2,
     document: { files: [{ source: { path: 'a.png' } }] },
   });
 

@@ -77,14 +77,15 @@ function colourCall(chosen: NppColour, rgb: ImageInfo, ycbcr: ImageInfo, side: '
 
 function encodeCall(source: ImageInfo, result: ImageInfo): NppCall {
   if (source.meaning.model === 'ycbcr' || result.meaning.model !== 'ycbcr') {
-    throw new UserError('invalid', "The source is Y'CbCr already.");
+    throw new UserError('invalid', "No NPP call is needed. The source is Y'CbCr already.");
   }
   checkNppStorage(source, sampleTypeOf(result));
   return colourCall(nppToYcbcr(source, result.meaning, subsamplingOf(result)), source, result, 'Dst');
 }
 
 function decodeCall(step: StepOf<'rgb'>, source: ImageInfo, result: ImageInfo): NppCall {
-  if (source.meaning.model !== 'ycbcr') throw new UserError('invalid', "The source is not Y'CbCr.");
+  if (source.meaning.model !== 'ycbcr')
+    throw new UserError('invalid', "No NPP call is needed. The source is not Y'CbCr.");
   checkNppStorage(source, sampleTypeOf(result));
   return colourCall(nppToRgb(source, source.meaning, step.order), result, source, 'Src');
 }

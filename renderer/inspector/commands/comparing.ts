@@ -3,7 +3,7 @@ import type { ChannelNorms } from '../../../app/model/norms.ts';
 import type { Scope } from '../../../app/model/workspace.ts';
 import { query } from '../../host/bridge.ts';
 import { type Command, section } from '../../parts/commands/command.ts';
-import { stageOf } from '../../parts/stages.ts';
+import { describeSources, stageOf } from '../../parts/stages.ts';
 import { COMPARE_MODES, compareModeOf, normsQueryOf, setCompareMode, setScope } from '../../state/comparing.ts';
 import { scopeOf, useDocument } from '../../state/document.ts';
 import { type Comparison, comparisonOf } from '../../state/recipes.ts';
@@ -29,8 +29,9 @@ export function goToWorst(actual: Stage, channels: ChannelNorms[]): void {
 }
 
 async function findWorst(): Promise<void> {
-  const [actual, params] = [comparison()?.actual, normsQueryOf(useDocument.getState())];
-  if (actual && params) goToWorst(await stageOf(actual), await query('norms', params));
+  const { actual } = comparison() as Comparison;
+  const params = normsQueryOf(useDocument.getState(), await describeSources(actual));
+  if (params) goToWorst(await stageOf(actual), await query('norms', params));
 }
 
 async function scopeRegion(change: (rect: Rect, scope: Scope) => Partial<Scope>): Promise<void> {

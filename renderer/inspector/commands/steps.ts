@@ -1,14 +1,14 @@
+import { DEFINITIONS, definitionOf } from '../../../app/model/recipe.ts';
 import { step } from '../../../app/model/steps.ts';
 import { type Command, section } from '../../parts/commands/command.ts';
 import { stageOf } from '../../parts/stages.ts';
 import { activePane, useDocument } from '../../state/document.ts';
-import { stepLabel } from '../../state/labels.ts';
 import { recipeBefore, resizeFor } from '../../state/recipes.ts';
 import { useSession } from '../../state/session.ts';
 import { activeShown } from '../../state/shown.ts';
 import { addStep, changeStep, type EditableStep } from '../../state/steps.ts';
 import { rectIn } from '../../state/view/placement.ts';
-import { addStepOfKind, STEP_KINDS } from '../steps/editors.ts';
+import { addStepOfKind } from '../steps/editors.ts';
 
 const hasRegion = (): boolean => useSession.getState().region !== undefined;
 
@@ -27,9 +27,9 @@ export const STEP_COMMANDS: Command[] = [
   ...section(
     'Edit',
     'steps',
-    (Object.keys(STEP_KINDS) as EditableStep['op'][]).map((op) => ({
+    (Object.keys(DEFINITIONS) as EditableStep['op'][]).map((op) => ({
       id: `add-${op}`,
-      label: `Add step: ${stepLabel(op)}`,
+      label: `Add step: ${definitionOf({ op }).label}`,
       enabled: () => activeShown() !== undefined,
       run: () => addStepOfKind(op),
     })),

@@ -89,18 +89,6 @@ export function YcbcrEditor(props: EditorProps<'ycbcr'>): ReactNode {
   );
 }
 
-export function RgbEditor({ step, change }: EditorProps<'rgb'>): ReactNode {
-  const bind = binder(step, change);
-  return (
-    <>
-      <Select label="Upsampling" options={['bilinear', 'nearest']} {...bind('upsampling')} />
-      <Select label="Order" options={ORDERS} {...bind('order')} />
-      <Select label="Depth" options={DEPTHS} name={depthName} unset="As the input" {...bind('depth')} />
-      <MatchNpp {...bind('match')} />
-    </>
-  );
-}
-
 export function AssumeEditor(props: EditorProps<'assume'>): ReactNode {
   const { step, change, before } = props;
   const bind = binder(step, change);

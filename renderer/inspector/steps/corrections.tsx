@@ -1,24 +1,15 @@
 // Controls of the steps that undo, or repeat, the usual mistakes.
 
 import type { ReactNode } from 'react';
-import { MATRICES } from '../../../app/model/colour.ts';
-import { FILTERS } from '../../../app/model/filters.ts';
 import { channelLabel } from '../../../app/model/image.ts';
-import { MAX_SIDE } from '../../../app/model/limits.ts';
 import { CURVES } from '../../../app/model/transfer.ts';
 import { binder } from '../../ui/binder.ts';
 import { NumberField } from '../../ui/NumberField.tsx';
-import { Row } from '../../ui/Row.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Slider } from '../../ui/Slider.tsx';
 import type { EditorProps } from './editor.ts';
-import { ShiftSliders } from './fields.tsx';
 
 const DEFAULT_GAMMA = 2.2;
-
-export function FlipEditor({ step, change }: EditorProps<'flip'>): ReactNode {
-  return <Select label="Direction" options={['horizontal', 'vertical', 'both']} {...binder(step, change)('axis')} />;
-}
 
 export function MixEditor({ step: { channels }, change }: EditorProps<'mix'>): ReactNode {
   return channels.map((channel, index) => {
@@ -79,33 +70,6 @@ export function TransferEditor({ step, change }: EditorProps<'transfer'>): React
         name={(direction) => (direction === 'decode' ? 'To linear light' : 'From linear light')}
         {...binder(step, change)('direction')}
       />
-    </>
-  );
-}
-
-export function ShearEditor({ step, change }: EditorProps<'shear'>): ReactNode {
-  return (
-    <Row label="Slope" hint="The pixels that each row moves right of the one above">
-      <NumberField label="Slope" integer limits={[-MAX_SIDE, MAX_SIDE]} {...binder(step, change)('slope')} />
-    </Row>
-  );
-}
-
-export function RepitchEditor({ step, change }: EditorProps<'repitch'>): ReactNode {
-  return (
-    <Row label="Padding" hint="The samples to skip after each row">
-      <NumberField label="Padding" integer limits={[0, 4 * MAX_SIDE]} {...binder(step, change)('padding')} />
-    </Row>
-  );
-}
-
-export function ShiftChromaEditor({ step, change }: EditorProps<'shiftChroma'>): ReactNode {
-  const bind = binder(step, change);
-  return (
-    <>
-      <ShiftSliders {...bind('shift')} />
-      <Select label="Filter" options={FILTERS} {...bind('filter')} />
-      <Select label="Matrix" hint="Defines the luma of an RGB input" options={MATRICES} {...bind('matrix')} />
     </>
   );
 }

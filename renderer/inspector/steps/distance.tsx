@@ -4,7 +4,7 @@ import { withSteps } from '../../../app/model/recipe.ts';
 import { isFloat } from '../../../app/model/samples.ts';
 import { step as makeStep, type StepOf } from '../../../app/model/steps.ts';
 import { planeName } from '../../parts/channels.ts';
-import { useStage } from '../../parts/tasks.ts';
+import { useQuery } from '../../parts/tasks.ts';
 import { binder } from '../../ui/binder.ts';
 import { formatNumber } from '../../ui/format.ts';
 import { NumberField } from '../../ui/NumberField.tsx';
@@ -29,7 +29,7 @@ export function SidesEditor({ step, change, input, before }: SidesProps): ReactN
   const { plane, threshold, invert } = step;
   // Asked of a mask, because that reports its threshold even where one side is empty.
   const automatic = makeStep('mask', { plane, threshold: threshold === 'otsu' ? threshold : undefined });
-  const found = useStage(input && withSteps(input, automatic))?.image.threshold;
+  const found = useQuery('describe', input && { recipe: withSteps(input, automatic), measured: true }).value?.threshold;
   const range = found?.range ?? [0, 1];
   const value = typeof threshold === 'number' ? threshold : (found?.value ?? 0);
   const whole = before && !isFloat(sampleTypeOf(before.image));

@@ -1,9 +1,10 @@
-// For each kind of step: its controls, and how it starts when the user adds it.
+// The steps whose controls, or whose first settings, are better than those that their schemas give.
 
 import type { ComponentType } from 'react';
-import { sameSize, wholeOf } from '../../../app/model/geometry.ts';
-import { channelNames, channelOf, colourChannelNames } from '../../../app/model/image.ts';
-import { step } from '../../../app/model/steps.ts';
+import { sameSize } from '../../../app/model/geometry.ts';
+import { channelOf, colourChannelNames } from '../../../app/model/image.ts';
+import { definitionOf } from '../../../app/model/recipe.ts';
+import { type StepName, step } from '../../../app/model/steps.ts';
 import { activePane } from '../../state/document.ts';
 import { REFERENCE } from '../../state/presets.ts';
 import { useSession } from '../../state/session.ts';
@@ -11,30 +12,21 @@ import { activeShown } from '../../state/shown.ts';
 import type { Stage } from '../../state/stages.ts';
 import { addStep, type EditableStep } from '../../state/steps.ts';
 import { rectIn } from '../../state/view/placement.ts';
-import { AssumeEditor, RgbEditor, YcbcrEditor } from './colour.tsx';
-import {
-  FlipEditor,
-  MixEditor,
-  RepitchEditor,
-  ShearEditor,
-  ShiftChromaEditor,
-  TransferEditor,
-} from './corrections.tsx';
+import { AssumeEditor, YcbcrEditor } from './colour.tsx';
+import { MixEditor, TransferEditor } from './corrections.tsx';
 import { DistanceEditor, SidesEditor } from './distance.tsx';
-import type { EditorProps } from './editor.ts';
+import type { EditorProps, StepNamed } from './editor.ts';
+import { requiredValues } from './form.ts';
 import { ResizeEditor, TextureEditor } from './resize.tsx';
-import { ConvertEditor, CropEditor, DifferenceEditor, PlaneEditor } from './samples.tsx';
+import { ConvertEditor, DifferenceEditor } from './samples.tsx';
 
 type Op = EditableStep['op'];
 
 interface Kind<Name extends Op> {
   Editor?: ComponentType<EditorProps<Name>>;
-  start(after: Stage): EditableStep;
-}
-
-function cropToRegion({ image, placement }: Stage): EditableStep {
-  const { region } = useSession.getState();
-  return step('crop', { rect: (region && rectIn(placement, region)) ?? wholeOf(image) });
+  /** For the generated editor: by key, where a setting is called otherwise. */
+  names?: Partial<Record<keyof StepNamed<Name>, string>>;
+  start?(after: Stage): EditableStep;
 }
 
 function unmixed({ image }: Stage): EditableStep {
@@ -46,29 +38,31 @@ function unmixed({ image }: Stage): EditableStep {
   return step('mix', { channels });
 }
 
-export const STEP_KINDS: { [Name in Op]: Kind<Name> } = {
-  ycbcr: { Editor: YcbcrEditor, start: () => step('ycbcr', {}) },
-  rgb: { Editor: RgbEditor, start: () => step('rgb', {}) },
-  plane: { Editor: PlaneEditor, start: ({ image }) => step('plane', { name: channelNames(image)[0] as string }) },
-  crop: { Editor: CropEditor, start: cropToRegion },
-  resize: { Editor: ResizeEditor, start: () => step('resize', {}) },
-  texture: { Editor: TextureEditor, start: () => step('texture', {}) },
-  mask: { Editor: SidesEditor, start: () => step('mask', {}) },
-  distance: { Editor: DistanceEditor, start: () => step('distance', {}) },
-  voronoi: { Editor: SidesEditor, start: () => step('voronoi', {}) },
+const KINDS: { [Name in Op]?: Kind<Name> } = {
+  ycbcr: { Editor: YcbcrEditor },
+  plane: { names: { name: 'Plane' } },
+  crop: { names: { rect: 'Keep' } },
+  resize: { Editor: ResizeEditor },
+  texture: { Editor: TextureEditor },
+  mask: { Editor: SidesEditor },
+  distance: { Editor: DistanceEditor },
+  voronoi: { Editor: SidesEditor },
   difference: { Editor: DifferenceEditor, start: () => ({ op: 'difference', against: REFERENCE, signed: false }) },
   convert: { Editor: ConvertEditor, start: () => step('convert', { type: 'f32' }) },
-  assume: { Editor: AssumeEditor, start: () => step('assume', {}) },
-  flip: { Editor: FlipEditor, start: () => step('flip', {}) },
+  assume: { Editor: AssumeEditor },
+  flip: { names: { axis: 'Direction' } },
   mix: { Editor: MixEditor, start: unmixed },
-  transfer: { Editor: TransferEditor, start: () => step('transfer', {}) },
-  premultiply: { start: () => step('premultiply', {}) },
-  repitch: { Editor: RepitchEditor, start: () => step('repitch', { padding: 0 }) },
-  shear: { Editor: ShearEditor, start: () => step('shear', { slope: 0 }) },
-  shiftChroma: { Editor: ShiftChromaEditor, start: () => step('shiftChroma', {}) },
+  transfer: { Editor: TransferEditor },
 };
+
+export const kindOf = (op: Op): Kind<Op> => (KINDS[op] ?? {}) as Kind<Op>;
+
+function generatedStart(op: StepName, { image, placement }: Stage): EditableStep {
+  const { region } = useSession.getState();
+  return step(op, requiredValues(definitionOf({ op }).schema, image, region && rectIn(placement, region)) as never);
+}
 
 export function addStepOfKind(op: Op): void {
   const shown = activeShown();
-  if (shown) addStep(activePane().id, STEP_KINDS[op].start(shown));
+  if (shown) addStep(activePane().id, kindOf(op).start?.(shown) ?? generatedStart(op as StepName, shown));
 }

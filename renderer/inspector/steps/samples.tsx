@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { isFloat, SAMPLE_TYPES } from '../../../app/model/samples.ts';
-import { planeName } from '../../parts/channels.ts';
 import { differencePaneOf, setSigned } from '../../state/comparing.ts';
 import { useDocument } from '../../state/document.ts';
 import { binder } from '../../ui/binder.ts';
@@ -9,22 +8,7 @@ import { Slider, UNLIMITED } from '../../ui/Slider.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import { OperandSelect } from '../OperandSelect.tsx';
 import type { EditorProps } from './editor.ts';
-import { depthName, planeChoices, RectRow, USED_BITS } from './fields.tsx';
-
-export function PlaneEditor({ step, change, before }: EditorProps<'plane'>): ReactNode {
-  return (
-    <Select
-      label="Plane"
-      options={[...planeChoices(before), 'luma']}
-      name={planeName}
-      {...binder(step, change)('name')}
-    />
-  );
-}
-
-export function CropEditor({ step, change, before }: EditorProps<'crop'>): ReactNode {
-  return <RectRow name="Keep" within={before} {...binder(step, change)('rect')} />;
-}
+import { depthName, USED_BITS } from './fields.tsx';
 
 export function ConvertEditor({ step, change }: EditorProps<'convert'>): ReactNode {
   const bind = binder(step, change);

@@ -1,6 +1,6 @@
-import { messageOf } from '../../../app/model/errors.ts';
+import { problemOf } from '../../../app/model/errors.ts';
 import type { MenuCommand } from '../../../app/model/messages.ts';
-import { notify } from '../../state/session.ts';
+import { notifyOf } from '../notices.ts';
 
 /** One object feeds the native menu, the palette, the shortcut sheet and the key bindings. */
 export interface Command extends Omit<MenuCommand, 'enabled' | 'checked'> {
@@ -24,7 +24,7 @@ export async function runCommand(command: Behaviour): Promise<void> {
   try {
     if (isEnabled(command)) await command.run();
   } catch (error) {
-    notify(messageOf(error));
+    notifyOf(problemOf(error));
   }
 }
 

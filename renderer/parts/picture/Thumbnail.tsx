@@ -19,7 +19,7 @@ export function usePreview(source: Source, width: number, height: number): Previ
   const canvas = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
   const request = { recipe: { source, steps: [] }, display, framing: { canvas, orient: true }, numbers: false };
   return useTask(request, async (given, signal) => {
-    const [layer] = await inTurn(() => fetchLayers(given, signal));
+    const [layer] = await inTurn(() => fetchLayers({ ...given, priority: 'background' }, signal));
     return { layer, framing: given.framing };
   });
 }

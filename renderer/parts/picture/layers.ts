@@ -1,12 +1,11 @@
 // Fetches what a pane draws: its own frame, and its overlay's.
 
-import type { Display } from '../../../app/model/display.ts';
-import type { ChannelSamples, Frame } from '../../../app/model/queries.ts';
-import type { Recipe } from '../../../app/model/recipe.ts';
+import type { ChannelSamples, Frame, Priority } from '../../../app/model/queries.ts';
 import { query } from '../../host/bridge.ts';
+import type { Picture } from '../../state/recipes.ts';
 import type { Stage } from '../../state/stages.ts';
 import { type Framing, Projection } from '../../state/view/projection.ts';
-import { placementFor } from '../stages.ts';
+import { knownStage, stageOf } from '../stages.ts';
 
 export interface Layer {
   stage: Stage;
@@ -17,25 +16,28 @@ export interface Layer {
   samples?: ChannelSamples[] | undefined;
 }
 
-export interface LayersRequest {
-  recipe: Recipe;
-  overlay?: Recipe | undefined;
-  display: Display;
+export interface LayersRequest extends Picture {
   framing: Framing;
   numbers: boolean;
+  priority?: Priority;
 }
 
 /** In CSS pixels. */
 const LEAST_NUMBERED_SCALE = 20;
 
-async function fetchLayer({ recipe, display, framing, numbers }: LayersRequest, signal: AbortSignal): Promise<Layer> {
-  const placement = await placementFor(recipe, signal);
+async function fetchLayer(
+  { recipe, display, framing, numbers, priority }: LayersRequest,
+  signal: AbortSignal,
+): Promise<Layer> {
+  // In a drag nothing is awaited here, so the query leaves before the page renders.
+  const { placement } = knownStage(recipe) ?? (await stageOf(recipe));
+  const options = { signal, priority };
   const projection = new Projection(placement, framing);
   const region = numbers && projection.scale >= LEAST_NUMBERED_SCALE * devicePixelRatio && projection.visible;
 
   const [frame, samples] = await Promise.all([
-    query('render', { recipe, display, viewport: projection.viewport }, { signal }),
-    region ? query('samples', { recipe, region }, { signal }) : undefined,
+    query('render', { recipe, display, viewport: projection.viewport }, options),
+    region ? query('samples', { recipe, region }, options) : undefined,
   ]);
   const stage = { recipe, image: frame.image, placement };
   const alone = samples?.filter(({ name }) => name === display.channel);

@@ -1,4 +1,5 @@
 // Between the picture and a pane's plane. This is what holds links together across resolutions.
+
 import {
   clamp,
   extentOf,
@@ -10,7 +11,7 @@ import {
   type Size,
 } from '../../../app/model/geometry.ts';
 import type { ImageInfo } from '../../../app/model/image.ts';
-import type { Step } from '../../../app/model/recipe.ts';
+import type { Movement } from '../../../app/model/steps/definition.ts';
 import { type PicturePoint, type PictureSegment, type PlanePoint, picturePoint, planePoint } from './spaces.ts';
 
 /** plane = picture * extent + offset */
@@ -22,45 +23,24 @@ export interface Placement extends Size {
   orientation: number;
 }
 
-/** A subsampled plane's size is rounded up. */
-const subsamplingBetween = (whole: number, plane: number): number =>
-  [1, 2, 4, 3].find((factor) => Math.ceil(whole / factor) === plane) ?? 1;
-
-/** Shifts are left out, so that the user sees them. */
-export function placementAfter(placement: Placement, step: Step, { width, height }: Size): Placement {
-  const { extent, offset, pixel } = placement;
-  if (step.op === 'crop') {
-    return { ...placement, width, height, offset: [offset[0] - step.rect.x, offset[1] - step.rect.y] };
-  }
-  const ratio: Pair = [width / placement.width, height / placement.height];
-  const factor =
-    step.op === 'resize'
-      ? (step.factor ?? ratio)
-      : perAxis((axis) => 1 / subsamplingBetween(extentOf(placement, axis), axis ? height : width));
-  return {
-    ...placement,
-    width,
-    height,
-    extent: perAxis((axis) => extent[axis] * factor[axis]),
-    offset: perAxis((axis) => offset[axis] * factor[axis]),
-    // A chroma plane is stretched over the picture, but an uneven resize should look uneven.
-    pixel: perAxis((axis) => pixel[axis] / (step.op === 'resize' ? Math.max(...factor) : factor[axis])),
-  };
+/** Of a source's own image. */
+export function placementOf({ width, height, file }: ImageInfo): Placement {
+  const pixel: Pair = [1 / width, 1 / width];
+  return { width, height, extent: [width, height], offset: [0, 0], pixel, orientation: file?.orientation ?? 1 };
 }
 
-/** `images` are the source and the result of each step. */
-export function placementOf(steps: Step[], images: ImageInfo[]): Placement {
-  const { width, height, file } = images[0] as ImageInfo;
-  const pixel: Pair = [1 / width, 1 / width];
-  const start: Placement = {
+export function placementAfter(before: Placement, movement: Movement | undefined, { width, height }: Size): Placement {
+  if (!movement) return { ...before, width, height };
+  const { factor, offset, keepsShape } = movement;
+  return {
+    ...before,
     width,
     height,
-    extent: [width, height],
-    offset: [0, 0],
-    pixel,
-    orientation: file?.orientation ?? 1,
+    extent: perAxis((axis) => before.extent[axis] * factor[axis]),
+    offset: perAxis((axis) => before.offset[axis] * factor[axis] + offset[axis]),
+    // A chroma plane is stretched over the picture, but an uneven resize should look uneven.
+    pixel: perAxis((axis) => before.pixel[axis] / (keepsShape ? factor[axis] : Math.max(...factor))),
   };
-  return steps.reduce((placement, step, index) => placementAfter(placement, step, images[index + 1] as Size), start);
 }
 
 export const toPlane = ({ extent, offset }: Placement, { x, y }: PicturePoint): PlanePoint =>
