@@ -1,54 +1,63 @@
-import { app } from 'electron';
+import { app, dialog, type WebContents } from 'electron';
 import { type OpenRequest, openRequestSchema } from '../app/launch/request.ts';
-import { note } from '../app/model/notes.ts';
-import { Workbench } from '../app/service/workbench.ts';
-import { emit, onPreload, openGateway, showFailure } from './gateway.ts';
-import { hostHandlers, queryHandlers } from './handlers.ts';
-import { recentChanges } from './history.ts';
-import { showMenu } from './menu.ts';
-import { open, openPasted } from './opening.ts';
+import type { Client } from '../app/service/client.ts';
+import { admit, open } from '../app/service/opening.ts';
+import { Service } from '../app/service/service.ts';
+import { survivesCrash } from '../app/service/start.ts';
+import { desktopOf } from './desktop.ts';
+import { openGateway } from './gateway.ts';
 import { servePageOnly } from './page.ts';
-import { profileSaved } from './profile.ts';
-import { reviewHandlers } from './review.ts';
-import { startHandlers } from './start.ts';
 import { createWindow } from './window.ts';
 
-function showWindow(request: OpenRequest, workbench: Workbench): void {
-  showMenu();
-  recentChanges.on('change', showMenu);
-  const window = createWindow();
-  const page = window.webContents;
-  openGateway(page, {
-    ...queryHandlers(workbench),
-    ...hostHandlers(window, request.backend ?? 'auto'),
-    ...reviewHandlers(window),
-    ...startHandlers(page, request),
+function reloadAfterCrashes(page: WebContents, client: Client): void {
+  page.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit') return;
+    // Reloading from inside this event brings the main process down as well.
+    if (survivesCrash(client)) return void setImmediate(() => page.reload());
+    dialog.showErrorBox('Planescope must close', `Its window keeps stopping (${reason}).`);
+    app.exit(2);
   });
-  onPreload(page, 'dropped', open);
-  onPreload(page, 'pasted', ({ picture }) => openPasted(picture));
-  app.on('second-instance', () => {
+}
+
+/** Gives the function that takes a later launch's request. */
+function showWindow(service: Service, request: OpenRequest): (later: OpenRequest | undefined) => void {
+  const window = createWindow(service.profile);
+  const openLater = (later: OpenRequest): void => void open(client, later).catch((error) => client.showFailure(error));
+  const client: Client = service.addClient(
+    desktopOf(window, {
+      run: (id) => client.emit('command', { id }),
+      open: (path) => openLater({ paths: [path] }),
+      clearRecent: () => service.profile.setRecent([]),
+    }),
+  );
+  client.launch = admit(client, request);
+  client.showMenu();
+  openGateway(window.webContents, client);
+  reloadAfterCrashes(window.webContents, client);
+  return (later) => {
+    if (later) openLater(later);
     if (window.isMinimized()) window.restore();
     window.focus();
-  });
+  };
 }
 
 /** Call before the app is ready. */
 export function startApplication(request: OpenRequest): void {
-  const workbench = new Workbench({
-    backend: request.backend ?? 'auto',
-    onNotice: (text) => emit('notice', note('on-cpu', text)),
+  const service = new Service({
+    profileFolder: app.getPath('userData'),
+    backend: request.backend,
+    copiesSamples: app.isPackaged,
   });
   // The menu bar and dialogs follow GTK's theme, and a white bar would glare above the images.
   process.env.GTK_THEME ??= 'Adwaita:dark';
   servePageOnly();
-  app.on('second-instance', (_event, _argv, _folder, data) => {
-    const later = openRequestSchema.safeParse(data).data;
-    if (later) open(later).catch(showFailure);
-  });
+  const shown = app.whenReady().then(() => showWindow(service, request));
+  app.on('second-instance', async (_event, _argv, _folder, data) =>
+    (await shown)(openRequestSchema.safeParse(data).data),
+  );
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void profileSaved().then(() => app.exit());
+    void service.close().finally(() => app.exit());
   });
-  void app.whenReady().then(() => showWindow(request, workbench));
 }

@@ -1,8 +1,11 @@
 import { app, type MenuItemConstructorOptions as Item, Menu } from 'electron';
 import { MENUS, type MenuCommand } from '../app/model/messages.ts';
-import { emit } from './gateway.ts';
-import { recent, setRecent } from './history.ts';
-import { open } from './opening.ts';
+
+export interface MenuActions {
+  run(command: string): void;
+  open(path: string): void;
+  clearRecent(): void;
+}
 
 const SEPARATOR: Item = { type: 'separator' };
 
@@ -29,7 +32,7 @@ function accelerator(keys: string | undefined): string | undefined {
 /** In a label, a lone ampersand would mark the next letter as a key. */
 const plain = (text: string): string => text.replaceAll('&', '&&');
 
-function commandItem({ id, label, keys, enabled = true, checked }: MenuCommand): Item {
+function commandItem({ id, label, keys, enabled = true, checked }: MenuCommand, actions: MenuActions): Item {
   return {
     id,
     label: plain(label),
@@ -37,31 +40,27 @@ function commandItem({ id, label, keys, enabled = true, checked }: MenuCommand):
     ...(checked !== undefined && { type: 'checkbox', checked }),
     accelerator: accelerator(keys),
     registerAccelerator: false,
-    click: () => emit('command', { id }),
+    click: () => actions.run(id),
   };
 }
 
-function recentItem(): Item {
-  const files = recent.value.map((path): Item => ({ label: plain(path), click: () => open({ paths: [path] }) }));
-  const clear: Item = { label: 'Clear the list', click: () => setRecent([]) };
+function recentItem(recent: string[], actions: MenuActions): Item {
+  const files = recent.map((path): Item => ({ label: plain(path), click: () => actions.open(path) }));
+  const clear: Item = { label: 'Clear the list', click: () => actions.clearRecent() };
   return { id: 'recent', label: 'Open recent', enabled: files.length > 0, submenu: [...files, SEPARATOR, clear] };
 }
 
-let commands: MenuCommand[] = [];
-
-/** Builds the native menu from the page's commands, or again from the last ones. */
-export function showMenu(latest: MenuCommand[] = commands): void {
-  commands = latest;
+export function showMenu(commands: MenuCommand[], recent: string[], actions: MenuActions): void {
   app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() });
   const ownItems: Partial<Record<MenuCommand['menu'], Item[]>> = {
-    File: [SEPARATOR, recentItem(), SEPARATOR, { role: 'quit' }],
+    File: [SEPARATOR, recentItem(recent, actions), SEPARATOR, { role: 'quit' }],
     Help: [SEPARATOR, { role: 'about' }],
   };
   const menus = MENUS.map((name) => {
     const own = commands.filter(({ menu }) => menu === name);
     const items = [...new Set(own.map(({ section }) => section))].flatMap((current) => [
       SEPARATOR,
-      ...own.filter(({ section }) => section === current).map(commandItem),
+      ...own.filter(({ section }) => section === current).map((command) => commandItem(command, actions)),
     ]);
     return { label: `&${name}`, submenu: [...items, ...(ownItems[name] ?? [])].slice(1) };
   });

@@ -1,9 +1,13 @@
 import { BrowserWindow, nativeTheme } from 'electron';
+import * as z from 'zod';
+import type { Profile } from '../app/service/profile.ts';
 import { packagePath } from '../app/system/package.ts';
-import { windowSize } from './history.ts';
 import { PAGE_URL } from './page.ts';
 
-export function createWindow(): BrowserWindow {
+const sizeSchema = z.object({ width: z.int(), height: z.int(), maximised: z.boolean() });
+
+export function createWindow(profile: Profile): BrowserWindow {
+  const windowSize = profile.remember('window', sizeSchema.parse, { width: 1440, height: 900, maximised: false });
   nativeTheme.themeSource = 'dark';
   const { width, height, maximised } = windowSize.value;
   const window = new BrowserWindow({

@@ -1,7 +1,7 @@
-// Every message between the window's page and its host. The host validates each call against these schemas.
+// Every message between the window's page and the service, which validates each call against these schemas.
 
 import * as z from 'zod';
-import { type ReviewResults, reviewSchemas } from './checks/review.ts';
+import { type ReviewChange, type ReviewResults, reviewSchemas } from './checks/review.ts';
 import type { Problem } from './errors.ts';
 import type { Note } from './notes.ts';
 import { PRIORITIES, type QueryResults, querySchemas } from './queries.ts';
@@ -12,7 +12,6 @@ import { type Tab, type Workspace, workspaceSchema } from './workspace.ts';
 export const MENUS = ['File', 'Edit', 'View', 'Pane', 'Go', 'Review', 'Help'] as const;
 
 const nothing = z.strictObject({});
-/** The host lets a field named `path` through only if the user opened that file. */
 const path = z.string().min(1);
 const name = z.string().max(1024);
 
@@ -87,6 +86,7 @@ export interface Events {
   workspaceOpened: { workspace: Workspace; path: string };
   /** `id` is a `sourceId`. Only the answers that read that source are out of date. */
   sourceChanged: { id: string; version: string };
+  reviewChanged: { review: number; change: ReviewChange };
   command: { id: string };
   recent: { paths: string[] };
   notice: Notice;

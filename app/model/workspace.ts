@@ -141,6 +141,10 @@ const documentSchema = editsSchema.extend({
 });
 export type Document = z.infer<typeof documentSchema>;
 
+/** Those of the arrangements that are set aside too. */
+export const everyPaneOf = ({ arrangements, setAside }: Document): Pane[] =>
+  [...Object.values(arrangements), ...Object.values(setAside)].flatMap(({ panes }) => panes);
+
 /** Why an edited document could not be saved, if it could not. Parts that it shares with `before` are not read again. */
 export function faultOfEdit(before: Document, after: Document): string | undefined {
   for (const part of Object.keys(after) as (keyof Document)[]) {

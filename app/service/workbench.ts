@@ -1,19 +1,18 @@
-import { totalmem } from 'node:os';
 import { ImageCache } from '../engine/cache.ts';
-import { Evaluator } from '../engine/evaluator.ts';
-import { LastGoodVersions } from '../engine/last-good.ts';
+import { Evaluator, type Resources } from '../engine/evaluator.ts';
 import { normsOf } from '../engine/norms.ts';
 import { rankFilters } from '../engine/rank-filters.ts';
 import { shownInfo } from '../engine/view/describe.ts';
 import { probe, profile, samplesOf } from '../engine/view/probe.ts';
 import { render } from '../engine/view/render.ts';
 import { checkInside } from '../model/geometry.ts';
+import { type Note, note } from '../model/notes.ts';
 import type { BackendChoice, BackendStatus, Query, QueryName, QueryResults } from '../model/queries.ts';
-import { cudaBytes, onCpu, requireBackend, tryCuda } from '../runtime/backend.ts';
-import { Compute } from '../runtime/compute.ts';
+import { cudaBytes, onCpu, onDeviceFull, requireBackend, tryCuda } from '../runtime/backend.ts';
+import { Compute, type Context } from '../runtime/compute.ts';
 import { isFault } from '../runtime/faults.ts';
+import { memoryBudget } from '../runtime/memory.ts';
 import { infoOf } from '../runtime/planes.ts';
-import { Sources } from '../sources/index.ts';
 import { maskOf } from '../steps/masks.ts';
 import { pairUp } from '../steps/pairing.ts';
 import { statisticsOf } from '../steps/statistics.ts';
@@ -52,23 +51,28 @@ const ANSWERS: Answers = {
 
 export interface WorkbenchOptions {
   backend?: BackendChoice | undefined;
-  /** Told when the work moves to the CPU. */
-  onNotice?: (message: string) => void;
-  /** For cached images. By default a third of the host's memory, and no more than half of the GPU's. */
+  /** Told once if the GPU fills up, and once if it fails. */
+  onNotice?: (notice: Note) => void;
+  /** For cached images. By default a third of the memory that we may use, and no more than half of the GPU's. */
   budgetBytes?: number;
 }
 
-/** The engine of a window: it keeps each step's result, on the GPU if there is one. */
+/** Whose question it is, and how urgent. Every read asks `sources` first, so the cache gives nobody another's file. */
+export type Asking = Omit<Resources, 'cache'> & Pick<Context, 'priority' | 'signal'>;
+
+/** The engine that all clients share: it keeps each step's result, on the GPU if there is one. */
 export class Workbench {
+  readonly choice: BackendChoice;
   private status: BackendStatus = onCpu('CUDA is starting');
   private readonly started: Promise<void>;
   private cache: ImageCache = this.emptyCache();
-  private readonly sources = new Sources();
-  private readonly lastGood = new LastGoodVersions();
+  private readonly stops = [
+    onDeviceFull(() => this.tell('The GPU is full, so work runs on the CPU whenever there is no room for it.')),
+  ];
 
   constructor(private readonly options: WorkbenchOptions = {}) {
-    const { backend = 'auto' } = options;
-    this.started = (backend === 'auto' ? tryCuda() : requireBackend(backend)).then((status) => {
+    this.choice = options.backend ?? 'auto';
+    this.started = (this.choice === 'auto' ? tryCuda() : requireBackend(this.choice)).then((status) => {
       this.status = status;
     });
     this.started.catch(() => {}); // Every request reports it.
@@ -78,30 +82,40 @@ export class Workbench {
     return this.cache.bytes;
   }
 
-  async answer<Name extends QueryName>(
-    name: Name,
-    query: Query<Name>,
-    signal?: AbortSignal,
-  ): Promise<QueryResults[Name]> {
+  async answer<Name extends QueryName>(name: Name, query: Query<Name>, asking: Asking): Promise<QueryResults[Name]> {
+    const work = (evaluator: Evaluator): Promise<QueryResults[Name]> => ANSWERS[name](evaluator, query);
+    // A verdict is of the files as they now are, and of the samples that a suite gets on any machine.
+    if (name === 'compare') return this.runOn(onCpu('it is a verdict'), work, { ...asking, lastGood: undefined });
     if (name === 'backend') await this.started;
-    return this.run((evaluator) => ANSWERS[name](evaluator, query), signal, name !== 'compare');
+    return this.run(work, asking);
   }
 
-  /** With `auto`, work begins on the CPU while CUDA starts. After a fault of the GPU it is repeated on the CPU. */
-  async run<T>(work: (evaluator: Evaluator) => Promise<T>, signal?: AbortSignal, showsStale = true): Promise<T> {
-    if ((this.options.backend ?? 'auto') !== 'auto') await this.started;
+  /** With `auto`, work begins on the CPU while CUDA starts. */
+  async run<T>(work: (evaluator: Evaluator) => Promise<T>, asking: Asking): Promise<T> {
+    if (this.choice !== 'auto') await this.started;
+    return this.runOn(this.status, work, asking);
+  }
+
+  close(): void {
+    for (const stop of this.stops) stop();
+    this.cache.clear();
+  }
+
+  /** After a fault of the GPU, the work is repeated on the CPU. */
+  private async runOn<T>(
+    status: BackendStatus,
+    work: (evaluator: Evaluator) => Promise<T>,
+    asking: Asking,
+  ): Promise<T> {
     const { cache } = this;
-    const evaluator = new Evaluator(new Compute({ status: this.status, signal }), {
-      sources: this.sources,
-      cache,
-      lastGood: showsStale ? this.lastGood : undefined,
-    });
+    const { priority, signal, ...resources } = asking;
+    const evaluator = new Evaluator(new Compute({ status, priority, signal }), { ...resources, cache });
     try {
       return await evaluator.compute.use(() => work(evaluator));
     } catch (error) {
       if (!isFault(error, 'device-failed') || (this.status.backend === 'cpu' && cache === this.cache)) throw error;
       if (cache === this.cache) this.leaveDevice(error.message);
-      return await this.run(work, signal, showsStale);
+      return await this.runOn(this.status, work, asking);
     } finally {
       if (cache !== this.cache) cache.clear();
     }
@@ -109,13 +123,17 @@ export class Workbench {
 
   private emptyCache(): ImageCache {
     const deviceShare = (): number => (this.status.backend === 'cuda' ? cudaBytes() / 2 : Infinity);
-    return new ImageCache(() => this.options.budgetBytes ?? Math.min(totalmem() / 3, deviceShare()));
+    return new ImageCache(() => this.options.budgetBytes ?? Math.min(memoryBudget() / 3, deviceShare()));
   }
 
   /** Images on a failed GPU are lost, but their recipes make them again. */
   private leaveDevice(cause: string): void {
     this.status = onCpu(`CUDA failed: ${cause}`);
     this.cache = this.emptyCache();
-    this.options.onNotice?.(`The work has moved to the CPU, because ${cause}.`);
+    this.tell(`The work has moved to the CPU, because ${cause}.`);
+  }
+
+  private tell(text: string): void {
+    this.options.onNotice?.(note('on-cpu', text));
   }
 }

@@ -3,8 +3,9 @@
 import { mapSources } from '../../app/model/recipe.ts';
 import type { Source } from '../../app/model/source.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
+import { everyPaneOf } from '../../app/model/workspace.ts';
 import { request } from '../host/bridge.ts';
-import { edit, everyPaneOf } from '../state/document.ts';
+import { edit } from '../state/document.ts';
 import { changeReading } from '../state/files.ts';
 import { operandsOf } from '../state/recipes.ts';
 

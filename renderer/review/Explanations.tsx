@@ -7,8 +7,8 @@ import { CommandButton } from '../parts/commands/CommandButton.tsx';
 import { runCommand } from '../parts/commands/command.ts';
 import { useQuery } from '../parts/tasks.ts';
 import { useDocument } from '../state/document.ts';
-import { atFrame } from '../state/frames.ts';
 import { Button } from '../ui/Button.tsx';
+import { explainingOf } from './comparison.ts';
 import { correctionOf } from './correction.ts';
 import { showCorrected, useFindings } from './findings.ts';
 
@@ -32,9 +32,8 @@ export function Explanations({
   verdict: Verdict | undefined;
 }): ReactNode {
   const differs = verdict?.channels.some(({ differing }) => differing > 0);
-  const frame = verdict?.sequence?.worst;
-  const pair = { actual: atFrame(comparison.actual, frame), reference: atFrame(comparison.reference, frame) };
-  const task = useQuery('compare', differs ? { ...pair, explain: true } : undefined, { settled: true });
+  const question = differs ? explainingOf(comparison, verdict?.sequence?.worst) : undefined;
+  const task = useQuery('compare', question, { settled: true });
   const explanations = task.busy ? undefined : task.value?.explanations;
   const correction = useDocument(correctionOf);
   useLayoutEffect(() => {

@@ -48,12 +48,12 @@ function Invitation(): ReactNode {
 }
 
 function State(): ReactNode {
-  const { entries, error, stopped } = useChecks();
-  if (error) {
+  const { entries, problem, stopped } = useChecks();
+  if (problem) {
     return (
       <>
         <CircleAlert className="warning" />
-        <p role="alert">{error}</p>
+        <p role="alert">{problem.text}</p>
         <p className="hint">The review starts by itself once that changes.</p>
         <OpenButtons />
       </>

@@ -1,23 +1,21 @@
+import { request } from '../host/bridge.ts';
 import { type Behaviour, type Command, section } from '../parts/commands/command.ts';
 import { shownCheckOf, useDocument } from '../state/document.ts';
 import { comparisonOf } from '../state/recipes.ts';
 import { useSession } from '../state/session.ts';
 import { approve, canApprove, canUndoApproval, undoApproval } from './approval.ts';
-import { countOf, type Entry, useChecks } from './checks.ts';
+import { type Entry, isRunning, useChecks } from './checks.ts';
 import { correctionOf } from './correction.ts';
 import { showFrame, shownFrame, stepRegions, toggleCorrected, useFindings } from './findings.ts';
 import { chooseTarget, closeReview, foldersOf, openInCompare, swapFolders } from './opening.ts';
-import { currentRunner } from './runner.ts';
+import { openReview } from './runner.ts';
 import { neighbour, nextToReview, select, shownEntry } from './selection.ts';
 
 const reviewing = (): boolean => useDocument.getState().tab === 'review';
 const hasTarget = (): boolean => reviewing() && useDocument.getState().review !== undefined;
 const isCorrected = (): boolean => correctionOf(useDocument.getState()) !== undefined;
 
-function isRunning(): boolean {
-  const { entries, stopped } = useChecks.getState();
-  return !stopped && countOf(entries, undefined) > 0;
-}
+const running = (): boolean => isRunning(useChecks.getState());
 
 const goToCheck = (pick: () => Entry | undefined): Behaviour => ({
   enabled: () => reviewing() && pick() !== undefined,
@@ -48,10 +46,10 @@ export const REVIEW_COMMANDS: Command[] = [
       id: 'run-checks',
       label: 'Run the checks',
       keys: 'F5',
-      enabled: () => hasTarget() && !isRunning(),
-      run: () => currentRunner()?.restart(),
+      enabled: () => hasTarget() && !running(),
+      run: () => request('runReview', openReview()),
     },
-    { id: 'stop-checks', label: 'Cancel the run', enabled: isRunning, run: () => currentRunner()?.stop() },
+    { id: 'stop-checks', label: 'Cancel the run', enabled: running, run: () => request('stopReview', openReview()) },
     {
       id: 'check-to-compare',
       label: "Open the check's files in Compare",

@@ -2,6 +2,7 @@
 
 import { produce } from 'immer';
 import { type CompareOptions, type Comparison, comparisonSchema } from '../../app/model/checks/tolerance.ts';
+import type { Query } from '../../app/model/queries.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import type { Document, Scope, ShownCheck } from '../../app/model/workspace.ts';
 import { dropCorrection } from '../state/comparing.ts';
@@ -36,6 +37,21 @@ export function judgedComparisonOf(document: Document): Comparison | undefined {
   const side = (recipe: Recipe): Recipe => atFrame(recipe, scope.oneFrame ? 0 : undefined);
   const rest = { mask: maskRecipe(document), options: optionsOf(scope) };
   return pair && { actual: side(pair.actual), reference: side(pair.reference), ...rest };
+}
+
+/** Asks for the causes in one frame, of the samples that count. No tolerance changes those, so it is left out. */
+export function explainingOf(
+  { actual, reference, mask, options }: Comparison,
+  frame: number | undefined,
+): Query<'compare'> {
+  const { tolerance: _tolerance, ssim: _ssim, ...counting } = options;
+  return {
+    actual: atFrame(actual, frame),
+    reference: atFrame(reference, frame),
+    mask,
+    options: counting,
+    explain: true,
+  };
 }
 
 /** The schema puts keys in one order. */

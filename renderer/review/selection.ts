@@ -6,7 +6,7 @@ import { edit, useDocument, withoutUndo } from '../state/document.ts';
 import { setCheckFrame } from '../state/frames.ts';
 import { useSession } from '../state/session.ts';
 import { fitAll } from '../state/viewing.ts';
-import { countOf, type Entry, entryNamed, needsReview, useChecks } from './checks.ts';
+import { type Entry, entryNamed, isRunning, needsReview, useChecks } from './checks.ts';
 import { scopeFrom } from './comparison.ts';
 
 export const shownNameOf = (document: Document): string | undefined => document.review?.shown?.check.name;
@@ -56,14 +56,15 @@ export function nextToReview(by: 1 | -1): Entry | undefined {
 
 /** Keeps the shown check true to its files. With none, it shows the worst, once it is known which that is. */
 export function followResults(): void {
-  const { entries, error, stopped } = useChecks.getState();
-  if (entries.length === 0 && !error) return;
+  const checks = useChecks.getState();
+  const { entries, problem, writing } = checks;
+  if (entries.length === 0 && !problem) return;
   const [check, entry] = [useDocument.getState().review?.shown?.check, shownEntry()];
   if (entry) {
     if (entry.result && JSON.stringify(reviewed(entry)) !== JSON.stringify(check)) show(entry);
     return;
   }
   if (check) show(undefined);
-  const settled = stopped || countOf(entries, undefined) === 0;
-  if (settled && useDocument.getState().tab === 'review') select(entries.find(needsReview));
+  // An approval chooses the next check itself.
+  if (!isRunning(checks) && !writing && useDocument.getState().tab === 'review') select(entries.find(needsReview));
 }

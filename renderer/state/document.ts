@@ -41,8 +41,6 @@ export const paneOf = (document: Document, id: string): Pane | undefined =>
   arrangementOf(document).panes.find((pane) => pane.id === id);
 export const paneWithRole = (document: Document, role: NonNullable<Pane['role']>): Pane | undefined =>
   arrangementOf(document).panes.find((pane) => pane.role === role);
-export const everyPaneOf = ({ arrangements, setAside }: Document): Pane[] =>
-  [...Object.values(arrangements), ...Object.values(setAside)].flatMap(({ panes }) => panes);
 export const activePaneOf = (document: Document): Pane =>
   paneOf(document, arrangementOf(document).active) ?? (arrangementOf(document).panes[0] as Pane);
 export const activePane = (): Pane => activePaneOf(useDocument.getState());

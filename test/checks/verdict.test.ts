@@ -3,7 +3,7 @@ import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
 import { compare, createImage, open, readSamples, save } from '../../app/index.ts';
 import { querySchemas } from '../../app/model/queries.ts';
-import { Workbench } from '../../app/service/workbench.ts';
+import { openWorkbench } from '../service/support.ts';
 import { onEachBackend } from '../support/backends.ts';
 import { planescope } from '../support/cli.ts';
 import { corpus, hasCorpus } from '../support/files.ts';
@@ -349,10 +349,7 @@ test('the command line, the library and the window give one verdict', async () =
   expect(verdict.reasons).toEqual(['R: the largest difference is 7, over the limit of 6.']);
   const [actual, reference] = ['a.png', 'b.png'].map((name) => ({ source: { path: at(name) } }));
   expect(
-    await new Workbench({ backend: 'cpu' }).answer(
-      'compare',
-      querySchemas.compare.parse({ actual, reference, options }),
-    ),
+    await openWorkbench({ backend: 'cpu' }).ask('compare', querySchemas.compare.parse({ actual, reference, options })),
   ).toEqual(verdict);
   const flags = ['--ignore', '0,0,2,3', '--max-share', '0.5%', '--max-abs', 'r=6', '--json'];
   expect(planescope(['compare', at('a.png'), at('b.png'), ...flags])).toMatchObject({

@@ -186,6 +186,7 @@ test('a long run shows its progress, can be cancelled, and resumes', async () =>
     Number(await page.getByRole('progressbar', { name: 'Checks run' }).getAttribute('aria-valuenow'));
   await expect.poll(done).toBeGreaterThan(0);
   await ui.click('button', 'Cancel');
+  await page.getByRole('button', { name: 'Resume' }).waitFor();
   const stoppedAt = await done();
 
   // The longer list shows that the host has been asked again, and yet nothing more has run.

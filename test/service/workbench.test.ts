@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { save, signedDistance } from '../../app/index.ts';
 import { addon } from '../../app/runtime/addon.ts';
 import { hasCuda, onEachBackend } from '../support/backends.ts';
@@ -17,20 +17,20 @@ const valueAt = async (ask, recipe) => (await ask('probe', { recipe, at: { x: 0,
 afterEach(() => addon.limitDeviceMemory(2 ** 53));
 
 test('editing a step runs only the steps from there on', async () => {
-  const { workbench } = openWorkbench({ backend: 'cpu' });
+  const { run } = openWorkbench({ backend: 'cpu' });
   const luma = { op: 'plane', name: 'luma' };
-  const image = (...steps) => workbench.run((session) => session.evaluate(photo(...steps)));
+  const image = (...steps) => run((session) => session.evaluate(photo(...steps)));
   const [before, first] = [await image(luma), await image(luma, { op: 'mask', threshold: 9, invert: false })];
   expect(await image(luma, { op: 'mask', threshold: 10, invert: false })).not.toBe(first);
   expect(await image(luma)).toBe(before);
 });
 
 test('a drag keeps only its last results, while panes with settings of their own all stay', async () => {
-  const { workbench } = openWorkbench({ backend: 'cpu' });
+  const { workbench, run } = openWorkbench({ backend: 'cpu' });
   const masks = async (...thresholds) => {
     const images = [];
     for (const threshold of thresholds) {
-      images.push(await workbench.run((session) => session.evaluate(photo({ op: 'mask', threshold, invert: false }))));
+      images.push(await run((session) => session.evaluate(photo({ op: 'mask', threshold, invert: false }))));
     }
     return images;
   };
@@ -103,27 +103,43 @@ onEachBackend('memory', (backend) => {
   });
 });
 
-test.skipIf(!hasCuda)('a full GPU moves the work to the CPU, with a notice and the same result', async () => {
+test.skipIf(!hasCuda)('a full GPU gives one notice and the same result, and stays in use', async () => {
   const notices = [];
-  const { ask } = openWorkbench({ onNotice: (notice) => notices.push(notice) });
+  const { ask } = openWorkbench({ onNotice: ({ text }) => notices.push(text) });
   expect((await ask('backend', {})).backend).toBe('cuda');
   const before = await valueAt(ask, photo({ op: 'distance' }));
   addon.limitDeviceMemory(0);
   const inverted = await Promise.all([1, 2].map(() => valueAt(ask, photo({ op: 'distance', invert: true }))));
   expect(inverted).toEqual([-before, -before]);
-  expect(notices).toEqual([expect.stringMatching(/CPU.*out of memory/)]);
-  expect((await ask('backend', {})).backend).toBe('cpu');
+  expect(notices).toEqual([expect.stringMatching(/GPU is full/)]);
+  expect((await ask('backend', {})).backend).toBe('cuda');
 });
 
-test('a failed kernel moves the work to the CPU', async () => {
+async function withFailingGpu() {
   const notices = [];
-  const { workbench } = openWorkbench({ onNotice: (notice) => notices.push(notice) });
-  await workbench.answer('backend', {});
-  // Without a GPU every CUDA kernel fails; with one, it is denied its memory.
-  workbench.status = { backend: 'cuda', device: 'failing', reason: 'test' };
-  addon.limitDeviceMemory(0);
-  const mask = await workbench.run((session) => session.evaluate(photo({ op: 'mask', invert: false })));
-  expect([mask.meaning.kind, notices.length]).toEqual(['mask', 1]);
+  const opened = openWorkbench({ onNotice: ({ code }) => notices.push(code) });
+  await opened.ask('backend', {});
+  opened.workbench.status = { backend: 'cuda', device: 'failing', reason: 'test' };
+  const real = addon.run;
+  const fault = Object.assign(new Error('a kernel failed'), { fault: 'device-failed' });
+  const spy = vi.spyOn(addon, 'run');
+  spy.mockImplementation((...given) => (given.includes('cuda') ? Promise.reject(fault) : real(...given)));
+  onTestFinished(() => spy.mockRestore());
+  return { ...opened, notices };
+}
+
+test('a failed kernel moves the work to the CPU, with one notice', async () => {
+  const { ask, notices } = await withFailingGpu();
+  const masks = [0, 256].map((threshold) => valueAt(ask, photo({ op: 'mask', threshold })));
+  expect(new Set(await Promise.all(masks)).size).toBe(2);
+  expect([(await ask('backend', {})).backend, notices]).toEqual(['cpu', ['on-cpu']]);
+});
+
+test('a verdict never touches the GPU, so it is the one that a suite gets', async () => {
+  const { ask, notices } = await withFailingGpu();
+  const side = photo({ op: 'resize', factor: [1.5, 1.5] });
+  expect((await ask('compare', { actual: side, reference: side })).pass).toBe(true);
+  expect([(await ask('backend', {})).backend, notices]).toEqual(['cuda', []]);
 });
 
 test.skipIf(hasCuda)('asking for CUDA without a GPU is an error, and auto says why it uses the CPU', async () => {

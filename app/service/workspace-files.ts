@@ -1,11 +1,12 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, relative, resolve } from 'node:path';
-import { messageOf, UserError } from '../app/model/errors.ts';
-import { readWorkspace, type Workspace } from '../app/model/workspace.ts';
-import { fileError, writeAtomically } from '../app/system/files.ts';
-import { mapPaths } from './paths.ts';
+import { messageOf, UserError } from '../model/errors.ts';
+import { readWorkspace, type Workspace } from '../model/workspace.ts';
+import { fileError, writeAtomically } from '../system/files.ts';
+import { mapPaths } from './workspace-paths.ts';
 
-export const WORKSPACE_EXTENSION = 'planescope';
+const WORKSPACE_EXTENSION = 'planescope';
+export const WORKSPACE_FILTER = { name: 'Planescope workspace', extensions: [WORKSPACE_EXTENSION] };
 const MAX_MEGABYTES = 16;
 
 export const isWorkspaceFile = (path: string): boolean => path.toLowerCase().endsWith(`.${WORKSPACE_EXTENSION}`);
@@ -24,7 +25,10 @@ export async function readWorkspaceFile(file: string): Promise<Workspace> {
   } catch (error) {
     const unreadable = fileError(error, file, 'read');
     throw unreadable === error
-      ? new UserError('invalid', `${file} is not a usable workspace: ${messageOf(error)}`)
+      ? new UserError('damaged-file', `${file} is not a usable workspace: ${messageOf(error)}`, {
+          path: file,
+          format: 'workspace',
+        })
       : unreadable;
   }
 }
