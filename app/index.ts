@@ -1,12 +1,14 @@
 // The library. Every operation takes its step's options, and `backend`.
 
+import { compare as compareImages } from './checks/library.ts';
+import * as suites from './checks/suite/library.ts';
 import { withEvaluator } from './engine/evaluator.ts';
 import { normsOf } from './engine/norms.ts';
 import { type WriteOptions, writeImage } from './formats/writing.ts';
-import { parse } from './model/errors.ts';
+import { withAdvice } from './model/advice.ts';
+import { parse, problemOf, UserError } from './model/errors.ts';
 import { checkInside, type Rect, rectSchema } from './model/geometry.ts';
 import { type ChannelNorms, type NormsOptions, normsOptionsSchema } from './model/norms.ts';
-import { textsOf } from './model/notes.ts';
 import type { BackendChoice, BackendStatus, ChannelStatistics } from './model/queries.ts';
 import { type RecipeInput, recipeSchema } from './model/recipe.ts';
 import type { Source } from './model/source.ts';
@@ -21,17 +23,17 @@ import { pairUp } from './steps/pairing.ts';
 import { applyStep } from './steps/run.ts';
 import { statisticsOf } from './steps/statistics.ts';
 
-export { type Comparable, type CompareSettings, compare } from './checks/library.ts';
-export { approve, type CheckRun, check, type Folders } from './checks/suite/library.ts';
+export type { Comparable, CompareSettings } from './checks/library.ts';
+export type { CheckRun, Folders } from './checks/suite/library.ts';
 export type { WordedResult as CheckResult } from './model/checks/results.ts';
 export type { Tolerance } from './model/checks/tolerance.ts';
 export type { WordedVerdict as Verdict } from './model/checks/verdict.ts';
-export { UserError } from './model/errors.ts';
+export { type ErrorCode, hasCode, type Problem, problemOf, UserError } from './model/errors.ts';
 export { FILTERS, type FilterName } from './model/filters.ts';
 export type { Rect } from './model/geometry.ts';
 export type { FileInfo, ImageInfo, PlaneInfo } from './model/image.ts';
 export type { Meaning } from './model/meaning.ts';
-export type { Note } from './model/notes.ts';
+export type { Note, NoteCode } from './model/notes.ts';
 export type { Recipe, Step } from './model/recipe.ts';
 export type { Remedy } from './model/remedies.ts';
 export type { Samples, SampleType } from './model/samples.ts';
@@ -58,8 +60,22 @@ export type Operation<Name extends StepName> = (
   options?: OptionsOf<Name> & BackendOption,
 ) => Promise<Image>;
 
+/** A message stands on its own, so it says in words what the error's remedies hold as data. */
+async function advising<T>(work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof UserError) error.message = withAdvice(problemOf(error));
+    throw error;
+  }
+}
+
+export const compare: typeof compareImages = (...given) => advising(compareImages(...given));
+export const check: typeof suites.check = (...given) => advising(suites.check(...given));
+export const approve: typeof suites.approve = (...given) => advising(suites.approve(...given));
+
 function imageFrom(backend: BackendChoice | undefined, make: (compute: Compute) => Promise<Image>): Promise<Image> {
-  return withCompute(backend ?? 'auto', async (compute) => handOver(await make(compute)));
+  return advising(withCompute(backend ?? 'auto', async (compute) => handOver(await make(compute))));
 }
 
 function operation<Name extends StepName>(name: Name): Operation<Name> {
@@ -84,7 +100,7 @@ export const voronoi: Operation<'voronoi'> = operation('voronoi');
 
 export async function evaluate(recipe: RecipeInput, { backend }: BackendOption = {}): Promise<Image> {
   const parsed = parse(recipeSchema, recipe);
-  return withEvaluator({ backend }, async (evaluator) => handOver(await evaluator.evaluate(parsed)));
+  return advising(withEvaluator({ backend }, async (evaluator) => handOver(await evaluator.evaluate(parsed))));
 }
 
 export function open(path: string, options: Omit<Source, 'path'> = {}): Promise<Image> {
@@ -93,7 +109,9 @@ export function open(path: string, options: Omit<Source, 'path'> = {}): Promise<
 
 /** Writes atomically, in the format that the extension names. Gives notes on any conversion. */
 export function save(image: Image, path: string, options: WriteOptions = {}): Promise<string[]> {
-  return withCompute('auto', async (compute) => textsOf(await writeImage(compute, image, path, options)));
+  return advising(
+    withCompute('auto', async (compute) => (await writeImage(compute, image, path, options)).map(withAdvice)),
+  );
 }
 
 export function difference(

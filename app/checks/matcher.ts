@@ -45,7 +45,8 @@ async function stage(received: Received, path: string): Promise<string> {
   if (typeof received === 'string') return received;
   // Jest runs tests in a realm of their own, where `instanceof` fails.
   if (ArrayBuffer.isView(received)) await writeFile(path, received);
-  else if (received?.planes) await withCompute('cpu', (compute) => writeImage(compute, received, path));
+  else if (received?.planes)
+    await withCompute('cpu', (compute) => writeImage(compute, received, path, { exact: true }));
   else
     throw new UserError(
       'invalid',

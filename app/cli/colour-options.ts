@@ -1,10 +1,12 @@
 // The colour conversion that `convert` would make anyway, spelt out so that options can reach it.
 
-import { storageOf } from '../formats/raw/convert.ts';
 import { channelsOf } from '../formats/raw/frame.ts';
+import { Y4M } from '../formats/write/capacities.ts';
+import { storageOf } from '../formats/write/holding.ts';
+import { isY4m } from '../formats/writing.ts';
 import { subsamplingName } from '../model/colour.ts';
 import { UserError } from '../model/errors.ts';
-import { type ImageInfo, YCBCR } from '../model/image.ts';
+import { type ImageInfo, subsamplingOf, YCBCR } from '../model/image.ts';
 import { parseLayout, pixelFormat } from '../model/raw/layout.ts';
 import { chromaOf } from '../model/raw/pixel-formats.ts';
 import type { Step } from '../model/recipe.ts';
@@ -26,7 +28,10 @@ export function colourSteps(image: ImageInfo, options: Options): Step[] {
   const [coded] = Object.keys(pick(options, CODING));
 
   if (video || YCBCR.some((name) => name === plane?.toLowerCase())) {
+    const inY4m = isY4m(options.output as string, options.as as string | undefined);
+    const stays = fromYcbcr && video && String(chromaOf(video)) === String(subsamplingOf(image));
     const stored = video && {
+      siting: inY4m && !stays ? Y4M.sitingOf?.(chromaOf(video)) : undefined,
       subsampling: subsamplingName(chromaOf(video)),
       depth: storageOf(video).depth ?? ('float' as const),
     };

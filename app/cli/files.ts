@@ -51,7 +51,12 @@ export async function checkOutputs(outputs: string[], inputs: string[], options:
   if (options.overwriteInput) return;
   for (const output of outputs) {
     if ((await Promise.all(inputs.map((input) => isSameFile(input, output)))).includes(true)) {
-      throw new UserError('invalid', `${output} is also an input; name another output, or add --overwrite-input.`);
+      throw new UserError(
+        'output-is-input',
+        `${output} is also an input, so the output needs another name.`,
+        { path: output },
+        [{ kind: 'overwrite-input', loses: 'that input' }],
+      );
     }
   }
 }

@@ -3,11 +3,11 @@
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
-import { isVideoFormat, type LaterFrames, writeImage } from '../formats/writing.ts';
+import { isVideoFormat, type LaterFrames, writeFrames } from '../formats/writing.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
+import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
 import { formatSize } from '../model/geometry.ts';
-import { sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
-import type { Note } from '../model/notes.ts';
+import { type ImageInfo, sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
 import { type Recipe, type Step, sourcesOf, stepsSchema, withSteps } from '../model/recipe.ts';
 import { formatSample, isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
@@ -23,6 +23,7 @@ interface Output {
   path: string;
   steps: Step[];
   to?: string | undefined;
+  as?: string | undefined;
 }
 
 /** Steps for every output, and the outputs with further steps of their own. */
@@ -31,21 +32,21 @@ type Plan = (image: Image, options: Options) => { steps: Step[]; outputs: Output
 const stepFrom = <Name extends StepName>(op: Name, options: Options): StepOf<Name> =>
   step(op, pick(options, stepSchemas[op].shape) as OptionsOf<Name>);
 
-const mainOutput = ({ output, to }: Options, ...steps: Step[]): Output => ({
+const mainOutput = ({ output, to, as, then = [] }: Options, ...steps: Step[]): Output => ({
   path: output as string,
-  steps,
+  steps: [...steps, ...(then as Step[])],
   to: to as string | undefined,
+  as: as as string | undefined,
 });
 
-function describeOutput({ path, to }: Output, image: Image, frames: number): string {
-  const { threshold, meaning } = image;
-  const stored = to ?? (meaning.model === 'ycbcr' && meaning.standsForRgb && !isVideoFormat(path) ? 'RGB' : undefined);
+function describeOutput({ path, to }: Output, image: ImageInfo, frames: number): string {
+  const { threshold } = image;
   const [low, high] = threshold?.range.map(formatSample) ?? [];
   const which = frames > 1 ? 'the first ' : '';
   const split = threshold
     ? `, ${which}at threshold ${formatSample(threshold.value)} of values from ${low} to ${high}`
     : '';
-  return `Wrote ${path}: ${frames > 1 ? `${frames} frames of ` : ''}${stored ? `${formatSize(image)} ${stored}` : summarise(image)}${split}`;
+  return `Wrote ${path}: ${frames > 1 ? `${frames} frames of ` : ''}${to ? `${formatSize(image)} ${to}` : summarise(image)}${split}`;
 }
 
 async function laterFrames({ evaluator, timed }: Run, recipe: Recipe, count: number): Promise<LaterFrames> {
@@ -66,13 +67,11 @@ async function atGivenFrame({ evaluator }: Run, { source }: Recipe, steps: Step[
   return source.frame ? (await frameRecipes(evaluator, { source, steps }))(source.frame).steps : steps;
 }
 
-async function checkKeepsFrames(input: string, frames: number, outputs: string[]): Promise<void> {
-  for (const output of outputs) {
-    if (frames === 1 || isVideoFormat(output) || !(await isSameFile(input, output))) continue;
-    throw new UserError(
-      'invalid',
-      `${output} would keep only one of its ${frames} frames; name another output, or give --frame.`,
-    );
+async function checkKeepsFrames(input: string, frames: number, outputs: Output[]): Promise<void> {
+  for (const { path, as } of outputs) {
+    if (frames === 1 || isVideoFormat(path, as) || !(await isSameFile(input, path))) continue;
+    const text = `${path} would keep only one of its ${frames} frames; name another output, or the frame to keep.`;
+    throw new UserError('output-is-input', text, { path });
   }
 }
 
@@ -89,25 +88,29 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       }
       await checkOutputs(
         paths,
-        sourcesOf(withSteps(recipe, ...steps)).map((source) => source.path),
+        sourcesOf(withSteps(recipe, ...steps, ...outputs.flatMap((output) => output.steps))).map(
+          (source) => source.path,
+        ),
         options,
       );
       const frames = framesOf(recipe.source, input);
-      await checkKeepsFrames(file, frames, paths);
+      await checkKeepsFrames(file, frames, outputs);
       const shared = await run.evaluator.apply(input, await atGivenFrame(run, recipe, steps));
       const made: [Output, Image][] = [];
-      for (const output of outputs) made.push([output, await run.evaluator.apply(shared, output.steps)]);
+      for (const output of outputs)
+        made.push([output, await run.evaluator.apply(shared, await atGivenFrame(run, recipe, output.steps))]);
       if (folder) await makeFolder(folder);
-      const framesIn = (path: string): number => (isVideoFormat(path) ? frames : 1);
-      const write = async ([{ path, to, steps: own }, image]: [Output, Image]): Promise<Note[]> => {
+      const framesIn = ({ path, as }: Output): number => (isVideoFormat(path, as) ? frames : 1);
+      const write = async ([output, image]: [Output, Image]): Promise<ImageInfo> => {
+        const { path, steps: own, ...format } = output;
         const whole = withSteps(recipe, ...steps, ...own);
-        const later = framesIn(path) > 1 ? await laterFrames(run, whole, frames) : undefined;
-        return writeImage(run.compute, image, path, { to }, later);
+        const later = framesIn(output) > 1 ? await laterFrames(run, whole, frames) : undefined;
+        return writeFrames(run.compute, image, path, format, later);
       };
+      const stored = await run.timed('writeMs', () => together(made.map(write)));
       const notes = [
-        ...made.flatMap(([, image]) => image.notes),
-        ...(paths.every(isVideoFormat) ? [] : firstFrameNotes(frames)),
-        ...(await run.timed('writeMs', () => together(made.map(write)))).flat(),
+        ...stored.flatMap((image) => image.notes),
+        ...(outputs.every((output) => framesIn(output) === frames) ? [] : firstFrameNotes(frames)),
       ];
       const [[, { width, height, written, threshold }]] = made as [[Output, Image]];
       return {
@@ -115,12 +118,12 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
           outputs: paths,
           width,
           height,
-          frames: framesIn(paths[0] as string),
+          frames: framesIn(outputs[0] as Output),
           written,
           threshold: threshold?.value,
           valueRange: threshold?.range,
         },
-        text: made.map(([output, image]) => describeOutput(output, image, framesIn(output.path))),
+        text: outputs.map((output, index) => describeOutput(output, stored[index] as ImageInfo, framesIn(output))),
         notes: notes,
       };
     }),
@@ -130,24 +133,31 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
 function withOutput(command: Command): Command {
   return command
     .requiredOption('-o, --output <OUT>', 'the file to write; its extension gives the format')
-    .option('--to <PIXEL_FORMAT>', "convert the result to this pixel format, by ffmpeg's name");
+    .option('--to <PIXEL_FORMAT>', "convert the result to this pixel format, by ffmpeg's name")
+    .addOption(new Option('--as <FORMAT>', 'the format, where the name does not give it').choices(WRITABLE_EXTENSIONS))
+    .option('--then <JSON>', 'apply the steps of a recipe last', stepsParser('--then'));
 }
 
 /** A JPEG that is going to end as RGB becomes RGB first, so that its chroma is resampled once, at full size. */
 function resampling(op: 'resize' | 'texture'): Plan {
   return ({ meaning }, options) => {
     const asRgb =
-      meaning.model === 'ycbcr' && meaning.standsForRgb && !options.to && !isVideoFormat(options.output as string);
+      meaning.model === 'ycbcr' &&
+      meaning.standsForRgb &&
+      !options.to &&
+      !isVideoFormat(options.output as string, options.as as string | undefined);
     return { steps: [...(asRgb ? [step('rgb', {})] : []), stepFrom(op, options)], outputs: [mainOutput(options)] };
   };
 }
 
-function parseSteps(text: string): Step[] {
-  try {
-    return parse(stepsSchema, JSON.parse(text));
-  } catch (error) {
-    throw new UserError('invalid', `--steps is no list of steps: ${messageOf(error)}`);
-  }
+function stepsParser(option: string): (text: string) => Step[] {
+  return (text) => {
+    try {
+      return parse(stepsSchema, JSON.parse(text));
+    } catch (error) {
+      throw new UserError('invalid', `${option} is no list of steps: ${messageOf(error)}`);
+    }
+  };
 }
 
 const convertPlan: Plan = (image, options) => {
@@ -174,7 +184,7 @@ const sdfPlan: Plan = (_, options) => {
 export function addMakers(program: Command): void {
   const convert = withOutput(addMaker(program, 'convert', 'write an image, or a plane, in another format', convertPlan))
     .option('--plane <NAME>', stepSchemas.plane.shape.name.description)
-    .option('--steps <JSON>', 'apply the steps of a recipe first', parseSteps);
+    .option('--steps <JSON>', 'apply the steps of a recipe first', stepsParser('--steps'));
   addOptions(convert, COLOUR_OPTIONS);
 
   const planes = addMaker(program, 'planes', 'write the planes y, cb and cr', planesPlan)

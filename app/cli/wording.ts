@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { extname, relative } from 'node:path';
 import type { Command } from 'commander';
-import { withAdvice } from '../model/advice.ts';
+import { choiceOf, withAdvice } from '../model/advice.ts';
 import { flagOf, flagsOf } from '../model/command-line.ts';
 import type { Problem } from '../model/errors.ts';
 import type { Note } from '../model/notes.ts';
@@ -17,6 +17,7 @@ interface Situation {
   args: readonly string[];
   options: Options;
   path: string | undefined;
+  isAboutOutput: boolean;
   /** The arguments, if the verb has every option among them. */
   ifOffered(args: string[]): string[] | undefined;
 }
@@ -55,8 +56,9 @@ const stepsIn = (options: Options, key: string): Step[] => (options[key] ?? []) 
 const isAboutMainOutput = ({ path, options }: Situation): boolean => path === undefined || path === options.output;
 
 const WORDINGS: { [Kind in Remedy['kind']]: Wording<Kind> } = {
-  read({ path, settings }, { args, options, ifOffered }) {
-    if (path === options.output) return flagsOf(settings);
+  read({ path, settings }, { args, isAboutOutput, ifOffered }) {
+    // How to read an output is advice for a later command.
+    if (isAboutOutput) return flagsOf(settings);
     if (isAboutReference(path, args)) return ifOffered(flagsOf(settings, {}, 'reference-'));
     return isWithin(path, args[0]) ? ifOffered(flagsOf(settings)) : undefined;
   },
@@ -72,9 +74,8 @@ const WORDINGS: { [Kind in Remedy['kind']]: Wording<Kind> } = {
   'add-step'({ step }, situation) {
     const { options, ifOffered } = situation;
     if (!isAboutMainOutput(situation)) return undefined;
-    const isFirst = options.plane === undefined && options.then === undefined;
-    const asPlane = step.op === 'plane' && isFirst && situation.verb === 'convert';
-    if (asPlane) return ['--plane', step.name];
+    const isLast = situation.verb === 'convert' && options.plane === undefined && options.then === undefined;
+    if (isLast && step.op === 'plane') return ['--plane', step.name];
     return ifOffered(['--then', JSON.stringify([...stepsIn(options, 'then'), step])]);
   },
   write({ extension, to }, situation) {
@@ -93,7 +94,7 @@ export function setCommand(command: Command): void {
   running = command;
 }
 
-function situationOf(command: Command, { facts }: Problem | Note): Situation {
+function situationOf(command: Command, { code, facts }: Problem | Note): Situation {
   // A suite takes its settings from its own file.
   const isSuite = ['check', 'approve'].includes(command.name()) && !existsSync(`${command.args[0]}/.`);
   const offered = isSuite ? ['--within'] : command.options.map(({ long }) => long);
@@ -102,6 +103,7 @@ function situationOf(command: Command, { facts }: Problem | Note): Situation {
     args: command.args,
     options: command.opts(),
     path: 'path' in facts ? facts.path : undefined,
+    isAboutOutput: code === 'reads-back',
     ifOffered: (args) => (args.every((arg) => !arg.startsWith('--') || offered.includes(arg)) ? args : undefined),
   };
 }
@@ -122,11 +124,11 @@ export function inWords(notice: Problem | Note): string {
   const situation = situationOf(running, notice);
   const option = faultyOption(notice, situation);
   const text = option ? `${option}: ${notice.text}` : notice.text;
-  const ways = notice.remedies.flatMap((remedy) => {
+  const ways = notice.remedies.flatMap((remedy): [string, Remedy][] => {
     const args = (WORDINGS[remedy.kind] as Wording<Remedy['kind']>)(remedy, situation);
-    return args?.length ? [args.map(shellWord).join(' ')] : [];
+    return args?.length ? [[args.map(shellWord).join(' '), remedy]] : [];
   });
   if (ways.length === 0) return withAdvice({ ...notice, text });
-  if (notice.code === 'reads-back') return `${text} It reads back with ${ways.join(' ')}`;
-  return `${text} ${notice.code === 'assumed-coding' ? 'If that is wrong, try' : 'Try'} ${ways.join(' or ')}`;
+  if (notice.code === 'reads-back') return `${text} It reads back with ${ways.map(([words]) => words).join(' ')}`;
+  return `${text} ${notice.code === 'assumed-coding' ? 'If that is wrong, try' : 'Try'} ${choiceOf(ways)}`;
 }

@@ -90,8 +90,6 @@ interface Codecs {
   decodeTiff: Decoder<TiffFacts>;
   decodeWebp: Decoder<WebpFacts>;
   decodeExr: Decoder<ExrFacts, { name: string; word: Word; across: number; down: number }>;
-  encodeTiff(job: Opened & { plane: Plane; rgb: boolean; alpha: boolean; orientation: number }): Promise<void>;
-  encodeExr(job: Opened & { channels: { name: string; samples: Channel }[] }): Promise<void>;
 }
 
 export const codecs = addon as unknown as Codecs;

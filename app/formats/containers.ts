@@ -1,8 +1,7 @@
-// The formats with a header. Adding one takes an entry here, its extensions, and a file in read/ or write/.
+// The formats with a header. Adding one takes an entry here, its extensions, and a file in read/. Writers are listed in writing.ts.
 import { extname } from 'node:path';
 import { CONTAINER_EXTENSIONS } from '../model/extensions.ts';
 import type { InputFile, Loader } from './input.ts';
-import type { Writer } from './output.ts';
 import * as png from './read/png.ts';
 
 export interface Container {
@@ -12,7 +11,6 @@ export interface Container {
   starts(head: string): boolean;
   /** `verify` throws if the file is damaged, for a format whose checksums tell that without decoding. */
   reader(): Promise<{ read: Loader; verify?(file: InputFile): Promise<void> }>;
-  writer?(): Promise<{ prepare: Writer }>;
 }
 
 const oneOf =
@@ -29,7 +27,6 @@ export const CONTAINERS: readonly Container[] = [
     label: 'PNG',
     starts: oneOf(PNG_SIGNATURE),
     reader: async () => png,
-    writer: () => import('./write/png.ts'),
   },
   {
     id: 'jpeg',
@@ -42,14 +39,12 @@ export const CONTAINERS: readonly Container[] = [
     label: 'TIFF',
     starts: oneOf('II*\0', 'MM\0*', 'II+\0', 'MM\0+'),
     reader: () => import('./read/tiff.ts'),
-    writer: () => import('./write/tiff.ts'),
   },
   {
     id: 'exr',
     label: 'OpenEXR',
     starts: oneOf('v/1\x01'),
     reader: () => import('./read/exr.ts'),
-    writer: () => import('./write/exr.ts'),
   },
   { id: 'webp', label: 'WebP', starts: (head) => /^RIFF.{4}WEBP/s.test(head), reader: () => import('./read/webp.ts') },
   {
@@ -63,28 +58,24 @@ export const CONTAINERS: readonly Container[] = [
     label: 'PNM',
     starts: (head) => /^(\xef\xbb\xbf)?P[1-6]\s*(#|\s-?\d+[\s#])/.test(head),
     reader: () => import('./read/pnm.ts'),
-    writer: () => import('./write/pnm.ts'),
   },
   {
     id: 'pfm',
     label: 'PFM',
     starts: (head) => /^P[Ff]\s*(#|\s-?\d+[\s#])/.test(head),
     reader: () => import('./read/pfm.ts'),
-    writer: () => import('./write/pfm.ts'),
   },
   {
     id: 'npy',
     label: '.npy',
     starts: oneOf(NPY_SIGNATURE),
     reader: () => import('./read/npy.ts'),
-    writer: () => import('./write/npy.ts'),
   },
   {
     id: 'y4m',
     label: 'Y4M',
     starts: oneOf('YUV4MPEG2'),
     reader: () => import('./read/y4m.ts'),
-    writer: () => import('./write/y4m.ts'),
   },
 ];
 

@@ -1,22 +1,48 @@
 // What a writer is, and how its bytes reach the file.
 
 import type { FileHandle } from 'node:fs/promises';
-import type { Note } from '../model/notes.ts';
+import type { Siting } from '../model/colour.ts';
+import type { Pair } from '../model/geometry.ts';
+import type { ImageInfo } from '../model/image.ts';
 import type { Image, Memory } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
+import { schedule } from '../runtime/scheduler.ts';
 import type { Content } from '../system/files.ts';
 import { codecs } from './codecs.ts';
 
+/** Something that an image says about itself, beyond its samples. */
+export type Statement = 'profile' | 'primaries' | 'transfer' | 'white' | 'window' | 'orientation' | 'levels';
+
+/** What any format, with a header or without, makes of an image's meaning. */
+export interface Keeping {
+  label: string;
+  records: readonly Statement[];
+  /** The kind of alpha that it defines, or `either` if it says which it has. */
+  alpha?: 'straight' | 'premultiplied' | 'either';
+  /** Where it defines that chroma of this subsampling lies. */
+  sitingOf?(subsampling: Pair): Siting | undefined;
+}
+
 export interface Prepared {
   content: Content;
-  /** What the user should know about the file. */
-  notes: Note[];
+  /** What is stored. Its notes include those on what was done to it. */
+  image: ImageInfo;
+  /** The format's abilities, for the notes on what it drops. */
+  keeping: Keeping;
   /** Where the format holds sequences: the image as a file's first frame, which gives its end, and as a later one. */
   frame?: { writeFirst(file: FileHandle): Promise<number>; pieces: Piece[] } | undefined;
 }
 
-/** `order` lists the channels as `--to` named them, for a format that gives channels no meaning. */
-export type Writer = (compute: Compute, image: Image, path: string, order?: readonly string[]) => Promise<Prepared>;
+export interface Target {
+  path: string;
+  /** The pixel format that the user asked for. */
+  to?: string | undefined;
+  /** Refuse an image that would have to be converted, as a baseline must. */
+  exact?: boolean | undefined;
+}
+
+/** A container's writer first converts the image to `target.to`. */
+export type Writer = (compute: Compute, image: Image, target: Target) => Promise<Prepared>;
 
 export type Piece = Buffer | { memory: Memory; bytes: number };
 
@@ -30,7 +56,7 @@ export async function writePieces(file: FileHandle, start: number, pieces: reado
       }
       position += piece.length;
     } else {
-      await codecs.writeBytes({ ...piece, descriptor: file.fd, position });
+      await schedule({}, () => codecs.writeBytes({ ...piece, descriptor: file.fd, position }));
       position += piece.bytes;
     }
   }

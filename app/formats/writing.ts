@@ -2,36 +2,60 @@
 
 import { UserError, withContext } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
-import { summarise } from '../model/image.ts';
+import { type ImageInfo, summarise } from '../model/image.ts';
 import { type Note, note, textsOf } from '../model/notes.ts';
 import type { Image } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { type AtomicOptions, type Content, fileError, writeAtomically } from '../system/files.ts';
-import { containerNamed } from './containers.ts';
-import { type Prepared, writePieces } from './output.ts';
+import { type Container, containerNamed, extensionOf } from './containers.ts';
+import { type Prepared, type Writer, writePieces } from './output.ts';
 
 const MAX_LATER_NOTES = 5;
+
+const WRITERS: Partial<Record<Container['id'], () => Promise<{ prepare: Writer }>>> = {
+  png: () => import('./write/png.ts'),
+  tiff: () => import('./write/tiff.ts'),
+  exr: () => import('./write/exr.ts'),
+  pnm: () => import('./write/pnm.ts'),
+  pfm: () => import('./write/pfm.ts'),
+  npy: () => import('./write/npy.ts'),
+  y4m: () => import('./write/y4m.ts'),
+};
+
+export const isWritable = ({ id }: Container): boolean => id in WRITERS;
 
 export interface WriteOptions extends AtomicOptions {
   /** A pixel format to convert to first. For a raw file it is the layout too, and may add `,pitch=BYTES` and the like. */
   to?: string | undefined;
+  /** The extension of the format to write, whatever the path's is. */
+  as?: string | undefined;
+  /** Refuse an image that would have to be converted to fit, instead of converting it with a note. */
+  exact?: boolean | undefined;
 }
 
-async function prepare(compute: Compute, image: Image, path: string, to: string | undefined): Promise<Prepared> {
-  const container = containerNamed(path);
-  if (container?.writer) {
-    const { prepare: write } = await container.writer();
-    if (to === undefined) return write(compute, image, path);
-    const converted = await (await import('./raw/convert.ts')).convertForContainer(compute, image, to);
-    const prepared = await write(compute, converted.image, path, converted.order);
-    return { ...prepared, notes: [...converted.notes, ...prepared.notes] };
-  }
-  const { isRawOutput, prepareRaw } = await import('./raw/write.ts');
-  if (!container && isRawOutput(path, to)) return prepareRaw(compute, image, path, to);
-  throw new UserError(
-    'invalid',
-    `${path} names no format that can be written; use one of .${WRITABLE_EXTENSIONS.join(', .')}.`,
+/** The path as far as choosing a format goes. */
+const formatName = (path: string, as: string | undefined): string => (as === undefined ? path : `${path}.${as}`);
+
+async function prepareAny(compute: Compute, image: Image, path: string, options: WriteOptions): Promise<Prepared> {
+  const { to, exact, as } = options;
+  const name = formatName(path, as);
+  const container = containerNamed(name);
+  // PBM shares a reader with PGM, but cannot be written.
+  const writer = container && extensionOf(name) !== 'pbm' && WRITERS[container.id];
+  if (writer) return (await writer()).prepare(compute, image, { path, to, exact });
+  const { isRawOutput, prepareRaw } = await import('./write/raw.ts');
+  if (!container && isRawOutput(name, to)) return prepareRaw(compute, image, { path, to, exact });
+  const text = `${path} names no format that can be written; those are .${WRITABLE_EXTENSIONS.join(', .')}.`;
+  const { exactFormats } = await import('./write/refusal.ts');
+  throw new UserError('unfit-format', text, { path }, to === undefined ? exactFormats(image, path) : []);
+}
+
+async function prepare(compute: Compute, given: Image, path: string, options: WriteOptions): Promise<Prepared> {
+  const { image, ...prepared } = await prepareAny(compute, given, path, options).catch((error: unknown) =>
+    Promise.reject(fileError(error, path, 'written')),
   );
+  const { lossesIn } = await import('./write/statements.ts');
+  return { ...prepared, image: { ...image, notes: [...image.notes, ...lossesIn(prepared.keeping, given, image)] } };
 }
 
 /** The frames of a sequence after its first. */
@@ -50,50 +74,55 @@ function forFrame<T>(outer: Compute, index: number, work: (compute: Compute) => 
 
 function checkAlike(later: Image, first: Image): void {
   if (summarise(later) === summarise(first)) return;
-  throw new UserError('invalid', `It is ${summarise(later)}, but frame 0 is ${summarise(first)}.`);
+  throw new UserError('unsuitable-image', `It is ${summarise(later)}, but frame 0 is ${summarise(first)}.`);
 }
 
 /**
- * Writes atomically, in the format of the path's extension. Gives the notes that the user should see.
- * `later` frames follow one at a time, if the format holds sequences.
+ * Writes atomically, in the format of the path's extension. `later` frames follow one at a time, if the format holds
+ * sequences. Gives what was stored, whose notes are the image's own and those on writing it.
  */
-export async function writeImage(
+export async function writeFrames(
   compute: Compute,
   image: Image,
   path: string,
   options: WriteOptions = {},
   later?: LaterFrames,
-): Promise<Note[]> {
-  const { content, notes, frame } = await prepare(compute, image, path, options.to).catch((error: unknown) =>
-    Promise.reject(fileError(error, path, 'written')),
-  );
+): Promise<ImageInfo> {
+  const { content, frame, image: stored } = await prepare(compute, image, path, options);
   if (!later || !frame) {
     await writeAtomically(path, content, options);
-    return notes;
+    return stored;
   }
-  const known = new Set(textsOf([...image.notes, ...notes]));
+  const known = new Set(textsOf(stored.notes));
   const laterNotes: Note[] = [];
   const sequence: Content = async (file, passOn) => {
     let end = await frame.writeFirst(file);
     for (let index = 1; index < later.count; index++) {
+      const start = await passOn(end);
       end = await forFrame(compute, index, async (owner) => {
         const next = await later.at(owner, index);
         checkAlike(next, image);
-        const prepared = await prepare(owner, next, path, options.to);
-        const fresh = [...next.notes, ...prepared.notes].filter(({ text }) => !known.has(text));
+        const prepared = await prepare(owner, next, path, options);
+        const fresh = prepared.image.notes.filter(({ text }) => !known.has(text));
         laterNotes.push(...fresh.map((each) => ({ ...each, text: `Frame ${index}: ${each.text}` })));
-        return writePieces(file, await passOn(end), prepared.frame?.pieces ?? []);
+        return writePieces(file, start, prepared.frame?.pieces ?? []);
       });
     }
   };
   await writeAtomically(path, sequence, options);
   const more = laterNotes.splice(MAX_LATER_NOTES).length;
-  return [
-    ...notes,
-    ...laterNotes,
-    ...(more > 0 ? [note('converted', `Later frames have ${more} more such notes.`)] : []),
-  ];
+  const rest = more > 0 ? [note('converted', `Later frames have ${more} more such notes.`)] : [];
+  return { ...stored, notes: [...stored.notes, ...laterNotes, ...rest] };
+}
+
+/** `writeFrames`, for callers that want only the notes which the image did not have before. */
+export async function writeImage(...given: Parameters<typeof writeFrames>): Promise<Note[]> {
+  const known = textsOf(given[1].notes);
+  return (await writeFrames(...given)).notes.filter(({ text }) => !known.includes(text));
 }
 
 /** Whether this path's format, Y4M or raw, stores Y'CbCr planes as they are, and any number of frames. */
-export const isVideoFormat = (path: string): boolean => (containerNamed(path)?.id ?? 'y4m') === 'y4m';
+export const isVideoFormat = (path: string, as?: string): boolean =>
+  (containerNamed(formatName(path, as))?.id ?? 'y4m') === 'y4m';
+
+export const isY4m = (path: string, as?: string): boolean => containerNamed(formatName(path, as))?.id === 'y4m';

@@ -33,11 +33,13 @@ export function remedyInWords(remedy: Remedy): string {
   }
 }
 
+/** Remedies as one choice, each in the words given for it. */
+export const choiceOf = (ways: readonly [words: string, remedy: Remedy][]): string =>
+  ways.map(([words, { loses }]) => (loses ? `(losing ${loses}) ${words}` : words)).join(' or ');
+
 /** Remedies are alternatives, except that a file may need several at once to be read back. */
 export function withAdvice({ code, text, remedies }: Advised): string {
-  const ways = remedies.map(remedyInWords);
-  if (ways.length === 0) return text;
-  return code === 'reads-back'
-    ? `${text} It comes back by ${ways.join(' and ')}.`
-    : `${text} Try ${ways.join(' or ')}.`;
+  if (remedies.length === 0) return text;
+  if (code === 'reads-back') return `${text} It comes back by ${remedies.map(remedyInWords).join(' and ')}.`;
+  return `${text} Try ${choiceOf(remedies.map((remedy) => [remedyInWords(remedy), remedy]))}.`;
 }

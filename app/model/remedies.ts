@@ -2,7 +2,12 @@
 import type { Source } from './source.ts';
 import type { ImageStep, OptionsOf, StepName } from './steps.ts';
 
-export type Remedy =
+export type Remedy = Way & {
+  /** What it costs, such as `alpha`. Most remedies lose nothing, and those come first. */
+  loses?: string;
+};
+
+type Way =
   /** Read the file at `path` in another way. */
   | { kind: 'read'; path: string; settings: Omit<Source, 'path'> }
   /** Say what the input's samples mean. */

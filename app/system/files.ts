@@ -35,9 +35,11 @@ const CAUSES: Partial<Record<string, string>> = {
 /** A system error as a sentence about a file, such as `a.png cannot be read: permission denied.` Others pass through. */
 export function fileError(error: unknown, path: string, action: 'read' | 'written'): unknown {
   const { errno, code = '' } = error as NodeJS.ErrnoException;
-  const [name = code, text] = getSystemErrorMap().get(errno ?? 0) ?? [];
-  const cause = name === 'ENOENT' && action === 'written' ? 'its folder does not exist' : (CAUSES[name] ?? text);
-  return cause ? new UserError('invalid', `${path} cannot be ${action}: ${cause}.`) : error;
+  const [name = code, description] = getSystemErrorMap().get(errno ?? 0) ?? [];
+  const cause = name === 'ENOENT' && action === 'written' ? 'its folder does not exist' : (CAUSES[name] ?? description);
+  const unread = name === 'ENOENT' ? 'missing-file' : 'unreadable-file';
+  const text = `${path} cannot be ${action}: ${cause}.`;
+  return cause ? new UserError(action === 'read' ? unread : 'unwritable-file', text, { path }) : error;
 }
 
 /** Whether two paths lead to one file, through links too. */

@@ -37,23 +37,48 @@ Napi::Value encoder(const Napi::CallbackInfo& info, void (*encode)(File, const I
   });
 }
 
+Primaries primariesOf(const Fields& given) {
+  if (!given.present()) return {};
+  Primaries::value_type values;
+  for (int i = 0, count = given.length(8, 8); i < count; i++) values[i] = float(given.at(i).number());
+  return values;
+}
+
+// OpenEXR allows coordinates up to half of the greatest int.
+ExrWindow windowOf(const Fields& given) {
+  constexpr int kMost = INT32_MAX / 2;
+  const int x = int(given["x"].integer(-kMost, kMost)), y = int(given["y"].integer(-kMost, kMost));
+  return {x, y, int(given["width"].integer(1, kMost - x)), int(given["height"].integer(1, kMost - y))};
+}
+
 const Export tiffEncoder("encodeTiff", [](const Napi::CallbackInfo& info) {
-  return encoder(info, encodeTiff, [](const Fields& given, TiffImage& image) {
+  return encoder(info, encodeTiff, [&](const Fields& given, TiffImage& image) {
     given["plane"].plane(image.plane, Access::read);
     image.rgb = given["rgb"].flag();
     image.alpha = given["alpha"].flag();
+    image.premultiplied = given["premultiplied"].flag();
     image.orientation = int(given["orientation"].integer(1, 8));
+    image.primaries = primariesOf(given["primaries"]);
+    const Napi::Value profile = info[0].As<Napi::Object>().Get("profile");
+    if (profile.IsUndefined()) return;
+    require(profile.IsTypedArray() && profile.As<Napi::TypedArray>().ElementSize() == 1, "profile must be bytes");
+    const auto bytes = profile.As<Napi::Uint8Array>();
+    image.profile.assign(bytes.Data(), bytes.Data() + bytes.ByteLength());
   });
 });
 
 const Export exrEncoder("encodeExr", [](const Napi::CallbackInfo& info) {
-  return encoder(info, encodeExr, [](const Fields& given, std::vector<NamedChannel>& channels) {
-    channels.resize(given["channels"].length(1, 1024));
-    for (int i = 0; auto& [name, samples] : channels) {
+  return encoder(info, encodeExr, [](const Fields& given, ExrImage& image) {
+    image.data = windowOf(given["data"]);
+    image.display = windowOf(given["display"]);
+    image.primaries = primariesOf(given["primaries"]);
+    image.channels.resize(given["channels"].length(1, 1024));
+    for (int i = 0; auto& [name, samples] : image.channels) {
       const Fields channel = given["channels"].at(i++);
       name = channel["name"].text();
       channel["samples"].channel(samples, Access::read);
-      require(samples.type == SampleType::f32 && sameSize(samples, channels[0].samples), "channels must be f32 of one size");
+      require(samples.type == SampleType::f32 && samples.width == image.data.width && samples.height == image.data.height,
+              "channels must be f32 and fill the data window");
     }
   });
 });

@@ -1,5 +1,7 @@
 // The containers that a codec library writes, straight into a file.
 #pragma once
+#include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,10 +10,15 @@
 
 namespace ps::codecs {
 
+// CIE x and y of red, green, blue and white.
+using Primaries = std::optional<std::array<float, 8>>;
+
 struct TiffImage {
   Plane plane;
-  bool rgb, alpha;
+  bool rgb, alpha, premultiplied;
   int orientation;
+  Primaries primaries;
+  std::vector<uint8_t> profile;
 };
 void encodeTiff(File file, const TiffImage& image);
 
@@ -20,6 +27,14 @@ struct NamedChannel {
   std::string name;
   Channel samples;
 };
-void encodeExr(File file, const std::vector<NamedChannel>& channels);
+struct ExrWindow {
+  int x, y, width, height;
+};
+struct ExrImage {
+  std::vector<NamedChannel> channels;
+  ExrWindow data, display;  // `data` has the channels' size
+  Primaries primaries;
+};
+void encodeExr(File file, const ExrImage& image);
 
 }  // namespace ps::codecs

@@ -22,7 +22,13 @@ void encodeTiff(File file, const TiffImage& image) {
       {TIFFTAG_ORIENTATION, image.orientation},
       {TIFFTAG_ROWSPERSTRIP, stripRows}};
   for (const auto& [tag, value] : tags) tiff.check(TIFFSetField(tiff, tag, value));
-  const uint16_t extras[3] = {uint16_t(image.alpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED)};
+  if (!image.profile.empty()) tiff.check(TIFFSetField(tiff, TIFFTAG_ICCPROFILE, uint32_t(image.profile.size()), image.profile.data()));
+  if (image.primaries) {
+    tiff.check(TIFFSetField(tiff, TIFFTAG_PRIMARYCHROMATICITIES, image.primaries->data()));
+    tiff.check(TIFFSetField(tiff, TIFFTAG_WHITEPOINT, image.primaries->data() + 6));
+  }
+  const int alpha = image.premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+  const uint16_t extras[3] = {uint16_t(image.alpha ? alpha : EXTRASAMPLE_UNSPECIFIED)};
   if (const int count = plane.channels - (image.rgb ? 3 : 1); count > 0) TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, count, extras);
   for (int y = 0; y < plane.height; y++) tiff.check(TIFFWriteScanline(tiff, plane.row<std::byte>(y), y, 0) == 1);
   tiff.check(TIFFWriteDirectory(tiff));

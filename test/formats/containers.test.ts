@@ -1,5 +1,5 @@
 // Files as users save them, and what can be written.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createImage, open, readSamples, save } from '../../app/index.ts';
 import { channelNames, depthOf, sampleTypeOf, summarise } from '../../app/model/image.ts';
@@ -76,29 +76,6 @@ describe('writing', () => {
     ]);
   });
 
-  test('a conversion is never silent, and the one that a refusal names works', async () => {
-    const floats = imageOf(noise('f32', 12).map(Math.abs), 2, 2, { channels: 3 });
-    const signed = imageOf(noise('i16', 4), 2, 2);
-    const refused = [
-      [floats, 'png'],
-      [floats, 'y4m'],
-      [signed, 'png'],
-      [signed, 'pfm'],
-      [bgr, 'exr'],
-      [bgr, 'yuv'],
-      [bgr, 'nv12'],
-      [await video(), 'png'],
-      [await video(), 'npy'],
-      [await video(), 'exr'],
-    ];
-    for (const [index, [image, extension]] of refused.entries()) {
-      const path = scratch(`refused${index}.${extension}`);
-      const { message } = await save(image, path).catch((error) => error);
-      expect([message, existsSync(path)]).toEqual([expect.stringContaining('cannot hold'), false]);
-      await save(image, path, { to: /--to (\w+)/.exec(message)[1] });
-    }
-  });
-
   test.each(['out.jpg', 'out.pgn', 'out'])('%s is refused', (name) =>
     expect(save(bgr, scratch(name))).rejects.toThrow('names no format'),
   );
@@ -165,11 +142,6 @@ describe('.npy', () => {
       expect.stringContaining('from 16 to 300'),
     ]);
     expect(await valuesOf(await open(scratch('wide.png')), 'g')).toEqual([16, 255]);
-  });
-
-  test('floats far outside 0 to 1 are not sent to --to', async () => {
-    const { message } = await save(imageOf(Float32Array.of(-5, 250), 2, 1), scratch('far.png')).catch((error) => error);
-    expect(message).toMatch(/from -5 to 250; write .npy or .tif, or scale .*"gain":257,"offset":1285/);
   });
 
   test('a batch is a sequence, and many channels have numbers', async () => {

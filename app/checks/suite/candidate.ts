@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Evaluator } from '../../engine/evaluator.ts';
 import { frameRecipes, framesOf } from '../../engine/sequence.ts';
 import { containerNamed, extensionOf } from '../../formats/containers.ts';
-import { writeImage } from '../../formats/writing.ts';
+import { isWritable, writeImage } from '../../formats/writing.ts';
 import { type Check, fileOf, withFile } from '../../model/checks/results.ts';
 import { UserError } from '../../model/errors.ts';
 import { wholeOf } from '../../model/geometry.ts';
@@ -94,12 +94,18 @@ async function writeFrames(evaluator: Evaluator, frames: Frames, check: Check, p
   const { compute } = evaluator;
   const [baseline, { raw }] = [fileOf(check.reference), check.reference.source];
   const container = containerNamed(baseline);
-  if (container && !container.writer) {
+  if (container && !isWritable(container)) {
     const text = `${baseline} would have to be written anew to take only what was checked, and ${container.label} is read-only.`;
     throw unfitBaseline(baseline, text);
   }
   const first = await frames.at(compute, 0);
-  await writeImage(compute, first, path, { to: container ? undefined : raw?.replace(/:\d+x\d+/i, '') }, frames);
+  await writeImage(
+    compute,
+    first,
+    path,
+    { exact: true, to: container ? undefined : raw?.replace(/:\d+x\d+/i, '') },
+    frames,
+  );
   const written = { ...withFile(check.reference, path).source, frame: 0 };
   const copy = await evaluator.evaluate(asStored(written));
   const [loss] = (await judgeFrame(compute, { actual: first, reference: copy }, {})).verdict.reasons;

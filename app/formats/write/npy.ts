@@ -2,16 +2,16 @@ import { sampleTypeOf } from '../../model/image.ts';
 import { isMeasure } from '../../model/meaning.ts';
 import { bytesPerWord, interleaved, sampleTypeFor, storedPlane, type Word } from '../../model/raw/fields.ts';
 import { inFours } from '../../model/raw/pixel-formats.ts';
-import { SAMPLE_TYPES } from '../../model/samples.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { NPY_SIGNATURE } from '../containers.ts';
-import { contentOf, type Prepared } from '../output.ts';
+import { contentOf, type Prepared, type Target } from '../output.ts';
 import { type Packed, packPlanes } from '../packing.ts';
 import { wordOf } from '../read/npy.ts';
-import { type Capacity, fitTo } from './fit.ts';
+import { CAPACITIES } from './capacities.ts';
+import { fitTo } from './fit.ts';
 
-const NPY: Capacity = { label: '.npy', types: SAMPLE_TYPES, anyChannels: true };
+const NPY = CAPACITIES.npy;
 const ALIGNMENT = 64;
 const PREAMBLE_BYTES = 10;
 
@@ -37,14 +37,8 @@ function originalWord(image: Image): Word | undefined {
   return word && sampleTypeFor({ word, bits: 0, depth: 0 }) === sampleTypeOf(image) ? word : undefined;
 }
 
-export async function prepare(
-  compute: Compute,
-  given: Image,
-  path: string,
-  order?: readonly string[],
-): Promise<Prepared> {
-  const { image, channels: usual, notes } = await fitTo(compute, given, NPY, path);
-  const channels = order ?? usual;
+export async function prepare(compute: Compute, given: Image, target: Target): Promise<Prepared> {
+  const { image, channels } = await fitTo(compute, given, NPY, target);
   let word = originalWord(image) ?? sampleTypeOf(image);
   let packed = await packAs(compute, image, channels, word);
   if (packed.inexact) {
@@ -53,5 +47,5 @@ export async function prepare(
   }
   const isBool = word === 'u8' && image.meaning.depth === 1 && image.file?.tags.dtype === 'b1';
   const shape = [image.height, image.width, ...(channels.length > 1 ? [channels.length] : [])];
-  return { content: contentOf(headerOf(word, isBool, shape), packed), notes };
+  return { content: contentOf(headerOf(word, isBool, shape), packed), image, keeping: NPY };
 }

@@ -1,14 +1,17 @@
 import { channelOf } from '../../model/image.ts';
+import { withoutFacts } from '../../model/meaning.ts';
 import { bytesPerSample } from '../../model/samples.ts';
 import type { Image, Plane } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { interleave } from '../../runtime/planes.ts';
 import { codecs, owned } from '../codecs.ts';
 import { PNG_SIGNATURE } from '../containers.ts';
-import { contentOf, type Piece, type Prepared } from '../output.ts';
-import { type Capacity, type Fitted, fitTo } from './fit.ts';
+import { contentOf, type Piece, type Prepared, type Target } from '../output.ts';
+import { CAPACITIES } from './capacities.ts';
+import { type Fitted, fitTo } from './fit.ts';
+import { colourChunks, holdsPrimaries } from './png-colour.ts';
 
-const PNG: Capacity = { label: 'PNG', types: ['u8', 'u16'], channelCounts: [1, 2, 3, 4] };
+const PNG = CAPACITIES.png;
 const COLOUR_TYPES = [0, 4, 2, 6];
 const INDEXED = 3;
 
@@ -28,7 +31,10 @@ const exifOf = (orientation: number): Buffer =>
   Buffer.from(`4d4d002a00000008 0001 0112 0003 00000001 000${orientation}0000 00000000`.replaceAll(' ', ''), 'hex');
 
 async function encode(compute: Compute, plane: Plane, colourType: number, extraChunks: Buffer[]): Promise<Piece[]> {
-  const { parts } = await owned(compute, codecs.encodePng(plane));
+  const { parts } = await owned(
+    compute,
+    compute.call(() => codecs.encodePng(plane)),
+  );
   const format = Buffer.of(8 * bytesPerSample(plane.type), colourType, 0, 0, 0);
   const head = Buffer.concat([
     Buffer.from(PNG_SIGNATURE, 'latin1'),
@@ -45,7 +51,8 @@ async function piecesOf(compute: Compute, { image, channels }: Fitted): Promise<
     channels,
   );
   const orientation = image.file?.orientation ?? 1;
-  const extra = orientation > 1 ? [chunk('eXIf', exifOf(orientation))] : [];
+  const stated = { ...(await colourChunks(image)), ...(orientation > 1 && { eXIf: exifOf(orientation) }) };
+  const extra = Object.entries(stated).map(([type, data]) => chunk(type, data));
   return encode(compute, plane, COLOUR_TYPES[channels.length - 1] as number, extra);
 }
 
@@ -54,7 +61,8 @@ export async function indexedPng(compute: Compute, plane: Plane, palette: Uint8A
   return contentOf(...(await encode(compute, plane, INDEXED, [chunk('PLTE', Buffer.from(palette))])));
 }
 
-export async function prepare(compute: Compute, image: Image, path: string): Promise<Prepared> {
-  const fitted = await fitTo(compute, image, PNG, path);
-  return { content: contentOf(...(await piecesOf(compute, fitted))), notes: fitted.notes };
+export async function prepare(compute: Compute, given: Image, target: Target): Promise<Prepared> {
+  const { image: fitted, channels } = await fitTo(compute, given, PNG, target);
+  const image = holdsPrimaries(fitted) ? fitted : { ...fitted, meaning: withoutFacts(fitted.meaning, 'primaries') };
+  return { content: contentOf(...(await piecesOf(compute, { image, channels }))), image, keeping: PNG };
 }

@@ -1,25 +1,29 @@
-import { UserError } from '../../model/errors.ts';
 import { nominalRangeOf, rowBytes, sampleTypeOf } from '../../model/image.ts';
 import { interleaved, storedPlane } from '../../model/raw/fields.ts';
+import { step } from '../../model/steps.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
-import { extensionOf } from '../containers.ts';
-import { contentOf, type Prepared } from '../output.ts';
+import { convert } from '../../steps/samples.ts';
+import { contentOf, type Prepared, type Target } from '../output.ts';
 import { packPlanes } from '../packing.ts';
-import { type Capacity, fitTo } from './fit.ts';
+import { CAPACITIES } from './capacities.ts';
+import { fitTo } from './fit.ts';
 
-const PNM: Capacity = { label: 'PNM', types: ['u8', 'u16'], channelCounts: [1, 3], anyDepth: true };
+const PNM = CAPACITIES.pnm;
 
-export async function prepare(compute: Compute, given: Image, path: string): Promise<Prepared> {
-  if (extensionOf(path) === 'pbm')
-    throw new UserError('invalid', `${path}: PBM can be read but not written; use .pgm.`);
-  const { image, channels, notes } = await fitTo(compute, given, PNM, path);
-  const { width, height } = image;
-  const type = sampleTypeOf(image);
+export async function prepare(compute: Compute, given: Image, target: Target): Promise<Prepared> {
+  const { image: fitted, channels } = await fitTo(compute, given, PNM, target);
+  const maximum = nominalRangeOf(fitted)[1];
   // The maximum tells a reader the size of a sample.
-  const maximum = Math.max(nominalRangeOf(image)[1], type === 'u16' ? 256 : 1);
+  const type = maximum > 255 ? 'u16' : 'u8';
+  const image = type === sampleTypeOf(fitted) ? fitted : await convert(compute, fitted, step('convert', { type }));
+  const { width, height } = image;
   const pitch = rowBytes({ width, channels, type });
   const stored = storedPlane(image, interleaved(channels, type, true), pitch);
   const header = Buffer.from(`${channels.length > 1 ? 'P6' : 'P5'}\n${width} ${height}\n${maximum}\n`);
-  return { content: contentOf(header, await packPlanes(compute, image, [stored], pitch * height)), notes };
+  return {
+    content: contentOf(header, await packPlanes(compute, image, [stored], pitch * height)),
+    image,
+    keeping: PNM,
+  };
 }

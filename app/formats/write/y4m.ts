@@ -1,20 +1,19 @@
-import { UserError } from '../../model/errors.ts';
-import { channelNames, depthOf, summarise } from '../../model/image.ts';
+import { DEFAULT_CODING, type YcbcrCoding } from '../../model/colour.ts';
+import { type ImageInfo, subsamplingOf } from '../../model/image.ts';
 import { isGuessed } from '../../model/meaning.ts';
 import { note } from '../../model/notes.ts';
 import { planLayout } from '../../model/raw/layout.ts';
-import { PIXEL_FORMAT_GROUPS } from '../../model/raw/pixel-formats.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
-import { framed, type Prepared } from '../output.ts';
-import { remedyFor, renamedFor } from '../raw/convert.ts';
+import { framed, type Prepared, type Target } from '../output.ts';
 import { packFrame } from '../raw/frame.ts';
-import { firstHolding } from '../raw/write.ts';
 import { SITING_TAGS } from '../read/y4m.ts';
-
-const FORMATS = Object.values(PIXEL_FORMAT_GROUPS)
-  .flat()
-  .filter((name) => /^((gray|yuv4(20|22|44)p)(\d+le)?|yuv411p|yuva444p)$/.test(name));
+import { Y4M } from './capacities.ts';
+import { firstHolding, renamedFor, Y4M_FORMATS } from './holding.ts';
+import { withFullWhite } from './light.ts';
+import { convertForContainer } from './pixel-format.ts';
+import { lostCoding } from './reading-back.ts';
+import { nearestVideoFormat, refusal } from './refusal.ts';
 
 function colourSpaceOf(format: string, { meaning }: Image): string {
   if (format === 'yuva444p') return '444alpha';
@@ -22,34 +21,42 @@ function colourSpaceOf(format: string, { meaning }: Image): string {
   return format.replace('gray', 'mono').replace(/^yuv|p$|le$/g, '');
 }
 
-export async function prepare(compute: Compute, image: Image, path: string): Promise<Prepared> {
-  const format = firstHolding(FORMATS, image);
-  if (!format) {
-    const deep = (depthOf(image) ?? 16) > 8 ? '16le' : '';
-    const nearest = `${channelNames(image).length === 1 ? 'gray' : 'yuv444p'}${deep}`;
-    throw new UserError('invalid', `${path}: Y4M cannot hold ${summarise(image)}; ${remedyFor(image, nearest)}.`);
-  }
+function headerOf(format: string, image: Image): Buffer {
   const { width, height, meaning, file } = image;
   const kept = (name: string, usual: string): string => (file?.format === 'y4m' && file.tags[name]) || usual;
-  const isAssumed = isGuessed(meaning, 'range');
-  const range = 'range' in meaning && meaning.range && !isAssumed ? ` XCOLORRANGE=${meaning.range.toUpperCase()}` : '';
+  const isStated = 'range' in meaning && meaning.range && !isGuessed(meaning, 'range');
+  const range = isStated ? ` XCOLORRANGE=${meaning.range?.toUpperCase()}` : '';
   const timing = `F${kept('frame rate', '25:1')} I${kept('interlace', 'p').replace('m', '?')} A${kept('pixel aspect', '1:1')}`;
-  const header = `YUV4MPEG2 W${width} H${height} ${timing} C${colourSpaceOf(format.name, image)}${range}\n`;
-  const packed = await packFrame(
-    compute,
-    renamedFor(format, image),
-    planLayout({ format: format.name, width, height }),
-    path,
-  );
-  const lost = meaning.model === 'ycbcr' && meaning.matrix !== 'bt601';
+  return Buffer.from(`YUV4MPEG2 W${width} H${height} ${timing} C${colourSpaceOf(format, image)}${range}\n`);
+}
+
+/** The header gives the range, and a siting for 8-bit 4:2:0 alone. */
+function withReadingNote(image: Image, format: string, path: string): Image {
+  const { meaning } = image;
+  if (meaning.model !== 'ycbcr') return image;
+  const siting = format === 'yuv420p' ? meaning.siting : Y4M.sitingOf?.(subsamplingOf(image));
+  const read: YcbcrCoding = { ...DEFAULT_CODING, range: meaning.range, ...(siting && { siting }) };
+  const [remedy] = lostCoding(image, read);
+  if (!remedy) return image;
+  const lost = Object.entries(remedy.settings).map((fact) => fact.join(' '));
+  const text = `${path} cannot record its ${lost.join(' and ')}.`;
+  return { ...image, notes: [...image.notes, note('reads-back', text, { path }, [remedy])] };
+}
+
+export async function prepare(compute: Compute, given: Image, target: Target): Promise<Prepared> {
+  const asked = target.to === undefined ? given : (await convertForContainer(compute, given, target, Y4M)).image;
+  const image = await withFullWhite(compute, asked, Y4M.label);
+  const format = firstHolding(Y4M_FORMATS, image);
+  if (!format) {
+    const holds = (other: ImageInfo): boolean => firstHolding(Y4M_FORMATS, other) !== undefined;
+    const refuser = { label: Y4M.label, nearest: nearestVideoFormat(asked), holds, takesSequences: true };
+    throw await refusal(compute, asked, refuser, target);
+  }
+  const plan = planLayout({ format: format.name, width: image.width, height: image.height });
+  const packed = await packFrame(compute, renamedFor(format, image), plan, target.path);
   return {
-    ...framed(Buffer.from(header), Buffer.from('FRAME\n'), packed),
-    notes: lost
-      ? [
-          note('reads-back', `Y4M records no matrix, so ${path} reads back with --assume-matrix ${meaning.matrix}`, {
-            path,
-          }),
-        ]
-      : [],
+    ...framed(headerOf(format.name, image), Buffer.from('FRAME\n'), packed),
+    image: withReadingNote(image, format.name, target.path),
+    keeping: Y4M,
   };
 }

@@ -1,0 +1,104 @@
+// The conversions that let a picture look the same in a format that stores light in another way. Each leaves a note.
+import { depthOf, type ImageInfo, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
+import { isGuessed } from '../../model/meaning.ts';
+import { note } from '../../model/notes.ts';
+import type { Remedy } from '../../model/remedies.ts';
+import { fullDepth, isFloat, isSigned } from '../../model/samples.ts';
+import { step } from '../../model/steps.ts';
+import type { CurveName } from '../../model/transfer.ts';
+import type { Image } from '../../runtime/addon.ts';
+import type { Compute } from '../../runtime/compute.ts';
+import { applyStep, applySteps } from '../../steps/run.ts';
+import type { Keeping } from '../output.ts';
+import { describeClipping } from './clipping.ts';
+import { statedLight, transferName } from './statements.ts';
+
+export const noted = (image: Image, text: string, remedies: readonly Remedy[] = []): Image => ({
+  ...image,
+  notes: [...image.notes, note('converted', text, {}, remedies)],
+});
+
+/** Whether the image states one kind of alpha, and the format defines the other. */
+export function alphaClashes(image: ImageInfo, { alpha: wanted = 'either' }: Keeping): boolean {
+  const { alpha } = statedLight(image);
+  return alpha !== undefined && wanted !== 'either' && alpha !== wanted && image.meaning.model !== 'ycbcr';
+}
+
+export async function withAlphaOf(compute: Compute, image: Image, keeping: Keeping): Promise<Image> {
+  if (!alphaClashes(image, keeping)) return image;
+  const undo = keeping.alpha === 'straight';
+  return noted(
+    await applyStep(compute, image, step('premultiply', { undo })),
+    undo
+      ? `The premultiplied colours were divided by alpha, as ${keeping.label} has straight alpha.`
+      : `The colours were premultiplied by alpha, as ${keeping.label} defines, so those of transparent pixels are lost.`,
+  );
+}
+
+/** Codes of more than 8 bits get all 16, so that none is lost and white is white. */
+export async function fromYcbcr(compute: Compute, image: Image, label: string, asFloats: boolean): Promise<Image> {
+  const isDeep = isFloat(sampleTypeOf(image)) || (depthOf(image) ?? 16) > 8;
+  const depth = asFloats ? 'float' : isDeep ? 16 : 8;
+  return noted(
+    await applyStep(compute, image, step('rgb', { depth })),
+    `The stored Y'CbCr became RGB${asFloats ? '' : ` of ${depth} bits`}, as ${label} gets no Y'CbCr.`,
+  );
+}
+
+const isPicture = ({ meaning }: ImageInfo): boolean =>
+  meaning.kind === 'colour' && (meaning.model === 'rgb' || meaning.model === 'grey');
+
+/** Whether floats are known to run from black at 0 to white at 1, and how. Others may be any quantity. */
+export function isFloatPicture(image: ImageInfo): boolean {
+  const isKnown = image.meaning.transfer === 'linear' || statedLight(image).transfer !== undefined;
+  return isPicture(image) && isKnown && isFloat(sampleTypeOf(image)) && depthOf(image) === undefined;
+}
+
+const STRAIGHT = step('premultiply', { undo: true });
+
+export async function toCodes(compute: Compute, given: Image, keeping: Keeping): Promise<Image> {
+  const image = await withAlphaOf(compute, given, keeping);
+  const isLinear = image.meaning.transfer === 'linear';
+  const encoding = isLinear ? [step('transfer', { curve: 'srgb', direction: 'encode' })] : [];
+  const done = isLinear ? 'The linear light was encoded as sRGB in' : 'The floats were rounded to';
+  return noted(
+    await applySteps(compute, image, [...encoding, step('convert', { type: 'u16', rescale: true })]),
+    `${done} 16 bits, as ${keeping.label} has no floats. ${await describeClipping(compute, image)}`,
+  );
+}
+
+/** The curve that gives linear light of these codes. Grey that states none is as likely depth or sensor counts. */
+export function curveOfCodes(image: ImageInfo): CurveName | 'linear' | undefined {
+  const { meaning } = image;
+  const { transfer = 'srgb' } = meaning;
+  const isKnown = meaning.model !== 'grey' || (meaning.transfer && !isGuessed(meaning, 'transfer') && !meaning.range);
+  const areCodes = !isFloat(sampleTypeOf(image)) && !isSigned(sampleTypeOf(image));
+  const isColour = meaning.kind === 'colour' && meaning.model !== 'data';
+  return isColour && areCodes && isKnown && transfer !== 'pq' && transfer !== 'hlg' ? transfer : undefined;
+}
+
+/** A curve applies to straight colours. */
+export async function toLinear(
+  compute: Compute,
+  image: Image,
+  curve: CurveName | 'linear',
+  label: string,
+): Promise<Image> {
+  const floats = step('convert', { type: 'f32', rescale: true });
+  if (curve === 'linear') return noted(await applyStep(compute, image, floats), `The codes became floats from 0 to 1.`);
+  const straighten = statedLight(image).alpha === 'premultiplied' ? [STRAIGHT] : [];
+  return noted(
+    await applySteps(compute, image, [floats, ...straighten, step('transfer', { curve, direction: 'decode' })]),
+    `The codes were decoded from ${transferName(curve)} to floats from 0 to 1, as ${label} holds linear light.`,
+  );
+}
+
+/** Shallow codes would look black in a format that cannot say where white is, and nothing is lost by stretching them. */
+export async function withFullWhite(compute: Compute, image: Image, label: string): Promise<Image> {
+  const type = sampleTypeOf(image);
+  const isShallow = image.meaning.white !== undefined || (depthOf(image) ?? 8) < 8;
+  if (isFloat(type) || !isShallow) return image;
+  const what = depthOf(image) === 1 ? "The mask's ones" : `The code ${nominalRangeOf(image)[1]}`;
+  const stretched = await applyStep(compute, image, step('convert', { type, depth: fullDepth(type), rescale: true }));
+  return noted(stretched, `${what} became ${nominalRangeOf(stretched)[1]}, which is white in ${label}.`);
+}

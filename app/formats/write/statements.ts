@@ -1,0 +1,88 @@
+// What an image states about itself, and the notes on whatever a format cannot record.
+import { SRGB_PRIMARIES, samePrimaries } from '../../model/code-points.ts';
+import { sameSize } from '../../model/geometry.ts';
+import { ALPHA, channelNames, hasChannel, type ImageInfo, sampleTypeOf } from '../../model/image.ts';
+import { isGuessed, type Meaning, type Transfer } from '../../model/meaning.ts';
+import { type Note, note } from '../../model/notes.ts';
+import { isFloat } from '../../model/samples.ts';
+import type { Keeping, Statement } from '../output.ts';
+
+const ICC_COLOUR_SPACE = 16;
+
+export type StatedLight = Pick<Meaning, 'transfer' | 'primaries' | 'profile' | 'alpha'>;
+
+/** A guess is never written down as a fact, and a measurement has no colours. */
+export function statedLight(image: ImageInfo): StatedLight {
+  const { meaning } = image;
+  const stated = <Name extends keyof StatedLight>(name: Name): Meaning[Name] | undefined =>
+    meaning.kind === 'colour' && !isGuessed(meaning, name) ? meaning[name] : undefined;
+  const hasAlpha = hasChannel(image, ALPHA) && meaning.model !== 'data' && channelNames(image).length > 1;
+  return {
+    transfer: stated('transfer'),
+    primaries: stated('primaries'),
+    profile: stated('profile'),
+    alpha: hasAlpha ? stated('alpha') : undefined,
+  };
+}
+
+/** The bytes of the image's ICC profile, unless it describes channels of another kind. */
+export function profileBytes(image: ImageInfo): Uint8Array | undefined {
+  const data = statedLight(image).profile?.data;
+  const space = data && String.fromCharCode(...data.subarray(ICC_COLOUR_SPACE, ICC_COLOUR_SPACE + 4));
+  return space === (image.meaning.model === 'grey' ? 'GRAY' : 'RGB ') ? data : undefined;
+}
+
+const TRANSFER_NAMES = { linear: 'linear light', srgb: 'sRGB', bt709: 'BT.709', pq: 'PQ', hlg: 'HLG' };
+
+export const transferName = (transfer: Transfer): string =>
+  typeof transfer === 'number' ? `gamma ${Number(transfer.toFixed(3))}` : TRANSFER_NAMES[transfer];
+
+function hasOwnWindows({ window, ...size }: ImageInfo): boolean {
+  if (!window) return false;
+  return [window.x, window.y, window.display.x, window.display.y].some(Boolean) || !sameSize(window.display, size);
+}
+
+/** `given` is the image as it came, and `stored` what a conversion has made of it. */
+export function lossesIn(keeping: Keeping, given: ImageInfo, stored: ImageInfo = given): Note[] {
+  const { label, records, alpha: alphaKept } = keeping;
+  const { meaning, file } = stored;
+  const { profile, primaries } = statedLight(given);
+  const { transfer, alpha } = statedLight(stored);
+  // Where a file is silent, integers are taken for sRGB and floats for linear light.
+  const usualTransfer = isFloat(sampleTypeOf(stored)) ? 'linear' : 'srgb';
+  const lacks = (statement: Statement): boolean => !records.includes(statement);
+  const keepsProfile = !lacks('profile') && profileBytes(stored) !== undefined;
+  const keepsPrimaries = !lacks('primaries') && meaning.primaries !== undefined;
+  const sentences = [
+    profile && !keepsProfile && `The colour profile ${profile.name} was dropped.`,
+    !profile &&
+      primaries &&
+      !keepsPrimaries &&
+      !samePrimaries(primaries, SRGB_PRIMARIES) &&
+      `The chromaticities were dropped, so the colours will be taken for sRGB's.`,
+    !profile &&
+      transfer &&
+      transfer !== usualTransfer &&
+      lacks('transfer') &&
+      `${label} does not record that the samples are ${transferName(transfer)}, so that was dropped.`,
+    alpha === 'premultiplied' &&
+      alphaKept !== 'premultiplied' &&
+      alphaKept !== 'either' &&
+      `${label} does not record that the colours are premultiplied by alpha; they are kept so.`,
+    meaning.white !== undefined &&
+      lacks('white') &&
+      `${label} does not record that white is ${meaning.white}; the codes are kept as they are.`,
+    meaning.model === 'grey' &&
+      meaning.range === 'limited' &&
+      meaning.origins.range === 'file' &&
+      lacks('levels') &&
+      `${label} does not record that the codes are video levels; they are kept as they are.`,
+    hasOwnWindows(stored) &&
+      lacks('window') &&
+      `${label} has no data and display windows, so they were dropped; it holds the data window's pixels.`,
+    (file?.orientation ?? 1) > 1 &&
+      lacks('orientation') &&
+      `${label} has no orientation, so that was dropped; the samples lie as they were stored.`,
+  ];
+  return sentences.flatMap((text) => (text ? [note('dropped', text)] : []));
+}
