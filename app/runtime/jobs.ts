@@ -87,6 +87,7 @@ export interface Jobs {
     layers: readonly RenderLayer[];
     alpha?: RenderLayer | undefined;
     opaque: number;
+    premultiplied: boolean;
     matrix: ColourMatrix;
     palette: Table;
     paletteSize: number;

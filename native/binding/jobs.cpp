@@ -161,6 +161,7 @@ void read(const Fields& fields, RenderJob& job) {
   for (int i = 0; i < job.count; i++) readLayer(fields["layers"].at(i), job.layers[i], job.target);
   if (fields["alpha"].present()) readLayer(fields["alpha"], job.alpha, job.target);
   job.opaque = fields["opaque"].number();
+  job.premultiplied = fields["premultiplied"].flag();
   fields["matrix"].matrix(job.matrix);
   fields["palette"].table(job.palette, fields["paletteSize"].integer(1, 65536));
   job.flagNonFinite = fields["flagNonFinite"].flag();

@@ -146,6 +146,7 @@ struct RenderJob {
   RenderLayer layers[3];
   RenderLayer alpha;  // Optional
   double opaque;
+  bool premultiplied;
   double matrix[3][4];      // From samples to 0..1
   Table<uint32_t> palette;  // RGBA for 0..1. With three layers, each takes its own byte
   bool flagNonFinite, contour;

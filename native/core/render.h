@@ -17,6 +17,15 @@ PS_SHARED uint32_t blend(uint32_t under, uint32_t over, uint32_t share) {
 
 PS_SHARED uint32_t checkerboard(int x, int y) { return (x ^ y) & 8 ? 0xff505050 : 0xff787878; }
 
+// Premultiplied colour is added to what shows through, so light where alpha is 0 shows too.
+PS_SHARED uint32_t overCheckerboard(uint32_t colour, double cover, bool premultiplied, int x, int y) {
+  const uint32_t shown = blend(checkerboard(x, y), premultiplied ? 0 : colour, uint32_t(clamp(cover, 0.0, 1.0) * 256));
+  if (!premultiplied) return shown;
+  uint32_t sum = 0xff000000;
+  for (int shift = 0; shift < 24; shift += 8) sum |= clamp((shown >> shift & 255) + (colour >> shift & 255), 0u, 255u) << shift;
+  return sum;
+}
+
 PS_SHARED double sampleAt(const RenderLayer& layer, int x, int y) {
   return load(layer.source, layer.columns[x], layer.rows[y]);
 }
@@ -62,7 +71,7 @@ PS_SHARED void renderPixel(const RenderJob& job, int x, int y) {
   for (int i = 0; i < job.count; i++) samples[i] = sampleAt(job.layers[i], x, y);
   uint32_t colour = shade(job, samples);
   if (job.alpha.source.present())
-    colour = blend(checkerboard(x, y), colour, uint32_t(clamp(sampleAt(job.alpha, x, y) / job.opaque, 0.0, 1.0) * 256));
+    colour = overCheckerboard(colour, sampleAt(job.alpha, x, y) / job.opaque, job.premultiplied, x, y);
   if (job.contour || job.isoSpacing != 0) colour = withContours(job, colour, samples[0], x, y);
   for (int i = 0; i < job.count; i++) colour = withFlags(job, colour, job.layers[i], samples[i]);
   job.target.row<uint32_t>(y)[x] = withHatching(job, colour, x, y);

@@ -57,8 +57,9 @@ void showAlpha(const RenderJob& job, Piece piece, uint32_t* HWY_RESTRICT colours
   Buffer<double> alpha;
   pick(job.alpha, piece, alpha);
   const double opaque = job.opaque;
+  const bool premultiplied = job.premultiplied;
   for (int i = 0; i < piece.count; i++)
-    colours[i] = blend(checkerboard(piece.x + i, piece.y), colours[i], int(clamp(alpha[i] / opaque, 0.0, 1.0) * 256));
+    colours[i] = overCheckerboard(colours[i], alpha[i] / opaque, premultiplied, piece.x + i, piece.y);
 }
 
 // Finds the few pixels that a line may cross, and leaves those to withContours.

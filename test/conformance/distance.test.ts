@@ -137,7 +137,10 @@ onEachBackend('distance', (backend) => {
 
   test('an empty side is an error that gives the range and a threshold that works', async () => {
     const faint = imageOf(Float32Array.of(0, 0.9), 2, 1);
-    await expect(fieldOf(faint, { threshold: 1 })).rejects.toThrow(/nothing inside.*from 0 to 0\.9.*0\.45 would work/);
+    await expect(fieldOf(faint, { threshold: 1 })).rejects.toMatchObject({
+      message: expect.stringMatching(/nothing inside.*from 0 to 0\.9/),
+      remedies: [{ kind: 'change-step', settings: { threshold: 0.45 } }],
+    });
     await expect(fieldOf(faint, { threshold: 0 })).rejects.toThrow(/nothing outside/);
     await expect(fieldOf(imageOf(Uint8Array.of(5, 5), 2, 1))).rejects.toThrow(/Every sample is 5/);
   });

@@ -92,7 +92,7 @@ describe("NPP's resize geometry", () => {
       const planes = [{ width, height, channels, type, subsampling: [1, 1] }];
       const options = { filter, factor, shift, size: { width: size[0], height: size[1] }, match: 'npp' };
       const rois = { srcRoi: rectFrom(from), dstRoi: rectFrom(to), ignoreAlpha: layout === 'AC4' };
-      const plan = planResize({ width, height, planes, colour: {} }, step('resize', { ...options, ...rois }));
+      const plan = planResize({ width, height, planes, meaning: {} }, step('resize', { ...options, ...rois }));
       const { x, y, width: across, height: down } = plan.written;
       return String(across * down > 0 ? [x, y, across, down] : null) !== String(written);
     });
@@ -139,7 +139,7 @@ describe("NPP's resize geometry", () => {
     for (const options of [{ shift: [0.5, 0] }, { srcRoi: { ...wholeOf(image), x: 4, width: 9 } }]) {
       const matched = await resize(image, { ...options, match: 'npp' });
       expect(await readSamples(matched)).toEqual(await readSamples(await resize(image, options)));
-      expect(matched.notes).toEqual([expect.stringContaining('exact result')]);
+      expect(matched.notes).toMatchObject([{ code: 'beyond-npp' }]);
     }
   });
 });

@@ -189,6 +189,7 @@ export const JOBS = {
       layers: dice.list(dice.one(1, 3), () => layer(dice, target)),
       alpha: dice.one(undefined, undefined, layer(dice, target)),
       opaque: dice.one(1, 255),
+      premultiplied: dice.one(true, false),
       matrix: dice.list(3, () => [...dice.list(3, () => dice.one(0, 1, 1 / 255, -0.003)), dice.one(0, 0.5)]),
       palette: addon.table(noise('u8', 4096, 5)),
       paletteSize: 1024,

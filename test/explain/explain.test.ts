@@ -107,7 +107,7 @@ describe('what is said', () => {
 
   test('two mistakes of range and matrix are named together', async () => {
     const coded = store(inModel(picture, FORMS.yuv8), FORMS.yuv8);
-    const misread = { ...coded, colour: { ...coded.meaning, matrix: 'bt709', range: 'full' } };
+    const misread = { ...coded, meaning: { ...coded.meaning, matrix: 'bt709', range: 'full' } };
     const [first] = await explained(await toRgb(misread), await toRgb(coded));
     expect(first.parameters).toEqual({ levels: 'limited', expected: 'bt601', used: 'bt709' });
   });

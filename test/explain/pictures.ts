@@ -168,7 +168,7 @@ export function scene(random: Random, width: number, height: number): Picture {
       discs.reduce(
         (under, disc) => {
           const cover = clip((disc.radius - Math.sqrt((x - disc.x) ** 2 + (y - disc.y) ** 2)) / 2, 0, 1);
-          return under + 0.85 * cover * (disc.meaning[channel] - under);
+          return under + 0.85 * cover * (disc.colour[channel] - under);
         },
         128 + 100 * Math.sin(phase + x / (17 + 9 * channel)) * Math.cos(y / (29 - 7 * channel)),
       ),

@@ -138,6 +138,7 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
     layers,
     alpha: blends ? layerOf(ALPHA) : undefined,
     opaque: nominalRangeOf(info)[1],
+    premultiplied: info.meaning.alpha === 'premultiplied',
     matrix,
     palette: compute.table(paletteOf(colourMap ?? 'grey', display.gamma)),
     paletteSize: PALETTE_SIZE,

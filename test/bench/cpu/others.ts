@@ -107,7 +107,7 @@ function toYcbcrRace(size: SizeName, order: 'bgr' | 'bgra'): Race {
         (_, i) => smooth[i - (Math.floor(i / row) % 2) * row - (Math.floor(i / pixel) % 2) * pixel],
       );
       const source = createImage({ ...shape, data: input, channels: [...order.replace('a', 'x')] });
-      const bgr = { ...source, colour: { model: 'rgb' } } as const;
+      const bgr = { ...source, meaning: { ...source.meaning, model: 'rgb' } } as const;
       const read = async (image: Image): Promise<Samples> =>
         joined(await Promise.all(YCBCR.map((name) => readSamples(image, name))));
       const [ours, planes] = await timeImage(bgr, (image) => toYcbcr(image, CPU), read);
