@@ -1,5 +1,4 @@
 // Why two images differ, and the steps that bring them together.
-import { type Recipe, withSteps } from './recipe.ts';
 import type { ImageStep } from './steps.ts';
 
 export const CAUSES = [
@@ -35,12 +34,4 @@ export interface Explanation {
   /** What was fitted, such as `{ x: 0.5, y: 0.5 }`. docs/explanations.md lists them for each cause. */
   parameters: Record<string, number | string>;
   steps: Correction;
-}
-
-export function correctedPair(
-  { steps }: Explanation,
-  actual: Recipe,
-  reference: Recipe,
-): { actual: Recipe; reference: Recipe } {
-  return { actual: withSteps(actual, ...steps.actual), reference: withSteps(reference, ...steps.reference) };
 }

@@ -1,18 +1,24 @@
+import { LRUCache } from 'lru-cache';
 import { isEmpty, type Pair, perAxis, rectOf } from '../model/geometry.ts';
 import { rowBytes } from '../model/image.ts';
 import type { Interval } from '../model/samples.ts';
 import { type AxisPlan, tabulate } from '../model/taps.ts';
-import { addon, type Plane } from './addon.ts';
+import { addon, type Plane, type Table } from './addon.ts';
 import type { Compute } from './compute.ts';
 import type { ResampleAxis } from './jobs.ts';
 import { release, retain } from './ownership.ts';
 import { cropPlane, fillAround } from './planes.ts';
 
-const KEPT_AXES = 32;
 const TAPS_PER_CORE_SECOND = 2e10;
 
-/** The most recently used last. Computing and uploading a table costs more than a GPU takes to apply it. */
-const keptAxes = new Map<string, ResampleAxis>();
+const tablesOf = ({ first, weights }: ResampleAxis): Table[] => [first, weights];
+
+/** Computing and uploading a table costs more than a GPU takes to apply it. */
+const keptAxes = new LRUCache<string, ResampleAxis>({
+  max: 32,
+  onInsert: (axis) => tablesOf(axis).forEach(retain),
+  dispose: (axis) => tablesOf(axis).forEach(release),
+});
 
 function axisTables(compute: Compute, plan: AxisPlan, precise: boolean): ResampleAxis {
   const key = `${precise} ${plan.key}`;
@@ -20,19 +26,9 @@ function axisTables(compute: Compute, plan: AxisPlan, precise: boolean): Resampl
   if (!axis) {
     const { taps, first, weights } = tabulate(plan);
     axis = { taps, first: addon.table(first), weights: addon.table(precise ? weights : new Float32Array(weights)) };
-    retain(axis.first);
-    retain(axis.weights);
+    keptAxes.set(key, axis);
   }
-  compute.own(axis.first);
-  compute.own(axis.weights);
-  keptAxes.delete(key);
-  keptAxes.set(key, axis);
-  for (const [oldest, { first, weights }] of keptAxes) {
-    if (keptAxes.size <= KEPT_AXES) break;
-    keptAxes.delete(oldest);
-    release(first);
-    release(weights);
-  }
+  for (const table of tablesOf(axis)) compute.own(table);
   return axis;
 }
 

@@ -61,7 +61,7 @@ test.each([
 test('work that two requests share goes on when one is cancelled, and stops when both are', async () => {
   const cache = new ImageCache(() => Infinity);
   const image = imageOf(Uint8Array.of(1), 1, 1);
-  let finish;
+  let finish = (_image) => {};
   const finished = new Promise((resolve) => (finish = resolve));
   const stopped = ({ context: { signal } }) =>
     new Promise((_, reject) => (signal.onabort = () => reject(signal.reason)));

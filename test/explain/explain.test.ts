@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../app/explain/index.ts';
 import { compare, createImage, norms, readSamples, toRgb } from '../../app/index.ts';
-import { CAUSES, correctedPair } from '../../app/model/corrections.ts';
+import { CAUSES } from '../../app/model/corrections.ts';
 import { recipeSchema } from '../../app/model/recipe.ts';
 import { SAMPLE_TYPES } from '../../app/model/samples.ts';
 import { addon } from '../../app/runtime/addon.ts';
@@ -38,8 +38,8 @@ onEachBackend('a planted mistake', (backend) => {
       const left = await meanSquaredError(actual, reference, first.steps);
       expect(left, variant).toBeLessThan(0.7 * (await meanSquaredError(actual, reference)));
       if (shift) expect(Math.hypot(first.parameters.x - shift[0], first.parameters.y - shift[1])).toBeLessThan(0.05);
-      const recipe = { source: { path: 'a.png' }, steps: [] };
-      for (const made of Object.values(correctedPair(first, recipe, recipe))) {
+      for (const steps of Object.values(first.steps)) {
+        const made = { source: { path: 'a.png' }, steps };
         expect(recipeSchema.parse(JSON.parse(JSON.stringify(made)))).toEqual(made);
       }
     }
