@@ -81,9 +81,16 @@ export const RGB = ['r', 'g', 'b'] as const;
 export const YCBCR = ['y', 'cb', 'cr'] as const;
 export const ALPHA = 'a';
 
-export const channelNames = (image: ImageInfo): string[] => image.planes.flatMap((plane) => plane.channels);
+/** Every step asks many times, and `flatMap` is slow. */
+export function channelNames({ planes }: ImageInfo): string[] {
+  const names: string[] = [];
+  for (const { channels } of planes) names.push(...channels);
+  return names;
+}
+
 export const colourChannelNames = (image: ImageInfo): string[] => channelNames(image).filter((name) => name !== ALPHA);
-export const hasChannel = (image: ImageInfo, name: string): boolean => channelNames(image).includes(name);
+export const hasChannel = (image: ImageInfo, name: string): boolean =>
+  image.planes.some(({ channels }) => channels.includes(name));
 export const rowBytes = (plane: Pick<PlaneInfo, 'width' | 'channels' | 'type'>): number =>
   plane.width * plane.channels.length * bytesPerSample(plane.type);
 
@@ -108,10 +115,10 @@ export function channelOf<Plane extends PlaneInfo>(
   image: ImageInfo & { planes: readonly Plane[] },
   name: string,
 ): Plane & { index: number } {
-  const exact = resolveChannel(image, name);
+  const exact = hasChannel(image, name) ? name : resolveChannel(image, name);
   const planes: readonly Plane[] = image.planes;
   const plane = planes.find(({ channels }) => channels.includes(exact)) as Plane;
-  return { ...plane, index: plane.channels.indexOf(exact) };
+  return Object.assign({ index: 0 }, plane, { index: plane.channels.indexOf(exact) });
 }
 
 export const sampleTypeOf = (image: ImageInfo): SampleType => (image.planes[0] as PlaneInfo).type;

@@ -57,9 +57,14 @@ export const CODING_FACTS = ['matrix', 'range', 'siting'] as const;
 
 /** Sets facts, and records how they are known. Those given as `undefined` stay as they were. */
 export function withFacts<Given extends Meaning>(meaning: Given, origin: Origin, facts: SomeFacts): Given {
-  const given = Object.entries(facts).filter(([, value]) => value !== undefined);
-  const origins = { ...meaning.origins, ...Object.fromEntries(given.map(([name]) => [name, origin])) };
-  return { ...meaning, ...Object.fromEntries(given), origins };
+  const origins = { ...meaning.origins };
+  const result: Record<string, unknown> = { ...meaning, origins };
+  for (const name of Object.keys(facts) as FactName[]) {
+    if (facts[name] === undefined) continue;
+    result[name] = facts[name];
+    origins[name] = origin;
+  }
+  return result as Given;
 }
 
 export function withoutFacts<Given extends Meaning>(meaning: Given, ...names: FactName[]): Given {

@@ -72,18 +72,7 @@ function sampleCentre(image: ImageInfo, plane: PlaneInfo, axis: Axis): number {
   return cosited ? 0.5 / plane.subsampling[axis] : 0.5;
 }
 
-/** Describing a resize, finding what it needs and running it all ask for its plan. */
-const lastPlans = new WeakMap<Resize, { image: ImageInfo; plan: ResizePlan }>();
-
 export function planResize(image: ImageInfo, step: Resize): ResizePlan {
-  const last = lastPlans.get(step);
-  if (last?.image === image) return last.plan;
-  const plan = makePlan(image, step);
-  lastPlans.set(step, { image, plan });
-  return plan;
-}
-
-function makePlan(image: ImageInfo, step: Resize): ResizePlan {
   const { size } = step;
   const factor = step.factor ?? perAxis((axis) => (size ? extentOf(size, axis) / extentOf(image, axis) : 1));
   const [width, height] = perAxis((axis) =>
@@ -134,9 +123,10 @@ function makePlan(image: ImageInfo, step: Resize): ResizePlan {
     const centre = sampleCentre(image, plane, axis);
     const targetSize = Math.ceil((axis ? height : width) / subsampling);
     // A drag along one axis leaves the other's table as it was.
-    const settings = asNpp ? step : { ...step, factor: undefined, size: undefined, shift };
+    const settings = asNpp ? JSON.stringify(step) : `${step.filter} ${step.lobes} ${step.antialias} ${from} ${shift}`;
+    const sizes = `${extentOf(image, axis)} ${subsampling} ${centre} ${targetSize} ${span}`;
     return {
-      key: JSON.stringify([settings, axis, factor[axis], extentOf(image, axis), targetSize, subsampling, centre, span]),
+      key: `${settings} ${axis} ${factor[axis]} ${sizes} ${sampling.covered}`,
       sourceSize,
       targetSize,
       written: span,

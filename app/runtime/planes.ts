@@ -20,6 +20,7 @@ export const onlyChannel = (plane: Plane): Channel => ({ ...plane, index: 0 });
 
 /** A part of a plane, in its own coordinates. Nothing is copied. */
 export function cropPlane<P extends Plane>(plane: P, { x, y, width, height }: Rect): P {
+  if (width === plane.width && height === plane.height) return plane;
   return { ...plane, width, height, offset: plane.offset + y * plane.pitch + rowBytes({ ...plane, width: x }) };
 }
 

@@ -35,6 +35,6 @@ export function runnerOf<Schema extends z.ZodObject>(
   return async (compute, image, step, { second, part } = {}) => {
     const result = part?.result ?? definition.describe(step, [image, second]);
     const made = await make({ compute, image, step, result, second, part });
-    return { ...result, ...('planes' in made ? made : { planes: made }) };
+    return 'planes' in made ? { ...result, ...made } : { ...result, planes: made };
   };
 }

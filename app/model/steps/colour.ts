@@ -120,7 +120,8 @@ export function planYcbcr(step: YcbcrStep, image: ImageInfo): YcbcrPlan {
   };
   const subsampling =
     stored && !step.subsampling ? subsamplingOf(image) : SUBSAMPLING_FACTORS[step.subsampling ?? '420'];
-  const plan = { ...storageFor(image, step.depth), coding, subsampling, asStored: false, uses: [] };
+  const { type, depth: bits } = storageFor(image, step.depth);
+  const plan = { type, depth: bits, coding, subsampling, asStored: false, uses: [] };
   if (!stored) return plan;
 
   const chromaStays = String([stored.siting, subsamplingOf(image)]) === String([coding.siting, subsampling]);

@@ -22,9 +22,9 @@ export function planeOf(
 export function atSize(image: ImageInfo, { width, height }: Size): ImageInfo {
   const size = { width, height };
   const planes = image.planes.map(({ channels, type, subsampling }) => planeOf(size, channels, type, subsampling));
-  if (!image.window || sameSize(image, size)) return { ...image, ...size, planes };
+  if (!image.window || sameSize(image, size)) return { ...image, width, height, planes };
   const dropped = note('dropped', 'The data and display windows do not fit the new size, and are dropped.');
-  return { ...image, ...size, planes, window: undefined, notes: [...image.notes, dropped] };
+  return { ...image, width, height, planes, window: undefined, notes: [...image.notes, dropped] };
 }
 
 export const unsuitable = (needs: string, image: ImageInfo): UserError =>
