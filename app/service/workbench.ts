@@ -11,7 +11,7 @@ import type { BackendChoice, BackendStatus, Query, QueryName, QueryResults } fro
 import { cudaBytes, onCpu, onDeviceFull, requireBackend, tryCuda } from '../runtime/backend.ts';
 import { Compute, type Context } from '../runtime/compute.ts';
 import { isFault } from '../runtime/faults.ts';
-import { memoryBudget } from '../runtime/memory.ts';
+import { memoryBudget, onMemoryShort } from '../runtime/memory.ts';
 import { infoOf } from '../runtime/planes.ts';
 import { maskOf } from '../steps/masks.ts';
 import { pairUp } from '../steps/pairing.ts';
@@ -67,6 +67,7 @@ export class Workbench {
   private readonly started: Promise<void>;
   private cache: ImageCache = this.emptyCache();
   private readonly stops = [
+    onMemoryShort((place, bytes) => this.cache.giveBack(place, bytes)),
     onDeviceFull(() => this.tell('The GPU is full, so work runs on the CPU whenever there is no room for it.')),
   ];
 

@@ -5,7 +5,7 @@ import { createImage } from '../../app/runtime/arrays.ts';
 import { onCpu, tryCuda } from '../../app/runtime/backend.ts';
 import { Compute } from '../../app/runtime/compute.ts';
 import { takeBack } from '../../app/runtime/ownership.ts';
-import { reducePeaks } from '../../app/runtime/peaks.ts';
+import { reducePeaks, wholeBlocks } from '../../app/runtime/peaks.ts';
 import { figuresPlane, onlyChannel } from '../../app/runtime/planes.ts';
 import { applyStep } from '../../app/steps/run.ts';
 import { statisticsOf } from '../../app/steps/statistics.ts';
@@ -25,8 +25,9 @@ function rings(side: number) {
 }
 
 const stepOf = (name, options) => (compute, image) => applyStep(compute, image, step(name, options));
-const lanczos = (side: number) => stepOf('resize', { size: { width: side, height: side }, filter: 'lanczos' });
-const whole = [[0, SIDE]];
+const lanczos = (side: number) =>
+  stepOf('resize', { size: { width: side, height: side }, filter: 'lanczos', antialias: true });
+const blocks = wholeBlocks({ width: SIDE, height: SIDE }, 0, 64);
 
 const LONG = {
   'distance field': stepOf('distance', { subpixel: false }),
@@ -35,7 +36,7 @@ const LONG = {
   'Lanczos to 1': lanczos(1),
   'convert to f32': stepOf('convert', { type: 'f32' }),
   statistics: (compute, image) => statisticsOf(compute, image),
-  'one peak': (compute, { planes }) => reducePeaks(compute, planes[0], [whole, whole]),
+  'peaks of 64x64': (compute, { planes }) => reducePeaks(compute, planes[0], [blocks, blocks]),
   SSIM(compute, { planes }) {
     const channel = onlyChannel(planes[0]);
     return compute.run('ssim', {

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { createImage, readSamples, signedDistance } from '../../app/index.ts';
 import { addon } from '../../app/runtime/addon.ts';
 import { onDeviceFull } from '../../app/runtime/backend.ts';
 import { together, withCompute } from '../../app/runtime/compute.ts';
@@ -87,6 +88,18 @@ describe.skipIf(!hasCuda)('on a real GPU', () => {
         expect((await readPlane(compute, plane)).every((sample) => sample === round)).toBe(true);
       }
     }));
+
+  test('a subpixel field that is refined in several bands equals that of the CPU', async () => {
+    const [width, height] = [8192, 4200];
+    const data = new Uint8Array(width * height);
+    for (let i = 0; i < data.length; i++)
+      data[i] = Math.abs(255 - (((i % width) * 3 + Math.floor(i / width) * 7) % 510));
+    const image = createImage({ width, height, data });
+    const [onGpu, onHost] = await Promise.all(
+      ['cuda', 'cpu'].map(async (backend) => readSamples(await signedDistance(image, { subpixel: true, backend }))),
+    );
+    expect(onGpu.findIndex((sample, i) => !(Math.abs(sample - onHost[i]) < 1e-3))).toBe(-1);
+  });
 
   test('a cancelled upload leaves its source whole', () =>
     onCuda().use(async (compute) => {
