@@ -4,13 +4,14 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { writeImage } from '../../formats/writing.ts';
 import { channelNames, channelOf, colourChannelNames, depthOf, nominalRangeOf, RGB } from '../../model/image.ts';
-import { meaningOf } from '../../model/meaning.ts';
+import { isMeasure, meaningOf } from '../../model/meaning.ts';
 import type { Interval } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { arrange, finiteRange } from '../../runtime/planes.ts';
 import { toRgb } from '../../steps/colour.ts';
+import { applySteps } from '../../steps/run.ts';
 import { convert } from '../../steps/samples.ts';
 import { writeDiff } from '../diff.ts';
 import { PICTURES_FOLDER } from '../suite/listing.ts';
@@ -56,11 +57,18 @@ async function asBytes(compute: Compute, image: Image, baseline: Image): Promise
   return { ...bytes, file: undefined };
 }
 
+/** Without this, all that differs in a dim render would be black. */
+function forDisplay(compute: Compute, image: Image): Promise<Image> {
+  const isLight = image.meaning.transfer === 'linear' && image.meaning.model !== 'data' && !isMeasure(image.meaning);
+  return applySteps(compute, image, isLight ? [step('transfer', { curve: 'srgb', direction: 'encode' })] : []);
+}
+
 export async function writePictures(compute: Compute, folder: string, name: string, evidence: Evidence): Promise<void> {
+  const baseline = evidence.reference && (await forDisplay(compute, evidence.reference));
   for (const kind of ['actual', 'reference'] as const) {
-    const image = evidence[kind];
+    const image = kind === 'reference' ? baseline : evidence.actual && (await forDisplay(compute, evidence.actual));
     if (!image) continue;
-    const picture = await asBytes(compute, image, evidence.reference ?? image);
+    const picture = await asBytes(compute, image, baseline ?? image);
     await writeImage(compute, picture, join(folder, picturePath(name, kind)), { sync: false });
   }
   await writeDiff(compute, evidence, join(folder, picturePath(name, 'difference')));
