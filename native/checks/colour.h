@@ -37,14 +37,14 @@ struct ColourReader {
   explicit ColourReader(const SeenPair& pair)
       : black(Real(pair.range.low)), scale(Real(1 / (pair.range.high - pair.range.low))), premultiplied(pair.premultiplied) {}
   Real black, scale;
-  bool premultiplied;
+  Real premultiplied;  // 0 or 1, since a branch would keep loops from being vectorised
 
   // A pixel of grey, grey and alpha, RGB or RGBA.
   template <class T>
   PS_SHARED Colour<Real> operator()(const T* samples, int channels) const {
     const int step = channels >= 3;
     const auto level = [&](int c) { return Real(samples[c]) - black; };
-    const Real alpha = channels % 2 ? 1 : level(channels - 1) * scale, gain = scale * (premultiplied ? 1 : alpha);
+    const Real alpha = channels % 2 ? 1 : level(channels - 1) * scale, gain = scale * (alpha * (1 - premultiplied) + premultiplied);
     return {level(0) * gain, level(step) * gain, level(2 * step) * gain, alpha};
   }
 };

@@ -1,6 +1,7 @@
 // The compiler vectorises the loop over a run once for each instruction set.
 #include <array>
 #include <cstring>
+#include <limits>
 
 #include "checks/antialiasing.h"
 #include "checks/colour.h"
@@ -15,11 +16,34 @@
 HWY_BEFORE_NAMESPACE();
 namespace ps::checks::HWY_NAMESPACE {
 
+// No distance is greater than its largest step in R, G or B, and under one alpha that takes integers alone.
+template <class T, int Channels>
+bool isPlainlyFaint(const PerceiveJob& job, const T* actual, const T* reference, int count) {
+  if constexpr (std::is_unsigned_v<T>) {
+    constexpr double kGreatest = std::numeric_limits<T>::max();
+    const T step = T(std::min(0.999 * job.threshold * job.range.high, kGreatest)), white = T(std::min(job.range.high, kGreatest));
+    T over = 0;
+    for (int i = 0; i < count * Channels; i++) {
+      const T high = std::max(actual[i], reference[i]), low = std::min(actual[i], reference[i]);
+      over |= (T(high - low) > step) | (high > white);
+    }
+    if constexpr (Channels % 2 == 0)
+      for (int x = 1; x <= count; x++) over |= actual[x * Channels - 1] ^ reference[x * Channels - 1];
+    return over == 0 && job.range.low == 0;
+  }
+  return false;
+}
+
 template <class T, int Channels>
 void excuseFaint(const PerceiveJob& job, int y, int start, int count) {
   const ColourReader<double> read(job);
   const double visible = kRedToCyan * job.threshold * job.threshold;
   const T *actual = job.actual.row<T>(y) + start * Channels, *reference = job.reference.row<T>(y) + start * Channels;
+  uint8_t* const map = job.map.row<uint8_t>(y) + start;
+  if (isPlainlyFaint<T, Channels>(job, actual, reference, count)) {
+    for (int x = 0; x < count; x++) map[x] = map[x] == kChanged ? uint8_t(kImperceptible) : map[x];
+    return;
+  }
   // Widening first keeps the loop below to one width of lane. Single precision holds every integer sample.
   std::conditional_t<sizeof(T) == 8, double, float> ours[kRun * Channels], theirs[kRun * Channels];
   for (int i = 0; i < count * Channels; i++) ours[i] = actual[i], theirs[i] = reference[i];
@@ -29,7 +53,6 @@ void excuseFaint(const PerceiveJob& job, int y, int start, int count) {
     // Nobody knows what lies behind a translucent pixel, so it must be faint over both black and white.
     faint[x] = (distance(r, g, b) <= visible) & (Channels % 2 || distance(r - a, g - a, b - a) <= visible);
   }
-  uint8_t* const map = job.map.row<uint8_t>(y) + start;
   for (int x = 0; x < count; x++) map[x] = (map[x] == kChanged) & faint[x] ? uint8_t(kImperceptible) : map[x];
 }
 

@@ -37,7 +37,10 @@ describe('pruning where nothing was found', () => {
 
   test("a suite's entry for one mistyped file is refused", async () => {
     const at = tree({ ...files, 's.json': suite({ actual: 'out/b.pgn', baseline: 'golden/b.png' }) });
-    expect(await approve(at('s.json'), { prune: true })).toMatchObject({ deleted: [], refused: [{ name: 'out/b.pgn' }] });
+    expect(await approve(at('s.json'), { prune: true })).toMatchObject({
+      deleted: [],
+      refused: [{ name: 'out/b.pgn' }],
+    });
     expect(readFileSync(at('golden/b.png'))).toEqual(old);
   });
 });
@@ -54,6 +57,7 @@ describe('a check of one frame', () => {
   const frames = (extension: string, ...list: number[]) =>
     list.map((frame) => ({
       name: String(frame),
+      raw: extension === 'i420' ? 'i420:4x2' : undefined,
       actual: ofFrame(`a_4x2.${extension}`, frame),
       baseline: ofFrame(`b_4x2.${extension}`, frame),
     }));
@@ -66,7 +70,11 @@ describe('a check of one frame', () => {
 
     test.each([0, 1, 2])('replaces frame %i, and no other byte', async (frame) => {
       const before = Buffer.concat([clip(20, 21, 22), Buffer.from('FRA')]);
-      const at = tree({ [actual]: clip(50, 51, 52), [baseline]: before, 's.json': suite(...frames(extension, 0, 1, 2)) });
+      const at = tree({
+        [actual]: clip(50, 51, 52),
+        [baseline]: before,
+        's.json': suite(...frames(extension, 0, 1, 2)),
+      });
       expect((await approve(at('s.json'), { names: [String(frame)] })).refused).toEqual([]);
       const lumas = [20, 21, 22].with(frame, 50 + frame);
       expect(readFileSync(at(baseline))).toEqual(Buffer.concat([clip(...lumas), Buffer.from('FRA')]));
@@ -84,7 +92,10 @@ describe('a check of one frame', () => {
   });
 
   test('takes another frame, layout or the result of steps', async () => {
-    const entry = { actual: ofFrame('a_4x2.i420', 1, [{ op: 'flip', axis: 'horizontal' }]), baseline: ofFrame('b.y4m', 0) };
+    const entry = {
+      actual: ofFrame('a_4x2.i420', 1, [{ op: 'flip', axis: 'horizontal' }]),
+      baseline: ofFrame('b.y4m', 0),
+    };
     const at = tree({ 'a_4x2.i420': raw(50, 51), 'b.y4m': y4m(20, 21), 's.json': suite(entry) });
     expect((await approve(at('s.json'))).refused).toEqual([]);
     const expected = y4m(51, 21);
@@ -114,7 +125,11 @@ describe('a check of part of a picture', () => {
   const corner = { x: 0, y: 0, width: 10, height: 10 };
   const pair = { actual: 'a.png', baseline: 'b.png' };
   const withWhole = (part: object, actual = both) =>
-    tree({ 'a.png': actual, 'b.png': old, 's.json': suite({ ...pair, name: 'part', ...part }, { ...pair, name: 'whole' }) });
+    tree({
+      'a.png': actual,
+      'b.png': old,
+      's.json': suite({ ...pair, name: 'part', ...part }, { ...pair, name: 'whole' }),
+    });
 
   test.each([{ roi: corner }, { channel: 'r' }])('%j keeps the old samples elsewhere', async (part) => {
     const at = withWhole(part);
@@ -129,18 +144,23 @@ describe('a check of part of a picture', () => {
   });
 
   const cropped = (path: string) => ({ source: { path }, steps: [{ op: 'crop', rect: corner }] });
-  test.each([{ ignore: [{ x: 32, y: 0, width: 32, height: 48 }] }, { actual: cropped('a.png'), baseline: cropped('b.png') }])(
-    'case %# does not make another check pass unseen',
-    async (part) => {
-      const at = withWhole(part);
-      const { refused } = await approve(at('s.json'), { names: ['part'] });
-      expect([refused[0].reason, readFileSync(at('b.png'))]).toEqual([expect.stringMatching(/whole, .* unseen/), old]);
-      expect((await approve(at('s.json'))).approved).toEqual(['part', 'whole']);
-    },
-  );
+  test.each([
+    { ignore: [{ x: 32, y: 0, width: 32, height: 48 }] },
+    { actual: cropped('a.png'), baseline: cropped('b.png') },
+  ])('case %# does not make another check pass unseen', async (part) => {
+    const at = withWhole(part);
+    const { refused } = await approve(at('s.json'), { names: ['part'] });
+    expect([refused[0].reason, readFileSync(at('b.png'))]).toEqual([expect.stringMatching(/whole, .* unseen/), old]);
+    expect((await approve(at('s.json'))).approved).toEqual(['part', 'whole']);
+  });
 
   test('a shared baseline is taken from a check that passes only by name', async () => {
-    const at = tree({ 'a.png': fresh, 'b.png': old, 'c.png': old, 's.json': suite(pair, { ...pair, actual: 'c.png' }) });
+    const at = tree({
+      'a.png': fresh,
+      'b.png': old,
+      'c.png': old,
+      's.json': suite(pair, { ...pair, actual: 'c.png' }),
+    });
     expect((await approve(at('s.json'))).refused[0].reason).toMatch(/baseline of c.png, which would then fail/);
     expect((await approve(at('s.json'), { names: ['a.png'] })).approved).toEqual(['a.png']);
   });

@@ -46,7 +46,12 @@ test('a long name gets a diff, one that cannot be written stops nothing, and old
   const long = `${'é'.repeat(122)}n.png`;
   const names = [long, 'a.png', 'b.png'];
   const at = tree({
-    ...Object.fromEntries(names.flatMap((name) => [[`out/${name}`, changed], [`base/${name}`, same]])),
+    ...Object.fromEntries(
+      names.flatMap((name) => [
+        [`out/${name}`, changed],
+        [`base/${name}`, same],
+      ]),
+    ),
     'diffs/a.png.diff.png/in-the-way': '',
   });
   const { status, json } = run(at, 'check', 'out', 'base', '--diff', 'diffs', '--junit', 'junit.xml');

@@ -19,13 +19,21 @@ test('codes count against the white of their own file', async () => {
   const passes = async (a: string, b: string, tolerance?) => (await compare(at(a), at(b), { tolerance })).pass;
   for (const other of ['120.pgm', 'codes.pgm']) {
     for (const tolerance of [undefined, { maxAbs: 1 }, { perceptual: 0.1 }]) {
-      expect([await passes('100.pgm', other, tolerance), await passes(other, '100.pgm', tolerance)]).toEqual([false, false]);
+      expect([await passes('100.pgm', other, tolerance), await passes(other, '100.pgm', tolerance)]).toEqual([
+        false,
+        false,
+      ]);
     }
   }
   for (const tolerance of [{ maxAbs: 1 }, { perceptual: 0.1 }]) {
-    expect([await passes('100.pgm', '255.pgm', tolerance), await passes('255.pgm', '100.pgm', tolerance)]).toEqual([true, true]);
+    expect([await passes('100.pgm', '255.pgm', tolerance), await passes('255.pgm', '100.pgm', tolerance)]).toEqual([
+      true,
+      true,
+    ]);
   }
-  expect((await compare(at('100.pgm'), at('255.pgm'))).reasons[0]).toMatch(/white differs: 100 against the reference's 255/);
+  expect((await compare(at('100.pgm'), at('255.pgm'))).reasons[0]).toMatch(
+    /white differs: 100 against the reference's 255/,
+  );
 });
 
 test('straight and premultiplied alpha are compared as the same picture, not as the same codes', async () => {

@@ -77,6 +77,27 @@ describe('an area that shifts one way', () => {
 });
 
 describe('what nobody would see', () => {
+  test('small steps of integers are judged as the same floats are', () =>
+    forAll(
+      30,
+      { seed: anySeed, channels: between(1, 4), reach: between(20, 32) },
+      async ({ seed, channels, reach }) => {
+        const random = seeded(seed);
+        const isAlpha = (i: number) => channels % 2 === 0 && i % channels === channels - 1;
+        const before = Uint8Array.from({ length: 130 * 4 * channels }, (_, i) =>
+          isAlpha(i) ? 255 : 40 + 170 * random(),
+        );
+        const after = before.map((code, i) =>
+          isAlpha(i) ? code - 9 * Number(random() < 0.01) : code + (random() < 0.5 ? reach : -reach),
+        );
+        const counts = async (Samples) => {
+          const images = [after, before].map((codes) => imageOf(Samples.from(codes), 130, 4, { channels, depth: 8 }));
+          return (await seen(...images)).pixels;
+        };
+        expect(await counts(Uint8Array)).toEqual(await counts(Float32Array));
+      },
+    ));
+
   test('noise passes, and hides no shift', () =>
     forAll(20, { seed: anySeed }, async ({ seed }) => {
       const random = seeded(seed);
@@ -100,7 +121,7 @@ describe('what nobody would see', () => {
     const ffmpeg = (from: string, ...args: string[]) => execFileSync('ffmpeg', ['-v', 'error', '-i', from, ...args]);
     ffmpeg(corpus('jpeg/flower_small.q85_444_non_interleaved.jpg'), at('photo.ppm'));
     ffmpeg(at('photo.ppm'), '-q:v', '8', '-pix_fmt', 'yuvj420p', at('lossy.jpg'));
-    ffmpeg(at('photo.ppm'), '-vf', 'format=rgb444le,format=rgb24', '-sws_dither', 'bayer', at('dithered.ppm'));
+    ffmpeg(at('photo.ppm'), '-vf', 'format=rgb565le,format=rgb24', '-sws_dither', 'bayer', at('dithered.ppm'));
     for (const name of ['lossy.jpg', 'dithered.ppm']) {
       const { pixels } = await seen(at(name), at('photo.ppm'));
       expect([name, pixels.shifted, pixels.imperceptible > 100_000]).toEqual([name, 0, true]);

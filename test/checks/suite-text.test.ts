@@ -69,7 +69,9 @@ describe('adding a check', () => {
   });
 
   test('gives sound JSON with every comment, however the list is laid out', () => {
-    const gap = fc.array(fc.constantFrom(' ', '\n', '\t', '/* ], */', '// ], \n'), { maxLength: 3 }).map((parts) => parts.join(''));
+    const gap = fc
+      .array(fc.constantFrom(' ', '\n', '\t', '/* ], */', '// ], \n'), { maxLength: 3 })
+      .map((parts) => parts.join(''));
     const layout = fc.tuple(fc.array(fc.tuple(gap, gap), { maxLength: 3 }), fc.boolean(), gap);
     const property = fc.property(layout, ([gaps, comma, end]) => {
       const items = gaps.map(([before, after], index) => `${before}{"n": ${index}}${after}`);

@@ -45,10 +45,10 @@ export interface ReplaceOptions extends RunSettings {
 const against = (check: Check, path: string): Check => ({ ...check, reference: withFile(check.reference, path) });
 
 /** A candidate must pass the check, and keep every sample of the part that it replaces. */
-async function checkFit(check: Check, { path, merged }: Candidate, settings: RunSettings): Promise<void> {
+async function checkFit(check: Check, { path, keepsRest }: Candidate, settings: RunSettings): Promise<void> {
   const trial = against(check, path);
   const { roi, channel } = check.options;
-  const exact = { ...trial, mask: undefined, options: merged ? { roi, channel } : {} };
+  const exact = { ...trial, mask: undefined, options: keepsRest ? { roi, channel } : {} };
   const baseline = fileOf(check.reference);
   for (const each of check.mask || Object.keys(check.options).length > 0 ? [exact, trial] : [exact]) {
     const [reason] = (await runCheck(each, { ...settings, thorough: true })).reasons;
@@ -57,9 +57,9 @@ async function checkFit(check: Check, { path, merged }: Candidate, settings: Run
 }
 
 /** Whether the candidate may bring changes that the check does not look at. */
-function hasUnseenParts({ reference, mask, options }: Check, { merged }: Candidate): boolean {
+function hasUnseenParts({ reference, mask, options }: Check, { keepsRest }: Candidate): boolean {
   const { roi, channel, ignore, ignoreAlpha } = options;
-  const narrowed = !merged && (roi ?? channel) !== undefined;
+  const narrowed = !keepsRest && (roi ?? channel) !== undefined;
   return narrowed || Boolean(mask || ignore?.length || ignoreAlpha) || reference.steps.length > 0;
 }
 

@@ -22,8 +22,8 @@ import { exists } from './listing.ts';
 
 export interface Candidate {
   path: string;
-  /** It keeps the old samples outside the check's region or channel, which differ from the actual ones. */
-  merged: boolean;
+  /** Outside the check's region or channel, it has the old baseline's samples. */
+  keepsRest: boolean;
 }
 
 /** The frames that a baseline should hold. */
@@ -67,7 +67,7 @@ async function withPart(compute: Compute, old: Image, fresh: Image, { options }:
   return result;
 }
 
-/** The old frames with the check's region or channel replaced, unless that leaves nothing of them worth keeping. */
+/** The old frames with the check's region or channel replaced, if they are of a kind. That may be just `fresh`. */
 async function mergedFrames(evaluator: Evaluator, check: Check, fresh: Frames): Promise<Frames | undefined> {
   const { actual, reference, options } = check;
   if ((options.roi ?? options.channel) === undefined || reference.steps.length > 0) return undefined;
@@ -86,7 +86,7 @@ async function mergedFrames(evaluator: Evaluator, check: Check, fresh: Frames): 
     );
     if (!same) return { count: old.count, at: async (compute, index) => (await both(compute, index)).reference };
   }
-  return undefined;
+  return fresh;
 }
 
 /** In the baseline's format. The first frame is read back, to prove that the format loses nothing. */
@@ -149,44 +149,48 @@ export async function makeCandidate(evaluator: Evaluator, check: Check, folder: 
   }
   const fresh = await framesIn(evaluator, stepsAlike ? asStored(actual.source) : actual);
   const merged = await mergedFrames(evaluator, check, fresh);
+  const frames = merged ?? fresh;
   const copies =
-    !merged && stepsAlike && extensionOf(from) === extensionOf(to) && actual.source.raw === reference.source.raw;
+    frames === fresh &&
+    stepsAlike &&
+    extensionOf(from) === extensionOf(to) &&
+    actual.source.raw === reference.source.raw;
   const write = async (): Promise<Source> =>
-    writeFrames(evaluator, merged ?? fresh, check, await standIn(join(folder, 'written'), to));
+    writeFrames(evaluator, frames, check, await standIn(join(folder, 'written'), to));
   const ours = await fileInfoOf(evaluator, actual.source);
 
   const { frame } = reference.source;
   const isStill = !frame && ours.frames === 1 && !ours.extent;
-  let frames = 0;
+  let held = 0;
   if (frame !== undefined && (await exists(to))) {
     // A still may replace a damaged file. A damaged clip may have frames worth keeping.
     const old = await fileInfoOf(evaluator, { ...reference.source, frame: 0 }).catch((error: unknown) =>
       isStill ? undefined : Promise.reject(error),
     );
-    frames = old?.frames ?? 0;
+    held = old?.frames ?? 0;
   }
-  if (!frame && frames <= 1) {
+  if (!frame && held <= 1) {
     const path = copies && fresh.count === ours.frames ? from : (await write()).path;
-    return { path, merged: Boolean(merged) };
+    return { path, keepsRest: Boolean(merged) };
   }
 
   const index = frame ?? 0;
-  if (index > frames) {
+  if (index > held) {
     throw unfitBaseline(
       to,
       `${to} has no frame ${index - 1} for frame ${index} to follow; approve a check of all its frames first.`,
     );
   }
-  const slot = await slotFor(evaluator, reference, index, frames);
+  const slot = await slotFor(evaluator, reference, index, held);
   const donor = copies && ours.extent ? ours : await fileInfoOf(evaluator, await write());
   const path = await standIn(join(folder, 'spliced'), to);
   await splice(to, slot, donor, path);
   const spliced = await fileInfoOf(evaluator, withFile(reference, path).source).catch(() => undefined);
-  if (spliced?.frames !== Math.max(frames, index + 1) || spliced.extent?.bytes !== donor.extent?.bytes) {
+  if (spliced?.frames !== Math.max(held, index + 1) || spliced.extent?.bytes !== donor.extent?.bytes) {
     throw unfitBaseline(
       to,
       `The new frame is stored otherwise than the frames of ${to}; approve a check of all of them.`,
     );
   }
-  return { path, merged: Boolean(merged) };
+  return { path, keepsRest: Boolean(merged) };
 }
