@@ -54,8 +54,6 @@ export interface ErrorFacts {
 
   /** The user has not opened this file. */
   'not-opened': { path: string };
-  /** An approval would be of files that the user has not seen. */
-  'changed-since-check': object;
   /** Taking an approval back would lose a later change. */
   'changed-since-approval': { path: string };
 

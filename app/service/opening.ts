@@ -56,7 +56,7 @@ export async function admit(client: Client, request: OpenRequest): Promise<Found
         // A review finds its own files, and the second of its two folders may be empty as yet.
         const inside = workspace === 'review' ? undefined : await filesIn(client, path);
         if (inside?.length === 0 && paths.length !== 2)
-          throw new UserError('invalid', `The folder ${path} holds no images.`);
+          throw new UserError('nothing-found', `The folder ${path} holds no images.`);
         files.push(...(inside ?? []));
         folders.push(path);
       } else if (isWorkspaceFile(path)) found.saved = { workspace: await readWorkspaceFile(path), path };
@@ -103,7 +103,7 @@ export async function choose(client: Client, { kind }: Call<'choose'>): Promise<
 
 /** A recipe starts from a file, so a pasted picture becomes one, which also brings it back with the last state. */
 export async function openPasted(client: Client, picture: Uint8Array | undefined): Promise<void> {
-  if (!picture) throw new UserError('invalid', 'The clipboard holds no picture and no files.');
+  if (!picture) throw new UserError('nothing-found', 'The clipboard holds no picture and no files.');
   const folder = join(client.shared.profile.folder, 'pasted');
   const path = join(folder, `pasted-${createHash('sha256').update(picture).digest('hex').slice(0, 10)}.png`);
   await mkdir(folder, { recursive: true });

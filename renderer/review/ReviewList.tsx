@@ -1,6 +1,6 @@
 import { ArrowUpDown, Ellipsis, RotateCw, Undo2 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { CheckResult } from '../../app/model/checks/results.ts';
+import { type CheckResult, fileOf } from '../../app/model/checks/results.ts';
 import type { Target } from '../../app/model/checks/review.ts';
 import { CommandIcon } from '../parts/commands/CommandButton.tsx';
 import { CommandDropdown } from '../parts/commands/CommandMenu.tsx';
@@ -11,16 +11,10 @@ import { IconButton } from '../ui/Button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { RowList } from '../ui/RowList.tsx';
 import { type Entry, useChecks } from './checks.ts';
-import { failureGist } from './gist.ts';
+import { resultGist } from './gist.ts';
 import { RunProgress, Tally } from './RunProgress.tsx';
 import { StatusIcon } from './Status.tsx';
 import { select, shownNameOf } from './selection.ts';
-
-function gistOf({ status, severity, verdict }: CheckResult, approved: boolean): string {
-  if (status === 'new' || status === 'missing') return status === 'new' ? 'New' : 'Missing';
-  if (status === 'passed') return approved ? 'Approved' : severity > 0 ? 'Within tolerance' : 'Equal';
-  return verdict ? failureGist(verdict) : 'Cannot be checked';
-}
 
 function Picture({ result }: { result: CheckResult }): ReactNode {
   const { source } = result.status === 'missing' ? result.reference : result.actual;
@@ -30,9 +24,7 @@ function Picture({ result }: { result: CheckResult }): ReactNode {
 const CheckRow = memo(function CheckRow({ entry, top }: { entry: Entry; top: number }): ReactNode {
   const { check, result, previous = result } = entry;
   const current = useDocument((document) => shownNameOf(document) === check.name);
-  const approved = useChecks(({ approvals }) =>
-    approvals.some(({ baseline }) => baseline === check.reference.source.path),
-  );
+  const approved = useChecks(({ approvals }) => approvals.some(({ baseline }) => baseline === fileOf(check.reference)));
   return (
     <li className="file check" style={{ top }} aria-current={current} data-status={result?.status}>
       <button
@@ -48,7 +40,7 @@ const CheckRow = memo(function CheckRow({ entry, top }: { entry: Entry; top: num
           </b>
           <span className="gist">
             <StatusIcon status={result?.status} />
-            {result ? gistOf(result, approved) : 'Not checked yet'}
+            {result ? resultGist(result, approved) : 'Not checked yet'}
           </span>
         </span>
       </button>

@@ -2,6 +2,7 @@ import { CircleAlert, FileJson, Folders, ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommandButton } from '../parts/commands/CommandButton.tsx';
 import { commandNamed } from '../parts/commands/registry.ts';
+import { Remedies } from '../parts/Remedies.tsx';
 import { useDocument } from '../state/document.ts';
 import { formatCount } from '../ui/format.ts';
 import { Keys } from '../ui/Keys.tsx';
@@ -54,6 +55,7 @@ function State(): ReactNode {
       <>
         <CircleAlert className="warning" />
         <p role="alert">{problem.text}</p>
+        <Remedies of={problem} />
         <p className="hint">The review starts by itself once that changes.</p>
         <OpenButtons />
       </>

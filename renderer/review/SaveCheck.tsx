@@ -2,9 +2,9 @@ import { type ReactNode, useState } from 'react';
 import { counted } from '../../app/model/checks/verdict.ts';
 import { messageOf } from '../../app/model/errors.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
+import { shortName, sourceName } from '../../app/model/source.ts';
 import { request } from '../host/bridge.ts';
 import { useDocument } from '../state/document.ts';
-import { fileName } from '../state/files.ts';
 import { notify } from '../state/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -14,12 +14,12 @@ import { ToleranceFields } from './Tolerance.tsx';
 
 function Side({ name, recipe: { source, steps } }: { name: string; recipe: Recipe }): ReactNode {
   const parts = [
-    fileName(source.path),
+    shortName(source),
     ...(source.frame === undefined ? [] : [`frame ${source.frame}`]),
     ...(steps.length === 0 ? [] : [`after ${counted(steps.length, 'step')}`]),
   ];
   return (
-    <div title={source.path}>
+    <div title={sourceName(source)}>
       <dt>{name}</dt>
       <dd>{parts.join(', ')}</dd>
     </div>
@@ -29,7 +29,7 @@ function Side({ name, recipe: { source, steps } }: { name: string; recipe: Recip
 /** Adds the comparison that the verdict is about to a suite, new or old. */
 export function SaveCheck({ onClose }: { onClose(): void }): ReactNode {
   const comparison = judgedComparisonOf(useDocument());
-  const [name, setName] = useState(() => fileName(comparison?.actual.source.path ?? ''));
+  const [name, setName] = useState(() => (comparison ? shortName(comparison.actual.source) : ''));
   const [error, setError] = useState<string>();
   if (!comparison) return null;
 

@@ -1,10 +1,12 @@
 import { ListPlus } from 'lucide-react';
-import { type ReactNode, useLayoutEffect } from 'react';
+import { Fragment, type ReactNode, useLayoutEffect } from 'react';
 import type { Comparison } from '../../app/model/checks/tolerance.ts';
 import { counted, type Verdict as Judgement } from '../../app/model/checks/verdict.ts';
 import { channelLabel } from '../../app/model/image.ts';
+import { sourceId } from '../../app/model/source.ts';
 import { Answer } from '../parts/Answer.tsx';
 import { CommandIcon } from '../parts/commands/CommandButton.tsx';
+import { Remedies } from '../parts/Remedies.tsx';
 import { type Task, useQuery } from '../parts/tasks.ts';
 import { shownCheckOf, useDocument } from '../state/document.ts';
 import { formatFigure } from '../ui/format.ts';
@@ -53,7 +55,12 @@ function Grounds({ verdict: { reasons, notes, pixels, channels } }: { verdict: J
           perceptual threshold.
         </p>
       )}
-      {notes.length > 0 && <p className="hint warning">{notes.map(({ text }) => text).join(' ')}</p>}
+      {notes.map((note) => (
+        <Fragment key={note.text}>
+          <p className="hint warning">{note.text}</p>
+          <Remedies of={note} />
+        </Fragment>
+      ))}
     </>
   );
 }
@@ -84,7 +91,7 @@ function Judged({ comparison }: { comparison: Comparison }): ReactNode {
 export function Verdict(): ReactNode {
   const document = useDocument();
   const [comparison, shown] = [judgedComparisonOf(document), shownCheckOf(document)];
-  const files = comparison && [comparison.actual, comparison.reference].map(({ source }) => source.path);
+  const files = comparison && [comparison.actual, comparison.reference].map(({ source }) => sourceId(source));
   return (
     <>
       {shown && <CheckCard shown={shown} comparison={comparison} />}

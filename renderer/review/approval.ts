@@ -2,9 +2,12 @@
 
 import type { Status } from '../../app/model/checks/results.ts';
 import type { Approval } from '../../app/model/checks/review.ts';
+import { problemOf } from '../../app/model/errors.ts';
+import type { Call } from '../../app/model/messages.ts';
 import { sourcesOf } from '../../app/model/recipe.ts';
 import { sourceId } from '../../app/model/source.ts';
 import { request } from '../host/bridge.ts';
+import { notifyOf } from '../parts/notices.ts';
 import { useDocument } from '../state/document.ts';
 import { notify } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
@@ -41,18 +44,29 @@ async function whileWriting(change: Promise<unknown>): Promise<void> {
   await change.finally(() => useChecks.setState({ writing: false }));
 }
 
-/** With `prune`, the baseline of a missing check is deleted. */
-export async function approve(prune: boolean): Promise<void> {
-  const { name, stamp } = (shownEntry() as Entry).check;
-  const { review } = openReview();
+async function approveAsSeen(call: Call<'approveCheck'>): Promise<void> {
+  const { review, name, prune } = call;
   // Once approved, the check will have moved down the list, or left it.
   const next = nextToReview(1)?.check.name;
-  await whileWriting(request('approveCheck', { review, name, stamp, prune }));
+  try {
+    await whileWriting(request('approveCheck', call));
+  } catch (error) {
+    const allowAndRepeat = (folder: string) => async (): Promise<void> => {
+      if (await request('allowApprovals', { review, folder })) await approveAsSeen(call);
+    };
+    return notifyOf(problemOf(error), { 'approve-within': ({ folder }) => allowAndRepeat(folder) });
+  }
   if (review !== openReview().review) return;
   notify(`${prune ? 'Deleted the baseline of' : 'Approved'} ${name}. U takes it back.`);
   if ((shownEntry()?.check.name ?? name) !== name) return;
   const entry = entryNamed(useChecks.getState(), next);
   select(entry && needsReview(entry) ? entry : nextToReview(1));
+}
+
+/** With `prune`, the baseline of a missing check is deleted. */
+export function approve(prune: boolean): Promise<void> {
+  const { name, stamp } = (shownEntry() as Entry).check;
+  return approveAsSeen({ ...openReview(), name, stamp, prune });
 }
 
 export async function undoApproval(): Promise<void> {

@@ -229,3 +229,48 @@ test('folders of raw sequences take their layout from the command line, and open
   await press('ArrowRight', 'clip.raw');
   expect([await level('actual'), await review.verdict()]).toEqual([40, 'Fail 2 of 4 frames']);
 });
+
+test('an approval outside the suite offers a button, and cannot be undone from another review', async () => {
+  const [out, golden] = await folders('outside', { 'a.png': [9, 5] });
+  writeSuite(`${out}/suite.json`, [{ name: 'a', actual: 'a.png', baseline: '../golden/a.png' }]);
+  const { app, page, ui, review, press, drop } = await openReview([`${out}/suite.json`]);
+  const undo = page.getByRole('button', { name: 'Undo the last approval' });
+  await app.evaluate(({ dialog }) => {
+    dialog.showMessageBox = async () => ({ response: 1 });
+  });
+  await expect.poll(review.verdict).toMatch(/^Fail/);
+  await press('a', 'a');
+  await ui.click('button', `Allow approvals in ${golden}`);
+  await expect.poll(review.checks).toEqual(['a: Approved']);
+  await expect.poll(() => undo.isEnabled()).toBe(true);
+
+  await drop(...(await folders('another', { 'b.png': [9, 5] })));
+  await expect.poll(review.shown).toBe('b.png');
+  expect(await undo.isEnabled()).toBe(false);
+});
+
+test('the list and the explanations keep to what counts', async () => {
+  const [root] = await folders('masked', {});
+  const size = [64, 32] as const;
+  const ramps = (x: number, y: number) => [40 + 2 * x, 30 + 5 * y, 200 - x - y];
+  const spoilt = (name: string, left: typeof ramps) =>
+    paint(`${root}/${name}`, size, (x, y) =>
+      x < 32 ? left(x, y) : [(x * y * 37) % 256, (x * 91) % 256, (y * 53) % 256],
+    );
+  await paint(`${root}/golden.png`, size, ramps);
+  await paint(`${root}/mask.png`, size, (x) => (x < 32 ? 255 : 0));
+  await spoilt('swapped.png', (x, y) => ramps(x, y).reverse());
+  await spoilt('same.png', ramps);
+  const check = (name: string) => ({ name, actual: `${name}.png`, baseline: 'golden.png', mask: 'mask.png' });
+  writeSuite(`${root}/suite.json`, [check('swapped'), check('same')]);
+  const causes = (...flags: string[]) =>
+    planescope(['compare', 'swapped.png', 'golden.png', '--explain', '--json', ...flags], {
+      cwd: root,
+    }).json.explanations.map(({ summary }) => summary);
+  const masked = causes('--mask', 'mask.png');
+  expect([masked.length > 0, masked.join() === causes().join()]).toEqual([true, false]);
+
+  const { page, review } = await openReview([`${root}/suite.json`]);
+  await expect.poll(review.checks).toContain('same: Equal where it counts');
+  await expect.poll(() => page.locator('.explanation p').allTextContents()).toEqual(masked);
+});

@@ -151,7 +151,7 @@ test('only what was seen is approved, and only once', async () => {
   const isRechecked = ([{ check, result }] = page.stateOf(1).entries) => check.stamp !== seen.stamp && Boolean(result);
   await expect.poll(isRechecked, PATIENT).toBe(true);
   const late = page.call('approveCheck', { review: 1, name: 'a.png', stamp: seen.stamp });
-  await expect(late).rejects.toMatchObject({ code: 'changed-since-check' });
+  await expect(late).rejects.toMatchObject({ code: 'changed-file' });
   expect(readFileSync(baseline)).toEqual(before);
 
   const twice = await Promise.allSettled([page.approve(1, 'a.png'), page.approve(1, 'a.png')]);
@@ -204,4 +204,23 @@ test("a review is its client's alone, and ends when a new page starts", async ()
   await reloaded.call('start');
   await expect(reloaded.call('approveCheck', approval)).rejects.toThrow('not open');
   expect(existsSync(`${target.baseline.path}/a.png`)).toBe(false);
+});
+
+test('a suite changes a baseline outside its folder only once the user allows that', async () => {
+  const { actual, baseline } = await folders('outside', { 'a.png': [9, 5] });
+  const target = { suite: { path: `${actual.path}/suite.json` } };
+  const checks = [{ name: 'a', actual: 'a.png', baseline: '../golden/a.png' }];
+  writeFileSync(target.suite.path, JSON.stringify({ version: 1, checks }));
+  const page = await reviewer('outside', target);
+  const allow = () => page.call('allowApprovals', { review: 1, folder: baseline.path });
+  const refusal = { remedies: [{ kind: 'approve-within', folder: baseline.path }] };
+  await page.follow(1, target);
+  await page.lists(1, 'a failed');
+  expect(await allow()).toBe(false);
+  await expect(page.approve(1, 'a')).rejects.toMatchObject(refusal);
+
+  page.client.host.confirm = async () => true;
+  await allow();
+  await page.approve(1, 'a');
+  expect(page.statuses(1)).toEqual(['a passed']);
 });

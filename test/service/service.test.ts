@@ -96,10 +96,7 @@ test('events wait for the next page, which gets the state of the last until that
   const second = connect(client);
   const { restored, crashed, opened } = await second.call('start');
   expect([pathsIn(restored), crashed, opened]).toEqual([[path], true, null]);
-  expect([first.heard('notice'), second.heard('notice')]).toMatchObject([
-    [],
-    [{ text: expect.stringContaining('absent.png') }],
-  ]);
+  expect([first.heard('notice'), second.heard('notice')]).toMatchObject([[], [{ code: 'missing-file' }]]);
   expect([survivesCrash(client), survivesCrash(client)]).toEqual([true, true]);
   expect([(await connect(client).call('start')).restored, survivesCrash(client)]).toEqual([null, false]);
 });

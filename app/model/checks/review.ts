@@ -60,6 +60,8 @@ export const reviewSchemas = {
   runReview: z.strictObject({ review }),
   /** Replaces the baseline, if the check's stamp is still this. That of a missing check is deleted, with `prune`. */
   approveCheck: z.strictObject({ review, name, stamp: z.string(), prune: z.boolean().default(false) }),
+  /** Asks the user whether this review may change baselines in a folder outside its own. */
+  allowApprovals: z.strictObject({ review, folder: name }),
   /** Takes back the review's latest approval that has not been taken back. */
   undoApproval: z.strictObject({ review }),
   /** Asks for a suite file, new or old, and adds the comparison to it. */
@@ -97,6 +99,7 @@ export interface ReviewChange {
 export interface ReviewResults {
   /** `null` if the user cancelled. */
   chooseChecks: Target | null;
+  allowApprovals: boolean;
   /** The suite's path, or `null` if the user cancelled. */
   saveCheck: string | null;
 }

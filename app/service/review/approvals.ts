@@ -2,12 +2,12 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { copyAtomically, deleteBaseline, guardFor, replaceBaseline } from '../../checks/suite/baselines.ts';
+import { copyAtomically, deleteBaseline, type Guard, guardFor, replaceBaseline } from '../../checks/suite/baselines.ts';
 import { exists } from '../../checks/suite/listing.ts';
 import type { Plan } from '../../checks/suite/plan.ts';
-import type { Check } from '../../model/checks/results.ts';
+import { type Check, fileOf } from '../../model/checks/results.ts';
 import type { Approval } from '../../model/checks/review.ts';
-import { UserError } from '../../model/errors.ts';
+import { problemOf, UserError } from '../../model/errors.ts';
 import { stampOf } from '../../system/files.ts';
 
 interface Undo extends Approval {
@@ -19,6 +19,8 @@ interface Undo extends Approval {
 
 /** Its caller makes one change at a time. */
 export class Approvals {
+  /** Further folders in which the user lets baselines be changed. */
+  readonly allowed = new Set<string>();
   readonly #undos: Undo[] = [];
   #backups: string | undefined;
 
@@ -28,16 +30,20 @@ export class Approvals {
   }
 
   /** The baseline of a missing check is deleted, but only with `prune`. */
-  async approve(plan: Plan, check: Check, prune: boolean): Promise<void> {
-    const [actual, baseline] = [check.actual.source.path, check.reference.source.path];
+  async approve(plan: Plan, check: Check, prune: boolean, confirmUnchanged: () => Promise<void>): Promise<void> {
+    await confirmUnchanged();
+    const [actual, baseline] = [fileOf(check.actual), fileOf(check.reference)];
     const missing = !(await exists(actual));
     if (missing && !prune) {
       throw new UserError('missing-file', `${actual} does not exist, so its baseline can only be deleted.`, {
         path: actual,
       });
     }
-    const { sharers } = await (await guardFor(plan))(check, missing ? 'delete' : 'replace');
+    const { sharers } = await this.#guard(plan, check, missing ? 'delete' : 'replace');
     const backup = (await stampOf(baseline)) === 'absent' ? undefined : await this.#backUp(baseline);
+    // Guarding a large suite takes a while.
+    await confirmUnchanged();
+    // The new baseline is tried in a temporary folder, which the client's own sources would refuse.
     await (missing ? deleteBaseline(baseline) : replaceBaseline(check, { sharers }));
     this.#undos.push({ name: check.name, baseline, backup, stamp: await stampOf(baseline) });
   }
@@ -62,6 +68,16 @@ export class Approvals {
   async close(): Promise<void> {
     this.#undos.length = 0;
     if (this.#backups) await rm(this.#backups, { recursive: true, force: true });
+  }
+
+  async #guard(plan: Plan, ...change: Parameters<Guard>): ReturnType<Guard> {
+    try {
+      return await (await guardFor(plan))(...change);
+    } catch (error) {
+      const remedy = problemOf(error).remedies.find((each) => each.kind === 'approve-within');
+      if (!remedy || !this.allowed.has(remedy.folder)) throw error;
+      return (await guardFor(plan, remedy.folder))(...change);
+    }
   }
 
   async #backUp(path: string): Promise<string> {

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { addCheck } from '../../checks/suite/add-check.ts';
-import { filesOf } from '../../model/checks/results.ts';
+import { fileOf, filesOf } from '../../model/checks/results.ts';
 import { placesOf, type reviewSchemas, type Target } from '../../model/checks/review.ts';
 import { UserError } from '../../model/errors.ts';
 import type { Call } from '../../model/messages.ts';
@@ -52,7 +52,7 @@ async function saveCheck(
     title: 'Add the check to a suite',
     button: 'Add',
     filters: [SUITE_FILTER],
-    suggested: lastUsed.suite ?? join(dirname(comparison.reference.source.path), 'suite.json'),
+    suggested: lastUsed.suite ?? join(dirname(fileOf(comparison.reference)), 'suite.json'),
   });
   if (typed === undefined) return null;
   const path = withExtension(typed, [SUITE_FILTER]);
@@ -68,10 +68,20 @@ function reviewOf({ reviews }: Client, id: number): Review {
   return review;
 }
 
+/** A suite may come from someone else, so only the user, and not the page, can widen where it writes. */
+async function allowApprovals(client: Client, { review: id, folder }: Call<'allowApprovals'>): Promise<boolean> {
+  const review = reviewOf(client, id);
+  const detail = 'It lies outside the folder under review. Approvals will replace or delete files there.';
+  const allowed = await client.host.confirm({ text: `Allow approvals in ${folder}?`, detail, button: 'Allow' });
+  if (allowed) review.allow(folder);
+  return allowed;
+}
+
 export const REVIEW_HANDLERS: Handlers<keyof typeof reviewSchemas> = {
   chooseChecks,
   followReview,
   saveCheck,
+  allowApprovals,
   closeReview: (client, { review }) => client.closeReview(review),
   stopReview: (client, { review }) => reviewOf(client, review).stop(),
   runReview: (client, { review }) => reviewOf(client, review).run(),

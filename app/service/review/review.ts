@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { type Plan, planChecks } from '../../checks/suite/plan.ts';
 import { inBoundedMemory, runCheck } from '../../checks/suite/run.ts';
-import type { Check } from '../../model/checks/results.ts';
+import { type Check, fileOf } from '../../model/checks/results.ts';
 import type { Focus, ListedCheck, ReviewChange, ReviewEntry } from '../../model/checks/review.ts';
 import { type Problem, problemOf, UserError } from '../../model/errors.ts';
 import type { Priority } from '../../model/queries.ts';
@@ -80,14 +80,20 @@ export class Review {
       () => name,
       async () => {
         const [plan, entry] = [this.#plan, this.#entries.get(name)];
-        if (!plan || !entry) throw new UserError('invalid', `There is no check named ${name}.`);
+        if (!plan || !entry) throw new UserError('no-check', `There is no check named ${name}.`, { name });
         const { stamp: _, ...check } = entry.check;
-        if (!entry.result || stamp !== (await this.#stamped(check)).stamp) {
-          throw new UserError('changed-since-check', `The files of ${name} have changed since they were checked.`);
-        }
-        await this.#approvals.approve(plan, check, prune);
+        await this.#approvals.approve(plan, check, prune, async () => {
+          if (entry.result && stamp === (await this.#stamped(check)).stamp) return;
+          const text = `The files of ${name} have changed since they were checked.`;
+          throw new UserError('changed-file', text, { path: fileOf(check.actual) });
+        });
       },
     );
+  }
+
+  /** Baselines may then be changed in this folder too, though it lies outside the review's own. */
+  allow(folder: string): void {
+    this.#approvals.allowed.add(folder);
   }
 
   undo(): Promise<void> {
