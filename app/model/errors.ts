@@ -121,6 +121,3 @@ export function parse<Schema extends z.ZodType>(
   const [issue] = result.error.issues;
   throw new UserError('invalid', `${describe(issue?.path.map(String) ?? [])}: ${issue?.message}.`);
 }
-
-/** Whether a message says that a file is not there, as opposed to unreadable. */
-export const isMissingFile = (message: string): boolean => message.includes('no such file');

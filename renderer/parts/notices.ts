@@ -73,7 +73,7 @@ export function offersFor(notice: Notice, can: Means = {}): Offer[] {
   const means = { ...EVERYWHERE, ...can };
   const offers = notice.remedies.flatMap((remedy) => {
     const run = means[remedy.kind]?.(remedy as never);
-    return run ? { label: labelOf(remedy), run } : [];
+    return run ? { label: labelOf(remedy) + (remedy.loses ? ` (loses ${remedy.loses})` : ''), run } : [];
   });
   return [...findingOffers(notice), ...offers].slice(0, MAX_OFFERS);
 }

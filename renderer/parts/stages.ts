@@ -4,9 +4,10 @@ import { LRUCache } from 'lru-cache';
 import { useMemo } from 'react';
 import type { ImageInfo } from '../../app/model/image.ts';
 import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
-import { type Source, sourceKey } from '../../app/model/source.ts';
+import { type Source, sourceId, sourceKey } from '../../app/model/source.ts';
 import { query } from '../host/bridge.ts';
 import { asStored } from '../state/recipes.ts';
+import { useSession } from '../state/session.ts';
 import { type Descriptions, type Stage, stageFrom, stageIfAny } from '../state/stages.ts';
 import { questionKey } from '../state/versions.ts';
 import { type Task, useTask } from './tasks.ts';
@@ -15,7 +16,11 @@ const described = new LRUCache<string, ImageInfo, Source>({
   max: 1024,
   // Being pushed out while it is on its way must not fail those who wait for it.
   ignoreFetchAbort: true,
-  fetchMethod: (_key, _stale, { context: source }) => query('describe', { recipe: asStored({ source }) }),
+  fetchMethod(_key, _stale, { context: source }) {
+    // A file that has changed may be half written, and only reading it tells whether its last good picture stands in.
+    const measured = sourceId(source) in useSession.getState().versions;
+    return query('describe', { recipe: asStored({ source }), measured });
+  },
 });
 
 export async function describeSources(recipe: Recipe): Promise<Descriptions> {

@@ -171,7 +171,7 @@ test('the welcome state teaches the three traps', async () => {
   await learn(/all-negative/);
   await expect
     .poll(() => ui.pane('field').getByRole('alert').textContent())
-    .toMatch(/nothing inside.*0\.45 would work/);
+    .toMatch(/nothing inside.*Use threshold 0\.45/);
   await ui.click('button', 'Reset Threshold');
   await expect.poll(() => ui.pane('field').getByRole('alert').count()).toBe(0);
 });

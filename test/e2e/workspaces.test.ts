@@ -109,10 +109,10 @@ test('Distance reports its threshold, draws both signs, and explains an empty si
   expect(await ui.colours('field')).not.toEqual(plain);
 
   await ui.type('Threshold', 1);
-  expect(await ui.pane('field').getByRole('alert').textContent()).toMatch(
-    /nothing inside.*0 to 0\.9.*0\.45 would work/,
-  );
+  expect(await ui.pane('field').getByRole('alert').textContent()).toMatch(/nothing inside.*0 to 0\.9/);
   expect(await ui.colour('mask', [2, 2], size)).toEqual(grey(0));
+  await ui.pane('field').getByRole('button', { name: 'Use threshold 0.45' }).click();
+  expect(await ui.colour('mask', [2, 2], size)).toEqual(grey(255));
   await ui.click('radio', 'Otsu');
   await ui.click('button', 'Shift and output');
   await ui.type('8-bit spread', 7.5);

@@ -160,15 +160,18 @@ interface Props extends Pick<EditorProps<EditableStep['op']>, 'step' | 'before'>
   change(settings: Settings): void;
   /** By key, where a setting is called otherwise. */
   names?: Partial<Record<string, string>>;
+  /** The keys of settings that have controls elsewhere, or do not apply. */
+  except?: readonly string[];
 }
 
-export function GeneratedEditor({ step, change, before, names }: Props): ReactNode {
+export function GeneratedEditor({ step, change, before, names, except }: Props): ReactNode {
   const { schema } = definitionOf(step);
   return useMemo(() => settingsOf(schema), [schema]).map((setting) => {
     const { key, control } = setting;
     const bound = { value: (step as Settings)[key], onChange: (value: unknown) => change({ [key]: value }) };
     return (
-      control && (
+      control &&
+      !except?.includes(key) && (
         <SettingControl key={key} name={names?.[key] ?? settingName(key)} {...{ setting, control, before, ...bound }} />
       )
     );

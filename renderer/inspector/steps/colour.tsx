@@ -10,7 +10,7 @@ import {
   type YcbcrCoding,
 } from '../../../app/model/colour.ts';
 import { channelLabel, subsamplingOf, YCBCR } from '../../../app/model/image.ts';
-import { isGuessed } from '../../../app/model/meaning.ts';
+import { CODING_FACTS, isGuessed } from '../../../app/model/meaning.ts';
 import type { Stage } from '../../state/stages.ts';
 import { binder } from '../../ui/binder.ts';
 import { NumberField } from '../../ui/NumberField.tsx';
@@ -20,9 +20,8 @@ import { Section } from '../../ui/Section.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { RoundTrip } from '../RoundTrip.tsx';
 import type { EditorProps } from './editor.ts';
-import { DEPTHS, depthName, MatchNpp, USED_BITS } from './fields.tsx';
-
-const ORDERS = ['rgb', 'bgr'] as const;
+import { DEPTHS, depthName, MatchNpp } from './fields.tsx';
+import { GeneratedEditor } from './GeneratedEditor.tsx';
 
 /** What applies where a setting is left alone, and where that comes from. */
 export function codingLabel(stage: Stage | undefined, key: keyof YcbcrCoding): string {
@@ -90,16 +89,12 @@ export function YcbcrEditor(props: EditorProps<'ycbcr'>): ReactNode {
 }
 
 export function AssumeEditor(props: EditorProps<'assume'>): ReactNode {
-  const { step, change, before } = props;
-  const bind = binder(step, change);
+  const { step, before } = props;
   const model = before?.image.meaning.model;
   return (
     <>
-      {(model === 'ycbcr' || step.matrix || step.range || step.siting) && <Coding {...props} />}
-      {(model === 'rgb' || step.order) && (
-        <Select label="Order" options={ORDERS} unset="As stored" {...bind('order')} />
-      )}
-      <Select label="Depth" options={USED_BITS} name={depthName} unset="As stored" {...bind('depth')} />
+      {(model === 'ycbcr' || CODING_FACTS.some((fact) => step[fact])) && <Coding {...props} />}
+      <GeneratedEditor {...props} except={[...CODING_FACTS, ...(model === 'rgb' || step.order ? [] : ['order'])]} />
     </>
   );
 }
