@@ -8,10 +8,13 @@ import {
   readFileSync,
   statSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
+import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeAtomically } from '../app/system/files.ts';
+import { clearLeftovers, withTemporary } from '../app/system/temporary.ts';
 import { scratchFolder } from './support/files.ts';
 
 // Exports, saved workspaces and the app's own state all go through writeAtomically.
@@ -79,4 +82,23 @@ test('a link stays a link, and its file keeps its permissions', async () => {
   expect(lstatSync(at('link')).isSymbolicLink()).toBe(true);
   expect(readFileSync(path, 'utf8')).toBe('new');
   expect(statSync(path).mode & 0o777).toBe(0o600);
+});
+
+test('temporary files are cleared only where their owner is known to be gone, or has long been silent', async () => {
+  mkdirSync(at('left'));
+  const ours = await withTemporary(at('left'), async (path) => basename(path));
+  const ended = String(spawnSync('true').pid);
+  const [dead, elsewhere] = [ours, ours.replace(/\w+\.tmp$/, 'other.tmp')].map((name) => name.replace(/\d+/, ended));
+  const [reused, forgotten] = [ours, elsewhere].map((name) => name.replace(/(\d+-)/, '$1old'));
+  const kept = [ours, elsewhere, '.planescope-notes.tmp'];
+  for (const name of [...kept, dead, reused, forgotten]) writeFileSync(at('left', name), '');
+  for (const name of [reused, forgotten, '.planescope-notes.tmp']) utimesSync(at('left', name), 0, 0);
+  await clearLeftovers(at('left'));
+  expect(readdirSync(at('left')).sort()).toEqual(kept.sort());
+});
+
+test('a program that exits in the middle of a write leaves nothing', () => {
+  const path = oldFileIn('exited');
+  spawnSync(process.execPath, nodeWith('await writeAtomically(path, async () => process.exit())', path));
+  expect(readdirSync(at('exited'))).toEqual(['file']);
 });
