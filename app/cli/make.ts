@@ -189,7 +189,7 @@ export function addMakers(program: Command): void {
 
   const planes = addMaker(program, 'planes', 'write the planes y, cb and cr', planesPlan)
     .requiredOption('-o, --output <DIR>', 'the folder to write into')
-    .addOption(new Option('--as <FORMAT>', '(default: png, or npy for floats)').choices(['png', 'npy']));
+    .addOption(new Option('--as <FORMAT>', '(default: png, or npy for floats)').choices(['png', 'npy', 'tif', 'exr']));
   const { pitches: _, ...coding } = stepSchemas.ycbcr.shape;
   addOptions(planes, coding);
 

@@ -121,8 +121,9 @@ export async function writeImage(...given: Parameters<typeof writeFrames>): Prom
   return (await writeFrames(...given)).notes.filter(({ text }) => !known.includes(text));
 }
 
-/** Whether this path's format, Y4M or raw, stores Y'CbCr planes as they are, and any number of frames. */
-export const isVideoFormat = (path: string, as?: string): boolean =>
-  (containerNamed(formatName(path, as))?.id ?? 'y4m') === 'y4m';
+/** Raw files have none. */
+export const containerFor = (path: string, as?: string): Container['id'] | undefined =>
+  containerNamed(formatName(path, as))?.id;
 
-export const isY4m = (path: string, as?: string): boolean => containerNamed(formatName(path, as))?.id === 'y4m';
+/** Whether this path's format, Y4M or raw, stores Y'CbCr planes as they are, and any number of frames. */
+export const isVideoFormat = (path: string, as?: string): boolean => (containerFor(path, as) ?? 'y4m') === 'y4m';

@@ -135,7 +135,10 @@ describe('recipes past their limits are refused in one sentence', () => {
       scratch('deep.json'),
       `{"version":1,"checks":[{"name":"deep","actual":${actual},"reference":"a.png"}]}`,
     );
-    expect(planescope(['check', 'deep.json', '--json'], { cwd })).toMatchObject(refusal);
+    expect(planescope(['check', 'deep.json', '--json'], { cwd })).toMatchObject({
+      status: 2,
+      json: { error: expect.stringContaining('nested') },
+    });
   });
 
   test('in the library', () =>

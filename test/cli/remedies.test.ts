@@ -1,8 +1,8 @@
 // Provokes each piece of advice, pastes it into a shell after the same command, and checks what comes of it.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { compare, createImage, difference, open, readSamples, save, toYcbcr } from '../../app/index.ts';
+import { compare, createImage, difference, open, readSamples, save, toRgb, toYcbcr } from '../../app/index.ts';
 import { npy, planarBytes } from '../formats/support.ts';
 import { CLI } from '../support/cli.ts';
 import { scratchFolder } from '../support/files.ts';
@@ -73,7 +73,7 @@ describe('a format that cannot hold the image', () => {
     ['video.y4m', 'npy'],
     ['video.y4m', 'nv12'],
   ])('%s as .%s', async (input, extension) => {
-    const line = `convert ${input} -o "it's $((1)) ${input}.${extension}"`;
+    const line = `convert ${input} -o "it's \\$HOME.${extension}"`;
     const refused = shell(line);
     expect([refused.status, refused.code]).toEqual([2, 'unfit-format']);
     const ways = adviceIn(refused.error);
@@ -227,4 +227,19 @@ test('an input is replaced only as the advice says', () => {
   copyFileSync(scratch('rgb.png'), scratch('own.png'));
   const line = 'resize own.png -o own.png --factor 2';
   expect(shell(`${line} ${adviceIn(shell(line).error)[0].options}`).width).toBe(16);
+});
+
+test('a baseline outside the suite is approved once its folder is named', () => {
+  mkdirSync(scratch('suite'));
+  const checks = [{ name: 'one', actual: '../rgb.png', reference: '../other baselines/one.png' }];
+  writeFileSync(scratch('suite', 'suite.json'), JSON.stringify({ version: 1, checks }));
+  const line = 'approve suite/suite.json';
+  expect(shell(`${line} ${adviceIn(shell(line).error)[0].options}`).approved).toEqual(['one']);
+  expect(readFileSync(scratch('other baselines', 'one.png'))).toEqual(readFileSync(scratch('rgb.png')));
+});
+
+test("deep Y'CbCr fills a PNG's 16 bits, whichever way its chroma is enlarged", async () => {
+  shell('convert video.y4m -o repeated.png --upsampling nearest');
+  const expected = await toRgb(await open(scratch('video.y4m')), { upsampling: 'nearest', depth: 16 });
+  expect(await readSamples(await open(scratch('repeated.png')))).toEqual(await readSamples(expected));
 });

@@ -1,7 +1,7 @@
 // What each container for still pictures can hold.
 
-import { channelNames, type ImageInfo, planesAreFullSize, sampleTypeOf } from '../../model/image.ts';
-import { SAMPLE_TYPES, type SampleType } from '../../model/samples.ts';
+import { channelNames, depthOf, type ImageInfo, planesAreFullSize, sampleTypeOf } from '../../model/image.ts';
+import { isFloat, SAMPLE_TYPES, type SampleType } from '../../model/samples.ts';
 import type { Keeping } from '../output.ts';
 
 export interface Capacity extends Keeping {
@@ -60,3 +60,7 @@ export function holds({ types, channelCounts, anyChannels, anyNames }: Capacity,
     planesAreFullSize(image)
   );
 }
+
+/** Samples of more than 8 bits get all 16 in a picture, so that none is lost and white is white. */
+export const rgbDepthFor = (image: ImageInfo): 8 | 16 =>
+  isFloat(sampleTypeOf(image)) || (depthOf(image) ?? 16) > 8 ? 16 : 8;

@@ -1,4 +1,5 @@
 // The conversions that let a picture look the same in a format that stores light in another way. Each leaves a note.
+
 import { depthOf, type ImageInfo, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
 import { isGuessed } from '../../model/meaning.ts';
 import { note } from '../../model/notes.ts';
@@ -10,6 +11,7 @@ import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { applyStep, applySteps } from '../../steps/run.ts';
 import type { Keeping } from '../output.ts';
+import { rgbDepthFor } from './capacities.ts';
 import { describeClipping } from './clipping.ts';
 import { statedLight, transferName } from './statements.ts';
 
@@ -35,13 +37,11 @@ export async function withAlphaOf(compute: Compute, image: Image, keeping: Keepi
   );
 }
 
-/** Codes of more than 8 bits get all 16, so that none is lost and white is white. */
 export async function fromYcbcr(compute: Compute, image: Image, label: string, asFloats: boolean): Promise<Image> {
-  const isDeep = isFloat(sampleTypeOf(image)) || (depthOf(image) ?? 16) > 8;
-  const depth = asFloats ? 'float' : isDeep ? 16 : 8;
+  const depth = asFloats ? 'float' : rgbDepthFor(image);
   return noted(
     await applyStep(compute, image, step('rgb', { depth })),
-    `The stored Y'CbCr became RGB${asFloats ? '' : ` of ${depth} bits`}, as ${label} gets no Y'CbCr.`,
+    `The stored Y'CbCr became RGB${asFloats ? '' : ` of ${depth} bits`}, as Y'CbCr is not written to ${label}.`,
   );
 }
 

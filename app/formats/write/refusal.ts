@@ -25,7 +25,7 @@ import { modelOf } from '../../runtime/arrays.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import type { Target } from '../output.ts';
 import { channelsOf } from '../raw/frame.ts';
-import { CAPACITIES, type Capacity, holds } from './capacities.ts';
+import { CAPACITIES, type Capacity, holds, rgbDepthFor } from './capacities.ts';
 import { formatInterval, holdsWideIntegers, rangeBeyondNominal } from './clipping.ts';
 import { ALL_FORMATS, firstHolding, plainFormatOf, storageOf, Y4M_FORMATS } from './holding.ts';
 import { alphaClashes } from './light.ts';
@@ -153,7 +153,7 @@ export function containerRefusal(
   const { label, types, channelCounts } = capacity;
   const count = Math.min(channelNames(image).length, PLAIN_FORMATS.length);
   const kept = channelCounts?.includes(count) === false ? count - 1 : count;
-  const isDeep = isFloat(sampleTypeOf(image)) || (depthOf(image) ?? 16) > 8;
+  const isDeep = rgbDepthFor(image) > 8;
   const asFloats = !types.includes('u8') || (isFloat(sampleTypeOf(image)) && types.includes('f32'));
   const nearest = PLAIN_FORMATS[kept - 1]?.[asFloats ? 2 : Number(isDeep)] as string;
   return refusal(compute, image, { label, nearest, holds: (other) => holds(capacity, other) }, target);
