@@ -243,3 +243,18 @@ test("deep Y'CbCr fills a PNG's 16 bits, whichever way its chroma is enlarged", 
   const expected = await toRgb(await open(scratch('video.y4m')), { upsampling: 'nearest', depth: 16 });
   expect(await readSamples(await open(scratch('repeated.png')))).toEqual(await readSamples(expected));
 });
+
+test('a shape that lies in alpha is found there', async () => {
+  await save(imageOf(Uint8Array.of(9, 0, 9, 255), 2, 1, { channels: 2 }), scratch('cutout.png'));
+  const line = 'sdf cutout.png -o cutout.npy';
+  shell(`${line} ${adviceIn(shell(line).error)[0].options}`);
+  expect([...(await readSamples(await open(scratch('cutout.npy'))))]).toEqual([-0.5, 0.5]);
+});
+
+test('floats that fail under one reading alone pass once the other is assumed', async () => {
+  await save(imageOf(new Float32Array(64 * 64).fill(0.01), 64, 64), scratch('dim.npy'));
+  await save(imageOf(new Float32Array(64 * 64), 64, 64), scratch('dimmer.npy'));
+  const line = 'compare dim.npy dimmer.npy --perceptual 0.1';
+  const { status, notes } = shell(line);
+  expect([status, shell(`${line} ${adviceIn(notes.at(-1))[0].options}`).status]).toEqual([1, 0]);
+});

@@ -128,7 +128,7 @@ describe('bad input', () => {
     ['convert picture.png -o out.png --steps {', /--steps/],
     ['convert picture.png -o out.png --matrix bt709', /--matrix needs/],
     ['convert faint.npy -o out.png', /out\.png.*--to/],
-    ['sdf faint.npy -o out.png --spread 4 --threshold 1', /0\.45 would work/],
+    ['sdf faint.npy -o out.png --spread 4 --threshold 1', /Try --threshold 0\.45$/m],
     ['sdf faint.npy -o out.png --threshold high', /--threshold high/],
   ])('%s exits 2 with one sentence', (line, message) => {
     const { status, stderr } = run(line);
