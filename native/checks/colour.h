@@ -1,6 +1,7 @@
 // Colour distance after Kotsarenko and Ramos (2010).
 #pragma once
 #include <algorithm>
+#include <array>
 
 #include "checks/checks.h"
 
@@ -21,6 +22,14 @@ PS_SHARED constexpr double distance(double r, double g, double b) { return inner
 constexpr double kRedToCyan = distance(1, -1, -1);  // The greatest distance
 
 constexpr int kRun = 64;  // Pixels that are read at a time
+
+// For each sample of a run, all bits set if it is alpha. Loops over samples vectorise better than those over pixels.
+template <class T, int Channels>
+constexpr auto kAlphaBits = [] {
+  std::array<T, kRun * Channels> bits{};
+  for (int i = Channels - 1; Channels % 2 == 0 && i < kRun * Channels; i += Channels) bits[i] = T(~0);
+  return bits;
+}();
 
 // From 0 to 1, and multiplied by alpha.
 template <class Real>

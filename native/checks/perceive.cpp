@@ -1,7 +1,6 @@
 // The compiler vectorises the loop over a run once for each instruction set.
 #include <array>
 #include <cstring>
-#include <limits>
 
 #include "checks/antialiasing.h"
 #include "checks/colour.h"
@@ -20,16 +19,14 @@ namespace ps::checks::HWY_NAMESPACE {
 template <class T, int Channels>
 bool isPlainlyFaint(const PerceiveJob& job, const T* actual, const T* reference, int count) {
   if constexpr (std::is_unsigned_v<T>) {
-    constexpr double kGreatest = std::numeric_limits<T>::max();
-    const T step = T(std::min(0.999 * job.threshold * job.range.high, kGreatest)), white = T(std::min(job.range.high, kGreatest));
-    T over = 0;
+    T step = 0, brightest = 0, alphaSteps = 0;
     for (int i = 0; i < count * Channels; i++) {
-      const T high = std::max(actual[i], reference[i]), low = std::min(actual[i], reference[i]);
-      over |= (T(high - low) > step) | (high > white);
+      const T a = actual[i], b = reference[i], high = a > b ? a : b, low = a < b ? a : b, apart = T(high - low);
+      step = apart > step ? apart : step;
+      brightest = high > brightest ? high : brightest;
+      alphaSteps |= apart & kAlphaBits<T, Channels>[i];
     }
-    if constexpr (Channels % 2 == 0)
-      for (int x = 1; x <= count; x++) over |= actual[x * Channels - 1] ^ reference[x * Channels - 1];
-    return over == 0 && job.range.low == 0;
+    return alphaSteps == 0 && job.range.low == 0 && brightest <= job.range.high && step < 0.999 * job.threshold * job.range.high;
   }
   return false;
 }

@@ -37,13 +37,42 @@ void addRun(const ShiftsJob& job, int y, int start, int count, float (&sums)[4][
   }
 }
 
+// The same for all rows in integers, which is several times faster. It declines a run that is masked or not opaque.
+template <class T, int Channels>
+bool sumOpaque(const ShiftsJob& job, int top, int bottom, int start, int count, float (&sums)[4][kRun]) {
+  if constexpr (std::is_unsigned_v<T>) {
+    if (job.mask.present() || job.range.low != 0) return false;
+    const T white = T(int(job.range.high));
+    int32_t steps[kRun * Channels] = {};
+    T notOpaque = 0;
+    for (int y = top; y < bottom; y++) {
+      const T *actual = job.actual.row<T>(y) + start * Channels, *reference = job.reference.row<T>(y) + start * Channels;
+      for (int i = 0; i < count * Channels; i++) {
+        steps[i] += actual[i] - reference[i];
+        notOpaque |= ((actual[i] ^ white) | (reference[i] ^ white)) & kAlphaBits<T, Channels>[i];
+      }
+    }
+    if (notOpaque) return false;
+    const float scale = float(1 / job.range.high);
+    for (int x = 0; x < count; x++)
+      for (int c = 0; c < 3; c++) sums[c][x] = float(steps[x * Channels + (Channels >= 3 ? c : 0)]) * scale;
+    return true;
+  }
+  return false;
+}
+
+template <class T, int Channels>
+void sumRows(const ShiftsJob& job, int top, int bottom, int start, int count, float (&sums)[4][kRun]) {
+  if (sumOpaque<T, Channels>(job, top, bottom, start, count, sums)) return;
+  for (int y = top; y < bottom; y++) addRun<T, Channels>(job, y, start, count, sums);
+}
+
 void sumRun(const ShiftsJob& job, int top, int bottom, int start, int count, float (&sums)[4][kRun]) {
-  const auto add = withType(job.actual.type, [&](auto sample) {
+  withType(job.actual.type, [&](auto sample) {
     using T = decltype(sample);
-    const std::array byChannels = {addRun<T, 1>, addRun<T, 2>, addRun<T, 3>, addRun<T, 4>};
-    return byChannels[job.actual.channels - 1];
+    const std::array byChannels = {sumRows<T, 1>, sumRows<T, 2>, sumRows<T, 3>, sumRows<T, 4>};
+    byChannels[job.actual.channels - 1](job, top, bottom, start, count, sums);
   });
-  for (int y = top; y < bottom; y++) add(job, y, start, count, sums);
 }
 
 }  // namespace ps::checks::HWY_NAMESPACE
@@ -126,7 +155,7 @@ class Search {
   // Calls `visit(x, y, change, difference)` for the pixels of a cell that differ, other than by anti-aliasing,
   // and go at least half of the visible distance in `direction`.
   template <class Visit>
-  void followers(int column, int row, const Direction& direction, Visit visit) const {
+  void followers(int column, int row, const Direction direction, Visit visit) const {
     const ColourReader<float> read(job_);
     const int channels = job_.actual.channels, right = std::min((column + 1) * kCell, job_.map.width);
     const float least = float(job_.visible / 2);
@@ -221,14 +250,16 @@ class Search {
           const Cell& here = rows_[row][column];
           if (here.area < 0) continue;
           if (parts[row].empty() || parts[row].back().first != here.area) parts[row].push_back({here.area, {}});
-          Area part = parts[row].back().second;
+          Box box;
+          Colour<float> sum{};
           followers(column, row, here.direction, [&](int x, int y, uint8_t& change, Colour<float> d) {
             if (change != kImperceptible) return;
             change = kShifted;
-            part.add({x, y, x + 1, y + 1, 1});
-            part.sum += d;
+            box.add({x, y, x + 1, y + 1, 1});
+            sum += d;
           });
-          parts[row].back().second = part;
+          parts[row].back().second.add(box);
+          parts[row].back().second.sum += sum;
         }
       }
     });
