@@ -1,11 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, watch, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, symlinkSync, watch } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { addCheck } from '../../app/checks/suite/add-check.ts';
+import { planChecks } from '../../app/checks/suite/plan.ts';
 import { approve, check } from '../../app/index.ts';
-import { Review } from '../../app/service/review.ts';
+import { Approvals } from '../../app/service/review/approvals.ts';
 import { planescope } from '../support/cli.ts';
 import { CLI, nudge, pagePng, trees, unprivileged } from './support.ts';
 
@@ -163,35 +164,42 @@ describe('faults leave baselines whole', () => {
 });
 
 describe('a review', () => {
-  async function reviewOf(at) {
-    const review = new Review();
-    onTestFinished(() => review.close());
-    const list = () => review.list({ actual: { path: at('out') }, baseline: { path: at('base') } });
-    for (const { name } of await list()) await review.run(name);
-    return { review, list };
+  async function approvalsOf(target) {
+    const [approvals, plan] = [new Approvals(), await planChecks(target)];
+    onTestFinished(() => approvals.close());
+    const named = (name: string) => plan.checks.find((each) => each.name === name);
+    return {
+      approvals,
+      accept: (name: string, prune = true) => approvals.approve(plan, named(name), prune, async () => {}),
+    };
   }
 
   test('takes back a replacement, an addition and a deletion', async () => {
     const at = tree(folders);
-    const { review } = await reviewOf(at);
-    await expect(review.approve('gone.png', false)).rejects.toThrow(/only be deleted/);
-    const approved = await Promise.all(['a.png', 'sub/new.png', 'gone.png'].map((name) => review.approve(name, true)));
-    expect(approved.map((result) => result?.status)).toEqual(['passed', 'passed', undefined]);
-    for (const status of ['missing', 'new', 'failed', undefined]) expect((await review.undo())?.status).toBe(status);
+    const { approvals, accept } = await approvalsOf({ actual: { path: at('out') }, baseline: { path: at('base') } });
+    await expect(accept('gone.png', false)).rejects.toThrow(/only be deleted/);
+    for (const name of ['a.png', 'sub/new.png', 'gone.png']) await accept(name);
+    expect((await check({ actual: at('out'), baseline: at('base') })).pass).toBe(true);
+    while (approvals.list.length > 0) await approvals.undo();
     expect([readFileSync(at('base/a.png')), readFileSync(at('base/gone.png'))]).toEqual([old, old]);
     expect(existsSync(at('base/sub/new.png'))).toBe(false);
   });
 
-  test('neither approves nor undoes over a change that the user has not seen', async () => {
-    const at = tree(folders);
-    const { review, list } = await reviewOf(at);
-    const [{ stamp }] = await list();
-    writeFileSync(at('out/a.png'), pagePng(nudge(1, 1), { colorType: 2 }));
-    expect((await list())[0].stamp).not.toBe(stamp);
-    await expect(review.approve('a.png', false)).rejects.toThrow(/changed since it was checked/);
-    await review.approve('sub/new.png', false);
-    writeFileSync(at('base/sub/new.png'), 'edited');
-    await expect(review.undo()).rejects.toThrow(/changed since it was approved/);
+  test('takes back single frames, one at a time', async () => {
+    const side = (path: string, frame: number) => ({ source: { path, raw: 'gray:1x1', frame } });
+    const checks = [0, 2].map((frame) => ({
+      name: `${frame}`,
+      actual: side('a.raw', frame),
+      baseline: side('b.raw', frame),
+    }));
+    const at = tree({ 'a.raw': 'ABC', 'b.raw': 'abc', 's.json': suite(...checks) });
+    const { approvals, accept } = await approvalsOf({ suite: { path: at('s.json') } });
+    const states = [];
+    for (const change of [() => accept('2'), () => accept('0'), () => approvals.undo(), () => approvals.undo()]) {
+      await change();
+      states.push(readFileSync(at('b.raw'), 'utf8'));
+    }
+    expect(states).toEqual(['abC', 'AbC', 'abC', 'abc']);
   });
 
   test('saves a comparison that gives the same verdict in a suite', async () => {

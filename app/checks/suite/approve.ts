@@ -49,10 +49,10 @@ const clash = (a: Check, b: Check): boolean =>
 
 /** One baseline that cannot be changed does not hold up the others. */
 export async function approve(plan: Plan, options: ApproveOptions = {}): Promise<Approval> {
-  const { names = [], prune, within, onResult, ...settings } = options;
+  const { names = [], prune, within, onResult, sources, ...settings } = options;
   const byName = names.length > 0;
   if (prune && !byName && plan.emptyGroups.length > 0) throw nothingFound(plan.emptyGroups.join(' or '));
-  const results = await runChecks(byName ? named(plan.checks, names) : plan.checks, { ...settings, onResult });
+  const results = await runChecks(byName ? named(plan.checks, names) : plan.checks, { ...settings, sources, onResult });
   const missing = results.filter(({ status }) => status === 'missing');
   if (!prune && !byName && missing.length === results.length) {
     throw nothingFound(plan.emptyGroups.join(' or ') || fileOf((missing[0] as Check).actual));

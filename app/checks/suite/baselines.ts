@@ -35,7 +35,8 @@ export async function copyAtomically(from: string, to: string, confirm?: () => P
   await writeAtomically(to, bytes());
 }
 
-export interface ReplaceOptions extends RunSettings {
+/** Candidates lie in a temporary folder, so they are read with sources of their own. */
+export interface ReplaceOptions extends Omit<RunSettings, 'sources'> {
   /** The other checks of this baseline, from the guard, less those that are approved along with this one. */
   sharers: readonly Check[];
   /** Refuse to make one of them fail. */
@@ -80,12 +81,12 @@ async function checkSharers(check: Check, candidate: Candidate, options: Replace
 
 /** Gives the baseline what the check saw of the actual file. That one file changes, in one step. */
 export async function replaceBaseline(check: Check, options: ReplaceOptions): Promise<void> {
-  const { sources, signal, priority } = options;
+  const { signal, priority } = options;
   const files = [fileOf(check.actual), fileOf(check.reference)] as const;
   const stamps = await Promise.all(files.map(stampOf));
   await inTemporaryFolder(async (folder) => {
     const candidate = await onCpu(options, (evaluator) => makeCandidate(evaluator, check, folder));
-    await checkFit(check, candidate, { sources, signal, priority });
+    await checkFit(check, candidate, { signal, priority });
     await checkSharers(check, candidate, options);
     await copyAtomically(candidate.path, files[1], async () => {
       for (const [index, path] of files.entries()) {
