@@ -1,5 +1,5 @@
 import { app, dialog, type WebContents } from 'electron';
-import { type OpenRequest, openRequestSchema } from '../app/launch/request.ts';
+import { type OpenRequest, openRequestSchema } from '../app/model/open-request.ts';
 import type { Client } from '../app/service/client.ts';
 import { admit, open } from '../app/service/opening.ts';
 import { Service } from '../app/service/service.ts';

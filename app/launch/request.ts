@@ -1,22 +1,10 @@
-// What a launch asks the window to show, and how that travels as arguments.
+// How a request to open travels as arguments.
+
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import * as z from 'zod';
 import { flagOf } from '../model/command-line.ts';
 import { parse } from '../model/errors.ts';
-import { BACKEND_CHOICES } from '../model/queries.ts';
-import { TABS } from '../model/workspace.ts';
-
-export const openRequestSchema = z.object({
-  paths: z.array(z.string()),
-  workspace: z.enum(TABS).optional(),
-  raw: z.string().optional(),
-  /** The layout of the second file, where it differs from the first's. */
-  referenceRaw: z.string().optional(),
-  frame: z.coerce.number().int().min(0).optional(),
-  backend: z.enum(BACKEND_CHOICES).optional(),
-});
-export type OpenRequest = z.infer<typeof openRequestSchema>;
+import { type OpenRequest, openRequestSchema } from '../model/open-request.ts';
 
 const OPTIONS = Object.keys(openRequestSchema.omit({ paths: true }).shape);
 const nameOf = (option: string): string => flagOf(option).slice('--'.length);
