@@ -166,11 +166,9 @@ void parallelFor(int count, const std::function<void(int)>& task) {
 }
 
 void parallelRows(int rows, size_t rowCost, const std::function<void(int, int)>& band) {
-  constexpr size_t kLeastBandCost = 256 << 10;
-  // Urgent work waits for the bands in hand, but each band also pays for its own set-up.
-  const size_t mostBandCost = current && current->priority == Priority::background ? 4 << 20 : 16 << 20;
+  constexpr size_t kLeastBandCost = 256 << 10, kMostBandCost = 16 << 20;
   const size_t cost = rows * rowCost, toShare = threadCount() == 1 ? 1 : 4 * threadCount();
-  const size_t bands = std::min<size_t>(rows, std::max(std::min(cost / kLeastBandCost + 1, toShare), cost / mostBandCost));
+  const size_t bands = std::min<size_t>(rows, std::max(std::min(cost / kLeastBandCost + 1, toShare), cost / kMostBandCost));
   parallelFor(int(bands), [&](int i) { band(int(size_t(rows) * i / bands), int(size_t(rows) * (i + 1) / bands)); });
 }
 
