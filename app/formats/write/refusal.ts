@@ -18,7 +18,7 @@ import { hintsIn } from '../../model/raw/names.ts';
 import { chromaOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import { describeStep } from '../../model/recipe.ts';
 import type { Remedy } from '../../model/remedies.ts';
-import { type Interval, isFloat, isSigned } from '../../model/samples.ts';
+import { formatSample, type Interval, isFloat, isSigned } from '../../model/samples.ts';
 import { type ImageStep, step } from '../../model/steps.ts';
 import type { Image } from '../../runtime/addon.ts';
 import { modelOf } from '../../runtime/arrays.ts';
@@ -101,8 +101,8 @@ function lostIn(format: PixelFormat, image: Image): string | undefined {
 
 /** A step that brings values far from black and white into 16 bits, where a pixel format would clip them. */
 function scaling([low, high]: Interval): ImageStep {
-  const gain = WHITE_16 / (high - low || 1);
-  return step('convert', { type: 'u16', gain, offset: -gain * low });
+  const gain = Number(formatSample(WHITE_16 / (high - low || 1)));
+  return step('convert', { type: 'u16', gain, offset: Math.round(-gain * low) });
 }
 
 function conversions(image: Image, refuser: Refuser, { to }: Target, range: Interval | undefined): Remedy[] {
