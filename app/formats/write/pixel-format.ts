@@ -113,12 +113,7 @@ async function withAlpha(compute: Compute, image: Image, wanted: boolean): Promi
   const lone = channelNames(image).length === 1 && !wanted;
   if (hasChannel(image, ALPHA) === wanted || lone || image.meaning.model === 'data') return image;
   if (wanted) {
-    const alpha = compute.plane({
-      width: image.width,
-      height: image.height,
-      channels: [ALPHA],
-      type: sampleTypeOf(image),
-    });
+    const alpha = compute.plane(planeOf(image, [ALPHA], sampleTypeOf(image)));
     await fill(compute, alpha, () => nominalRangeOf(image)[1]);
     return { ...image, planes: [...image.planes, alpha] };
   }
