@@ -76,13 +76,15 @@ function Failure({
   );
 }
 
-/** The inspector gives the current file's own notes, so that not every pane need repeat them. */
+/** The inspector gives the current file's own notes and what is assumed of it, so that not every pane need repeat them. */
 function Notes({ pane, recipe, notes }: { pane: Pane; recipe: Recipe; notes: readonly Note[] }): ReactNode {
   const current = useDocument((document) => operandFile(document, CURRENT)?.source);
   const inspected =
     useViewing(({ showInspector }) => showInspector) && current && sourceId(current) === sourceId(recipe.source);
   const { value, busy } = useQuery('describe', inspected ? { recipe: asStored(recipe), measured: true } : undefined);
-  const own = notes.filter(({ text }) => !textsOf(value?.notes ?? []).includes(text));
+  const isGiven = ({ code, text }: Note): boolean =>
+    code === 'assumed-coding' || textsOf(value?.notes ?? []).includes(text);
+  const own = notes.filter((note) => !(inspected && isGiven(note)));
   if (own.length === 0 || (busy && !value)) return null;
   return (
     <div className="pane-notes" role="note">

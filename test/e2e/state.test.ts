@@ -83,7 +83,12 @@ test('generated editors set their steps, and a remedy is a button that does it',
   const { page, ui } = await openWindow([path, '--workspace', 'compare']);
   await ui.activate('actual');
   await ui.run('Add step: To RGB');
+  await ui.idle();
+  // The inspector says what is assumed, and the pane only in its absence.
+  expect(await ui.pane('actual').getByRole('note').count()).toBe(0);
+  await ui.run('Inspector');
   await ui.pane('actual').getByRole('button', { name: 'Assume range Full' }).click();
+  await ui.run('Inspector');
   await ui.hover('actual', [1, 1], SIZE);
   await expect.poll(() => ui.reading('actual')).toBe('1, 1 R 60 G 60 B 60');
   await ui.choose('Depth', '10');
@@ -113,4 +118,21 @@ test('a clip that lacks the frame asked for keeps its controls, and offers its l
   await ui.field('Frame').waitFor();
   await ui.pane('source').getByRole('button', { name: 'Show frame 2' }).click();
   expect(await levelIn(ui, 'source')).toBe(52);
+});
+
+test('an export that is refused offers the ways that would work', async () => {
+  const path = await paint(scratch('glass.png'), SIZE, () => [10, 20, 30, 128]);
+  const { page, ui, answerDialog } = await openWindow([path]);
+  await ui.activate('source');
+  await answerDialog(scratch('glass.pfm'));
+  await ui.run('Export data…');
+  const offer = page
+    .locator('.toast')
+    .getByRole('button', { name: /^Export as \./ })
+    .first();
+  const [extension] = /\.\w+/.exec(await offer.textContent());
+  expect(await page.locator('.toast').textContent()).not.toContain('--');
+  await answerDialog(scratch(`copy${extension}`));
+  await offer.click();
+  await page.getByText(`Saved copy${extension}.`).first().waitFor();
 });
