@@ -5,6 +5,7 @@ import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
 import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
 import { hasCode, UserError } from '../model/errors.ts';
+import { cornersOf } from '../model/geometry.ts';
 import { type FileInfo, sampleTypeOf } from '../model/image.ts';
 import type { Figure } from '../model/norms.ts';
 import { note } from '../model/notes.ts';
@@ -134,7 +135,7 @@ async function judgeSequence(
 /** Arrays of a type that we lack are read into a wider one, where int32 and float64 would look alike. */
 function arrayTypeReasons({ actual, reference }: Operands): string[] {
   const [ours, theirs] = [actual, reference].map(
-    ({ image, recipe }) => recipe?.steps.length === 0 && image.file?.tags.dtype,
+    ({ image, recipe }) => recipe?.steps.length === 0 && image.file?.dtype,
   );
   const hidden = ours && theirs && ours !== theirs && sampleTypeOf(actual.image) === sampleTypeOf(reference.image);
   return hidden ? [`The sample type differs: dtype ${ours} against the reference's ${theirs}.`] : [];
@@ -142,11 +143,14 @@ function arrayTypeReasons({ actual, reference }: Operands): string[] {
 
 /** OpenEXR's windows place the same samples differently in the picture. */
 function windowReasons({ actual, reference }: Operands): string[] {
-  return ['data window', 'display window'].flatMap((name) => {
-    const [ours, theirs] = [actual, reference].map(
-      ({ image, recipe }) => recipe?.steps.length === 0 && image.file?.tags[name],
-    );
-    return ours && theirs && ours !== theirs ? [`The ${name} differs: ${ours} against the reference's ${theirs}.`] : [];
+  const [ours, theirs] = [actual, reference].map(({ image, recipe }) => {
+    const { window, width, height } = image;
+    return recipe?.steps.length === 0 && window && { data: { ...window, width, height }, display: window.display };
+  });
+  if (!ours || !theirs) return [];
+  return (['data', 'display'] as const).flatMap((name) => {
+    const [a, b] = [cornersOf(ours[name]), cornersOf(theirs[name])];
+    return a === b ? [] : [`The ${name} window differs: ${a} against the reference's ${b}.`];
   });
 }
 

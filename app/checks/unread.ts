@@ -22,7 +22,7 @@ export async function unreadReasons(sources: Sources, actual: MaybeFile, referen
   return [...new Set(all.map(({ what }) => what))].flatMap((kind) => {
     const [first, second] = all.filter(({ what }) => what === kind);
     if (!first || first.digest === second?.digest) return [];
-    const found = `${first.path} has ${counted(first.bytes, 'byte')} of ${kind}, which are not read`;
+    const found = `${first.path} has ${counted(first.bytes, 'byte')} ${kind}, which are not read`;
     return [`${found}, and which the other file does not ${second ? 'match' : 'have'}.`];
   });
 }

@@ -1,18 +1,18 @@
 // The codecs of the native addon, typed. native/codecs says what each does.
 
 import type { Size } from '../model/geometry.ts';
-import type { Field, Word } from '../model/raw/fields.ts';
+import type { Field } from '../model/raw/fields.ts';
 import { addon, type Channel, type Memory, type Plane, type Table } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
+import { schedule } from '../runtime/scheduler.ts';
 
 export interface Rows {
   memory: Memory;
   pitch: number;
 }
 
-export interface Decoded<Facts, PartFacts = unknown> {
-  parts: (Rows & PartFacts)[];
-  facts: Facts;
+export interface Decoded {
+  parts: Rows[];
 }
 
 export interface Embedded {
@@ -23,7 +23,7 @@ export interface Embedded {
 interface Opened {
   descriptor: number;
 }
-type Decoder<Facts, PartFacts = unknown> = (job: Opened & { frame: number }) => Promise<Decoded<Facts, PartFacts>>;
+export type FilePart = Opened & { start: number; end: number };
 type Transfer = (job: Opened & { memory: Memory; bytes: number; position: number }) => Promise<void>;
 
 export interface PngHeader extends Size {
@@ -31,15 +31,41 @@ export interface PngHeader extends Size {
   depth: number;
   interlaced: boolean;
 }
-export type PngChunks = Partial<Record<string, Buffer>>;
+export type PngChunks = Partial<
+  Record<'PLTE' | 'tRNS' | 'gAMA' | 'cHRM' | 'sRGB' | 'cICP' | 'iCCP' | 'eXIf' | 'sBIT' | 'acTL', Buffer>
+>;
 
-export interface JpegFacts extends Size, Embedded {
-  model: 'grey' | 'rgb' | 'ycbcr' | 'cmyk' | 'ycck' | 'unknown';
-  progressive: number;
+/** In surveys, a flag is 0 or 1, and a list of spans has the start and the end of each in turn. */
+export interface PngSurvey extends PngChunks {
+  /** Each run of pixel chunks. `control` is the fcTL chunk before it, or empty. */
+  items: { start: number; end: number; control: Buffer }[];
+  fileEnd: number;
+  hasEndChunk: number;
+  embedded: number[];
 }
 
-export interface TiffFacts extends Size, Embedded {
-  pages: number;
+export interface JpegSurvey extends Size, Embedded {
+  /** Each component. */
+  items: { across: number; down: number; pitch: number }[];
+  model: 'grey' | 'rgb' | 'ycbcr' | 'cmyk' | 'ycck' | 'unknown';
+  progressive: number;
+  manyScans: number;
+  end: number;
+  /** Where the multi-picture index starts. */
+  index?: number;
+  embedded: number[];
+}
+
+export interface TiffDirectory extends Size {
+  directory: number;
+  /** Whether it is a SubIFD. */
+  nested: number;
+  /** The spans of its samples, if it is marked as a smaller copy of another. */
+  reduced?: number[];
+  layers?: number[];
+}
+
+export interface TiffPage extends Size, Embedded {
   bits: number;
   samples: number;
   sampleFormat: number;
@@ -51,19 +77,29 @@ export interface TiffFacts extends Size, Embedded {
   compression: string;
   /** All reds, then greens, then blues, as 16-bit words. */
   palette?: Buffer;
+  pitch: number;
+  tileBytes: number;
+  /** The rest is of Y'CbCr. */
+  across: number;
+  down: number;
+  positioning: number;
+  coefficients?: number[];
+  levels?: number[];
 }
 
-export interface ExrFacts extends Size {
-  dataWindow: string;
-  displayWindow: string;
-  compression: string;
-  parts: number;
-  chromaticities?: string;
-}
-
-export interface WebpFacts extends Size, Embedded {
-  channels: number;
-  lossless: number;
+export interface ExrPart {
+  /** Left, top, right and bottom, all inside. */
+  dataWindow: number[];
+  displayWindow: number[];
+  compression: number;
+  /** Each channel's, with a zero after it. The next three have a number for each channel. */
+  names: Buffer;
+  types: number[];
+  across: number[];
+  down: number[];
+  chromaticities?: number[];
+  levels: number[];
+  deep?: number[];
 }
 
 export interface PackingJob {
@@ -83,20 +119,30 @@ interface Codecs {
   pack(job: PackingJob): Promise<Findings>;
   lookUp(job: { indices: Channel; palette: Table; entries: number; target: Plane }): Promise<boolean>;
   keyToAlpha(job: { source: Plane; key: number[]; target: Plane }): Promise<void>;
-  decodePng(job: Opened & PngHeader): Promise<Decoded<PngChunks>>;
-  verifyPng(job: Opened): Promise<void>;
-  encodePng(plane: Plane): Promise<Decoded<unknown>>;
-  decodeJpeg: Decoder<JpegFacts, { across: number; down: number }>;
-  decodeTiff: Decoder<TiffFacts>;
-  decodeWebp: Decoder<WebpFacts>;
-  decodeExr: Decoder<ExrFacts, { name: string; word: Word; across: number; down: number }>;
+  blendOver(job: { source: Plane; target: Plane }): Promise<void>;
+  surveyPng(file: FilePart): Promise<PngSurvey>;
+  decodePng(run: FilePart & PngHeader): Promise<Decoded>;
+  verifyPng(run: FilePart): Promise<void>;
+  encodePng(plane: Plane): Promise<Decoded>;
+  surveyJpeg(file: FilePart): Promise<JpegSurvey>;
+  decodeJpeg(file: FilePart): Promise<Decoded>;
+  surveyTiff(file: FilePart): Promise<{ items: TiffDirectory[]; end: number; broken: number }>;
+  surveyTiffPage(job: FilePart & { directory: number }): Promise<TiffPage>;
+  decodeTiff(job: FilePart & { directory: number }): Promise<Decoded>;
+  decodeWebp(job: FilePart & Size & { channels: number }): Promise<Decoded>;
+  surveyExr(file: FilePart): Promise<{ items: ExrPart[]; end: number }>;
+  decodeExr(job: FilePart & { part: number; targets: Channel[] }): Promise<void>;
 }
 
 export const codecs = addon as unknown as Codecs;
 
-/** Makes `compute` the owner of what a codec allocated. */
-export async function owned<Result extends Decoded<unknown>>(compute: Compute, work: Promise<Result>): Promise<Result> {
-  const result = await work;
-  for (const { memory } of result.parts) compute.own(memory);
-  return result;
+export type Placed = Pick<Plane, 'memory' | 'pitch' | 'offset'>;
+
+/** Runs a codec, and makes `compute` the owner of what it allocated. */
+export async function rowsFrom(compute: Compute, start: () => Promise<Decoded>): Promise<Placed[]> {
+  const { parts } = await compute.call(start);
+  return parts.map(({ memory, pitch }) => ({ memory: compute.own(memory), pitch, offset: 0 }));
 }
+
+/** Everyone who has a file open shares its survey, so nobody may cancel it. It is short, so it waits for nothing. */
+export const surveyed = <T>(start: () => Promise<T>): Promise<T> => schedule({ priority: 'screen' }, start);

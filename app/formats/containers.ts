@@ -1,16 +1,17 @@
 // The formats with a header. Adding one takes an entry here, its extensions, and a file in read/. Writers are listed in writing.ts.
 import { extname } from 'node:path';
 import { CONTAINER_EXTENSIONS } from '../model/extensions.ts';
-import type { InputFile, Loader } from './input.ts';
 import * as png from './read/png.ts';
+import type { Reader } from './reader.ts';
 
 export interface Container {
   id: keyof typeof CONTAINER_EXTENSIONS;
   label: string;
   /** Whether a file that starts so, read as Latin-1, is of this format. */
   starts(head: string): boolean;
-  /** `verify` throws if the file is damaged, for a format whose checksums tell that without decoding. */
-  reader(): Promise<{ read: Loader; verify?(file: InputFile): Promise<void> }>;
+  /** Its end is marked, so zeros or blanks after that are padding and cannot be samples. */
+  mayBePadded?: boolean;
+  reader(): Promise<Reader>;
 }
 
 const oneOf =
@@ -25,12 +26,14 @@ export const CONTAINERS: readonly Container[] = [
   {
     id: 'png',
     label: 'PNG',
+    mayBePadded: true,
     starts: oneOf(PNG_SIGNATURE),
     reader: async () => png,
   },
   {
     id: 'jpeg',
     label: 'JPEG',
+    mayBePadded: true,
     starts: (head) => /^\xff\xd8\xff[\xc0-\xff]/.test(head),
     reader: () => import('./read/jpeg.ts'),
   },
@@ -43,10 +46,17 @@ export const CONTAINERS: readonly Container[] = [
   {
     id: 'exr',
     label: 'OpenEXR',
+    mayBePadded: true,
     starts: oneOf('v/1\x01'),
     reader: () => import('./read/exr.ts'),
   },
-  { id: 'webp', label: 'WebP', starts: (head) => /^RIFF.{4}WEBP/s.test(head), reader: () => import('./read/webp.ts') },
+  {
+    id: 'webp',
+    label: 'WebP',
+    mayBePadded: true,
+    starts: (head) => /^RIFF.{4}WEBP/s.test(head),
+    reader: () => import('./read/webp.ts'),
+  },
   {
     id: 'bmp',
     label: 'BMP',

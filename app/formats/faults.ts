@@ -16,9 +16,19 @@ export const CUT_SHORT = 'it ends before its last pixel';
 /** Text from a file or a library, made fit for one line of a message. */
 export const printable = (text: string, most = 200): string =>
   text
-    .replace(/\p{Cc}+/gu, ' ')
+    .replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' ')
     .trim()
     .slice(0, most);
+
+/** For metadata, which is left out where it points past its own end. */
+export function unlessCutShort<T>(read: () => T | undefined): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
 
 export function readFault(error: unknown, path: string, format: string): unknown {
   if (isFault(error, 'too-large')) checkSize(path, error.width, error.height);

@@ -1,41 +1,62 @@
-// An open file, and what a loader makes of it.
-
+// An open file, or the part of one that a picture starts at.
 import { constants } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { UserError } from '../model/errors.ts';
-import type { FileInfo } from '../model/image.ts';
-import { note } from '../model/notes.ts';
-import { addon, type Image, type Memory } from '../runtime/addon.ts';
+import { addon, type Memory } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
-import { codecs } from './codecs.ts';
+import { stampFrom } from '../system/files.ts';
+import { codecs, type FilePart } from './codecs.ts';
 import { CUT_SHORT, damaged, readFault, unsupported } from './faults.ts';
 
 const HEAD_BYTES = 4096;
+const PIECE_BYTES = 2 ** 20;
 
-export type Loaded = Pick<Image, 'width' | 'height' | 'planes' | 'meaning'> &
-  Partial<
-    Pick<Image, 'notes'> &
-      Pick<
-        FileInfo,
-        'frames' | 'raw' | 'extent' | 'unreadBytes' | 'maskedFrame' | 'orientation' | 'colourTags' | 'tags'
-      >
-  >;
-export type Loader = (compute: Compute, file: InputFile, frame: number) => Promise<Loaded>;
+/** The start and the end of each span in turn. */
+export type Spans = readonly number[];
+
+export const bytesIn = (spans: Spans): number => spans.reduce((sum, at, index) => sum + (index % 2 ? at : -at), 0);
 
 export class InputFile {
   /** The first few thousand bytes. */
   head: Buffer = Buffer.alloc(0);
 
-  constructor(
+  private constructor(
     readonly path: string,
     readonly size: number,
-    /** Differs whenever the content may. */
+    /** As `stampOf` gave it when the file was opened. */
     readonly version: string,
     private readonly handle: FileHandle,
+    private readonly start = 0,
   ) {}
 
-  get descriptor(): number {
-    return this.handle.fd;
+  /** The caller closes it. */
+  static async open(path: string): Promise<InputFile> {
+    // Opening a pipe would otherwise wait for its writer.
+    const handle = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const status = await handle.stat({ bigint: true });
+      if (!status.isFile()) throw unsupported(status.isDirectory() ? 'it is a folder' : 'it is no regular file');
+      if (status.size === 0n) throw unsupported('it is empty');
+      return await new InputFile(path, Number(status.size), stampFrom(status), handle).from(0);
+    } catch (error) {
+      await handle.close();
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.handle.close();
+  }
+
+  /** The rest of the file, as if it were a file of its own. */
+  async from(position: number): Promise<InputFile> {
+    const rest = new InputFile(this.path, this.size - position, this.version, this.handle, this.start + position);
+    rest.head = await rest.bytes(0, HEAD_BYTES);
+    return rest;
+  }
+
+  /** For a codec. */
+  part(start = 0, end = this.size): FilePart {
+    return { descriptor: this.handle.fd, start: this.start + start, end: this.start + end };
   }
 
   /** For headers and the like. It is shorter where the file ends. */
@@ -43,47 +64,47 @@ export class InputFile {
     if (position + length <= this.head.length) return this.head.subarray(position, position + length);
     if (position >= this.size) return Buffer.alloc(0);
     const buffer = Buffer.allocUnsafe(Math.min(length, this.size - position));
-    const { bytesRead } = await this.handle.read(buffer, 0, buffer.length, position);
+    const { bytesRead } = await this.handle.read(buffer, 0, buffer.length, this.start + position);
     return buffer.subarray(0, bytesRead);
+  }
+
+  /** The bytes of some spans, a mebibyte at a time. */
+  async *pieces(spans: Spans): AsyncGenerator<Buffer> {
+    for (let index = 0; index < spans.length; index += 2) {
+      const end = spans[index + 1] as number;
+      for (let at = spans[index] as number; at < end; at += PIECE_BYTES)
+        yield await this.bytes(at, Math.min(PIECE_BYTES, end - at));
+    }
+  }
+
+  async digestOf(spans: Spans): Promise<string> {
+    const hash = (await import('node:crypto')).createHash('sha256');
+    for await (const piece of this.pieces(spans)) hash.update(piece);
+    return hash.digest('hex');
+  }
+
+  checkHolds(end: number): void {
+    if (end > this.size) throw damaged(CUT_SHORT);
   }
 
   /** For samples, which never pass through JavaScript. */
   async memory(compute: Compute, position: number, bytes: number): Promise<Memory> {
-    if (position + bytes > this.size) throw damaged(CUT_SHORT);
+    this.checkHolds(position + bytes);
     const memory = compute.own(addon.allocate(bytes));
-    await codecs.readBytes({ descriptor: this.descriptor, memory, bytes, position });
+    const { descriptor, start } = this.part(position);
+    await compute.call(() => codecs.readBytes({ descriptor, memory, bytes, position: start }));
     return memory;
-  }
-
-  /** For a format that ends with its samples. More than a line end after them may be a further picture. */
-  restAfter(end: number): Pick<Loaded, 'unreadBytes' | 'notes'> {
-    const unreadBytes = this.size - end;
-    return unreadBytes > 2
-      ? { unreadBytes, notes: [note('unread', `${this.path} has ${unreadBytes} bytes left over after its picture.`)] }
-      : {};
-  }
-
-  checkFrame(frame: number, frames: number): void {
-    if (frame < frames) return;
-    const has = frames === 1 ? 'only frame 0' : `frames 0 to ${frames - 1}`;
-    throw new UserError('invalid', `${this.path} has no frame ${frame}; it has ${has}.`);
   }
 }
 
 export async function withFile<T>(path: string, work: (file: InputFile) => Promise<T>): Promise<T> {
-  let handle: FileHandle | undefined;
+  let file: InputFile | undefined;
   try {
-    // Opening a pipe would otherwise wait for its writer.
-    handle = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
-    const status = await handle.stat();
-    if (!status.isFile()) throw unsupported(status.isDirectory() ? 'it is a folder' : 'it is no regular file');
-    if (status.size === 0) throw unsupported('it is empty');
-    const file = new InputFile(path, status.size, [status.dev, status.ino, status.size, status.ctimeMs].join(), handle);
-    file.head = await file.bytes(0, HEAD_BYTES);
+    file = await InputFile.open(path);
     return await work(file);
   } catch (error) {
     throw readFault(error, path, 'raw');
   } finally {
-    await handle?.close();
+    await file?.close();
   }
 }

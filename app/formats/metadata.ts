@@ -1,55 +1,61 @@
-// EXIF and ICC data, as several containers embed it. Faults in either never keep a picture from opening.
-import type { FileInfo } from '../model/image.ts';
-import { codecs, type Embedded } from './codecs.ts';
-import { printable } from './faults.ts';
+// What a file says beside its samples: their meaning, EXIF and ICC data. Faults in those never keep a picture from opening.
+import { ALPHA, type FileInfo } from '../model/image.ts';
+import { type Kind, type Meaning, meaningOf, type Origin, type SomeFacts, withFacts } from '../model/meaning.ts';
+import { modelOf } from '../runtime/arrays.ts';
+import type { Embedded } from './codecs.ts';
+import { unlessCutShort } from './faults.ts';
 
 const ORIENTATION_TAG = 0x0112;
-const ICC_TAG_TABLE = 128;
+const MOST_VECTOR_CHANNELS = 2;
 
-function unlessCutShort<T>(read: () => T | undefined): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
-  }
+/** Colours that nothing describes are shown as sRGB everywhere. */
+export const withUsualTransfer = <Given extends Meaning>(meaning: Given): Given =>
+  meaning.model === 'data' || meaning.transfer !== undefined
+    ? meaning
+    : withFacts(meaning, 'guess', { transfer: 'srgb' });
+
+const guessedKind = (channels: number): Kind =>
+  channels === 1 ? 'scalar' : channels <= MOST_VECTOR_CHANNELS ? 'vectors' : 'features';
+
+/** For channels that are not Y'CbCr. What `facts` say of alpha or of colours counts only where there is such a thing. */
+export function meaningFor(names: readonly string[], facts: SomeFacts = {}, origin: Origin = 'file'): Meaning {
+  const model = modelOf(names);
+  const stated = { ...facts, alpha: names.includes(ALPHA) ? facts.alpha : undefined };
+  if (model === 'rgb' || model === 'grey') return withUsualTransfer(meaningOf(model, origin, stated));
+  return withFacts(meaningOf('data', origin, stated), 'guess', { kind: guessedKind(names.length) });
 }
 
 export const validOrientation = (value = 1): number => (value >= 1 && value <= 8 ? value : 1);
 
-function orientationIn(exif: Buffer): number | undefined {
-  const start = exif.toString('latin1', 0, 4) === 'Exif' ? 6 : 0;
-  const view = new DataView(exif.buffer, exif.byteOffset + start, exif.length - start);
+/** The first directory of EXIF or another structure in TIFF's form, by tag. `at` is where an entry's value field lies. */
+export function firstDirectory(bytes: Buffer): {
+  view: DataView;
+  little: boolean;
+  at(tag: number): number | undefined;
+} {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const little = view.getUint16(0) === 0x4949;
   const directory = view.getUint32(4, little);
-  for (let index = 0; index < view.getUint16(directory, little); index++) {
-    const entry = directory + 2 + 12 * index;
-    if (view.getUint16(entry, little) === ORIENTATION_TAG) return view.getUint16(entry + 8, little);
-  }
-  return undefined;
+  const entries = Array.from({ length: view.getUint16(directory, little) }, (_, index) => directory + 10 + 12 * index);
+  return { view, little, at: (tag) => entries.find((value) => view.getUint16(value - 8, little) === tag) };
 }
 
-function descriptionIn(profile: Buffer): string | undefined {
-  for (let index = 0; index < profile.readUInt32BE(ICC_TAG_TABLE); index++) {
-    const entry = ICC_TAG_TABLE + 4 + 12 * index;
-    const tag = profile.subarray(profile.readUInt32BE(entry + 4));
-    if (profile.toString('latin1', entry, entry + 4) !== 'desc') continue;
-    if (tag.toString('latin1', 0, 4) !== 'mluc') return tag.toString('latin1', 12, 12 + tag.readUInt32BE(8));
-    const start = tag.readUInt32BE(24);
-    return new TextDecoder('utf-16be').decode(tag.subarray(start, start + tag.readUInt32BE(20)));
-  }
-  return undefined;
+function orientationIn(exif: Buffer): number | undefined {
+  const { view, little, at } = firstDirectory(exif.subarray(exif.toString('latin1', 0, 4) === 'Exif' ? 6 : 0));
+  const value = at(ORIENTATION_TAG);
+  return value && view.getUint16(value, little);
 }
 
-/** The checksum tells apart profiles of one name. It leaves out the header, which holds a date. */
-function describeProfile(profile: Buffer): string {
-  const name = printable(unlessCutShort(() => descriptionIn(profile)) ?? '', 80) || 'unnamed';
-  return `${name} (${codecs.crc32(profile.subarray(ICC_TAG_TABLE)).toString(16).padStart(8, '0')})`;
+export interface Metadata extends Pick<FileInfo, 'orientation' | 'colourTags'> {
+  /** What the profile states. */
+  colours: SomeFacts | undefined;
 }
 
-export function embeddedTags({ icc, exif }: Embedded): Pick<FileInfo, 'orientation' | 'colourTags'> {
+export async function readMetadata({ icc, exif }: Embedded): Promise<Metadata> {
+  const profile = icc && (await import('./icc.ts')).readProfile(icc);
   return {
     orientation: validOrientation(exif && unlessCutShort(() => orientationIn(exif))),
-    colourTags: icc ? { 'ICC profile': describeProfile(icc) } : {},
+    colourTags: profile ? { 'ICC profile': profile.tag } : {},
+    colours: profile?.facts,
   };
 }

@@ -1,14 +1,15 @@
 // Between an image's planes and the uncompressed layouts that files have.
 
-import { channelOf, rowBytes } from '../model/image.ts';
-import { type Meaning, meaningOf } from '../model/meaning.ts';
+import type { Size } from '../model/geometry.ts';
+import { channelOf, type PlaneInfo, rowBytes } from '../model/image.ts';
 import { type Field, interleaved, type StoredPlane, sampleTypeFor } from '../model/raw/fields.ts';
 import { bytesPerSample } from '../model/samples.ts';
 import { addon, type Channel, type Image, type Memory, type Plane } from '../runtime/addon.ts';
-import { modelOf, usualChannels } from '../runtime/arrays.ts';
+import { usualChannels } from '../runtime/arrays.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { codecs, type Findings, type PackingJob } from './codecs.ts';
 import { damaged, unsupported } from './faults.ts';
+import type { InputFile } from './input.ts';
 
 const MAX_PITCH = 2 ** 31 - 1;
 const MAX_CHANNELS = 1024;
@@ -17,10 +18,9 @@ export function checkChannels(count: number): void {
   if (count > MAX_CHANNELS) throw unsupported(`it has ${count} channels, past the limit of ${MAX_CHANNELS}`);
 }
 
-/** Meaning for channel names that are not Y'CbCr. */
-export function colourOf(names: readonly string[], depth?: number): Meaning {
-  const model = modelOf(names);
-  return meaningOf(model === 'ycbcr' ? 'data' : model, 'file', { depth });
+/** A whole-size plane with no bytes between its rows. */
+export function packedPlane({ width, height }: Size, channels: readonly string[], type: PlaneInfo['type']): PlaneInfo {
+  return { width, height, channels, type, subsampling: [1, 1], pitch: rowBytes({ width, channels, type }) };
 }
 
 /** Whether the engine can use the stored bytes as they are. */
@@ -40,6 +40,15 @@ function boundTo(stored: StoredPlane, samplesOf: (field: Field, index: number) =
   return { ...stored, fields: stored.fields.map((field, index) => ({ ...field, samples: samplesOf(field, index) })) };
 }
 
+const typeOf = ({ fields }: StoredPlane): Plane['type'] => sampleTypeFor(fields[0] as Field);
+
+/** What unpacking makes of a stored plane. */
+export function unpackedPlane(stored: StoredPlane): PlaneInfo {
+  const channels = stored.fields.map(({ channel }) => channel);
+  const plane = { ...packedPlane(stored, channels, typeOf(stored)), subsampling: stored.subsampling };
+  return isNative(stored, plane.type) ? { ...plane, pitch: stored.pitch } : plane;
+}
+
 /** Planes that are stored as the engine wants them share `memory`; the rest are unpacked. */
 export async function unpackPlanes(
   compute: Compute,
@@ -48,17 +57,34 @@ export async function unpackPlanes(
 ): Promise<{ planes: Plane[]; paddingSet: boolean }> {
   const work: PackingJob['planes'] = [];
   const planes = layout.map((stored): Plane => {
-    const { width, height, subsampling, offset, pitch, fields } = stored;
-    const channels = fields.map(({ channel }) => channel);
-    const shape = { width, height, subsampling, channels, type: sampleTypeFor(fields[0] as Field) };
-    if (isNative(stored, shape.type)) return { ...shape, memory, offset, pitch };
-    const plane = compute.plane(shape, rowBytes(shape));
+    const shape = unpackedPlane(stored);
+    if (isNative(stored, shape.type)) return { ...shape, memory, offset: stored.offset };
+    const plane = compute.plane(shape, shape.pitch);
     work.push(boundTo(stored, (_, index) => ({ ...plane, index })));
     return plane;
   });
-  const findings = work.length > 0 ? await codecs.unpack({ memory, planes: work }) : undefined;
+  const findings = work.length > 0 ? await compute.call(() => codecs.unpack({ memory, planes: work })) : undefined;
   if (findings?.inexact) throw unsupported('it has 64-bit integers that no f64 sample holds exactly');
   return { planes, paddingSet: findings?.paddingSet ?? false };
+}
+
+/** What unpacking needs beside its result, given the bytes of the layout. */
+export function bytesToUnpack(layout: readonly StoredPlane[], bytes: number): number {
+  const shared = layout.filter((stored) => isNative(stored, typeOf(stored)));
+  return Math.max(0, bytes - shared.reduce((sum, { pitch, height }) => sum + pitch * height, 0));
+}
+
+/** A picture whose samples lie in a file as a layout says. */
+export function uncompressed(file: InputFile, position: number, bytes: number, layout: readonly StoredPlane[]) {
+  file.checkHolds(position + bytes);
+  const { width, height } = layout[0] as StoredPlane;
+  return {
+    width,
+    height,
+    planes: layout.map(unpackedPlane),
+    workingBytes: bytesToUnpack(layout, bytes),
+    decode: async (compute: Compute) => unpackPlanes(compute, await file.memory(compute, position, bytes), layout),
+  };
 }
 
 export interface Packed extends Findings {
@@ -75,7 +101,7 @@ export async function packPlanes(
 ): Promise<Packed> {
   const memory = compute.own(addon.allocate(bytes));
   const planes = layout.map((stored) => boundTo(stored, ({ channel }) => channelOf(image, channel)));
-  return { memory, bytes, ...(await codecs.pack({ memory, planes })) };
+  return { memory, bytes, ...(await compute.call(() => codecs.pack({ memory, planes }))) };
 }
 
 /** `colours` lists each entry's samples, of which there are `count`. */
@@ -95,7 +121,9 @@ export async function applyPalette(
   const target = compute.plane(shape, rowBytes(shape));
   const used = colours.slice(0, entries * count);
   const palette = compute.table(new Uint8Array(used.buffer, used.byteOffset, used.byteLength));
-  const valid = await codecs.lookUp({ indices: { ...indices, index: 0 }, palette, entries, target });
+  const valid = await compute.call(() =>
+    codecs.lookUp({ indices: { ...indices, index: 0 }, palette, entries, target }),
+  );
   if (!valid) throw damaged('a pixel lies past the end of its palette');
   return target;
 }

@@ -24,6 +24,8 @@ export const wholeOf = ({ width, height }: Size): Rect => ({ x: 0, y: 0, width, 
 export const extentOf = (size: Size, axis: Axis): number => (axis ? size.height : size.width);
 export const sameSize = (a: Size, b: Size): boolean => a.width === b.width && a.height === b.height;
 export const formatSize = ({ width, height }: Size): string => `${width}x${height}`;
+/** The first and the last pixel, as OpenEXR gives its windows. */
+export const cornersOf = ({ x, y, width, height }: Rect): string => `${x} ${y} to ${x + width - 1} ${y + height - 1}`;
 
 export function spanOf(rect: Rect, axis: Axis): Span {
   return axis ? [rect.y, rect.y + rect.height] : [rect.x, rect.x + rect.width];

@@ -23,7 +23,7 @@ export interface Extent {
 
 /** Picture data that a file holds and no frame gives. */
 export interface UnreadData {
-  /** Such as `mip levels`. */
+  /** The words that follow `100 bytes`, such as `of deep data`. */
   what: string;
   bytes: number;
 }
@@ -36,12 +36,15 @@ export interface FileInfo {
   frame: number;
   /** The layout of a raw file, as a `--raw` value. */
   raw?: string;
+  unread?: readonly UnreadData[];
+  /** Of all of `unread`. */
+  unreadBytes?: number;
+  /** NumPy's name for the type of an array's samples, such as `i4`, which may be narrower than ours. */
+  dtype?: string;
   /** The frame's own bytes, in a format where those of a like frame can take their place. */
   extent?: Extent;
-  /** Bytes at the end that hold samples which no frame gives: a frame cut short, or all of an animation. */
-  unreadBytes?: number;
   /** Where the frame lies in the file, if its words have padding bits that are not zero and that the samples leave out. */
-  maskedFrame?: { position: number; bytes: number };
+  maskedFrame?: Extent;
   /** EXIF's 1 to 8. It turns the view, never the samples. */
   orientation: number;
   /** What the file says about its colour: gamma, ICC profile and the like. Reported, never applied. */

@@ -18,6 +18,10 @@ export interface Profile {
   name: string;
   /** The ICC bytes. Descriptions that cross to another process leave them out. */
   data?: Uint8Array | undefined;
+  /** Where no transfer fits: for each channel, the light at evenly spaced codes. */
+  curves?: readonly (readonly number[])[];
+  /** Where it is not made of curves and primaries, so that it agrees only with a profile of the same digest. */
+  digest?: string;
 }
 
 interface Facts {

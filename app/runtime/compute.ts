@@ -19,6 +19,8 @@ export interface Context extends Urgency {
   status: BackendStatus;
   /** Work that proves large may move to the GPU. */
   mayMove?: boolean;
+  /** Nobody asked for the result, as for a thumbnail, so it gets only a small share of memory. */
+  unasked?: boolean;
 }
 
 /** One piece of work on one backend. It holds the memory that the work allocates, until `use` ends. */

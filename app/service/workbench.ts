@@ -110,7 +110,8 @@ export class Workbench {
   ): Promise<T> {
     const { cache } = this;
     const { priority, signal, ...resources } = asking;
-    const evaluator = new Evaluator(new Compute({ status, priority, signal }), { ...resources, cache });
+    const compute = new Compute({ status, priority, signal, unasked: priority === 'background' });
+    const evaluator = new Evaluator(compute, { ...resources, cache });
     try {
       return await evaluator.compute.use(() => work(evaluator));
     } catch (error) {

@@ -1,22 +1,23 @@
 // A file on disk.
 import { extname } from 'node:path';
-import { guessLayouts, locateSample, provesWhole, readImage } from '../formats/index.ts';
-import { withFile } from '../formats/input.ts';
+import { containerNamed } from '../formats/containers.ts';
+import { bytesIn, withFile } from '../formats/input.ts';
 import type { Point } from '../model/geometry.ts';
 import type { ImageInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
 import type { Source } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
-import { type Compute, withCompute } from '../runtime/compute.ts';
-import { infoOf } from '../runtime/planes.ts';
+import { type Compute, together } from '../runtime/compute.ts';
 import { stampOf } from '../system/files.ts';
+import { OpenFiles } from './open-files.ts';
 import { Poller } from './polling.ts';
 import type { Provider, UnreadDigest } from './provider.ts';
 
 const MAX_BYTES_TO_MATCH = 32 * 2 ** 20;
 
 export class FileProvider implements Provider {
+  private readonly files = new OpenFiles();
   private readonly poller = new Poller();
 
   handles(): boolean {
@@ -32,38 +33,42 @@ export class FileProvider implements Provider {
   }
 
   describe(source: Source): Promise<ImageInfo> {
-    return withCompute('cpu', async (compute) => infoOf(await this.read(compute, source)));
+    return this.files.use(source, (file) => file.describe(source.frame ?? 0));
   }
 
   read(compute: Compute, source: Source): Promise<Image> {
-    return readImage(compute, source);
+    return this.files.use(source, (file) => file.read(compute, source.frame ?? 0));
   }
 
-  async digestsOfUnread(source: Source): Promise<UnreadDigest[]> {
-    const bytes = (await this.describe(source)).file?.unreadBytes;
-    if (!bytes) return [];
-    const size = await withFile(source.path, async (file) => file.size);
-    const digest = await this.digestOfBytes(source, size - bytes, bytes);
-    return [{ what: 'data after its last whole frame', bytes, digest }];
+  digestsOfUnread(source: Source): Promise<UnreadDigest[]> {
+    return this.files.use(source, ({ input, unread }) =>
+      together(
+        unread.map(async ({ what, spans }) => ({ what, bytes: bytesIn(spans), digest: await input.digestOf(spans) })),
+      ),
+    );
   }
 
-  async close(): Promise<void> {}
-
-  async digestOfBytes({ path }: Source, position: number, bytes: number): Promise<string> {
-    const hash = (await import('node:crypto')).createHash('sha256');
-    return hash.update(await withFile(path, (file) => file.bytes(position, bytes))).digest('hex');
+  close(): Promise<void> {
+    return this.files.close();
   }
 
-  guessLayouts({ path }: Source, format: string | undefined): Promise<LayoutGuesses> {
-    return guessLayouts(path, format);
+  digestOfBytes({ path }: Source, position: number, bytes: number): Promise<string> {
+    return withFile(path, (file) => file.digestOf([position, position + bytes]));
   }
 
-  locateSample(source: Source, channel: string, at: Point): Promise<StoredSample | undefined> {
-    return locateSample(source, channel, at);
+  async guessLayouts({ path }: Source, format: string | undefined): Promise<LayoutGuesses> {
+    return (await import('../formats/raw/find.ts')).guessLayouts(path, format);
   }
 
-  provesWhole({ path }: Source): Promise<boolean> {
-    return provesWhole(path);
+  async locateSample({ path, raw, frame = 0 }: Source, channel: string, at: Point): Promise<StoredSample | undefined> {
+    if (raw === undefined) return undefined;
+    return (await import('../formats/raw/read.ts')).locateRawSample({ path, raw, frame }, channel, at);
+  }
+
+  async provesWhole(source: Source): Promise<boolean> {
+    // Opening a raw file may mean a search for its layout, and it has no checksums.
+    if (!containerNamed(source.path)) return false;
+    return this.files.use(source, (file) => file.provesWhole()).catch(() => false);
   }
 
   async haveSameBytes(first: Source, second: Source): Promise<boolean> {

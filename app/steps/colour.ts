@@ -20,6 +20,7 @@ import {
   type PlaneInfo,
   RGB,
   sampleTypeOf,
+  subsamplingOf,
   YCBCR,
 } from '../model/image.ts';
 import type { YcbcrMeaning } from '../model/meaning.ts';
@@ -94,6 +95,13 @@ export const toYcbcr: Runner<StepOf<'ycbcr'>> = runnerOf(ycbcr, async ({ compute
   return made.planes;
 });
 
+/** libjpeg interpolates only chroma that is halved, and that is over two samples wide if halved across. */
+function repeatsChroma(image: Image): boolean {
+  const [across, down] = subsamplingOf(image);
+  const isPicture = image.meaning.model === 'ycbcr' && image.meaning.standsForRgb;
+  return Boolean(isPicture) && (across > 2 || down > 2 || (across === 2 && image.width <= 4));
+}
+
 async function decode({ compute, image, step, result }: Work<StepOf<'rgb'>>, coding: YcbcrMeaning): Promise<Plane[]> {
   const plane = compute.plane(result.planes[0] as PlaneInfo);
   const made = { ...result, planes: [plane] };
@@ -105,7 +113,7 @@ async function decode({ compute, image, step, result }: Work<StepOf<'rgb'>>, cod
       matrix: npp?.matrix ?? ycbcrToRgbMatrix(coding, { rgb: depthOf(made), ycbcr: depthOf(image) }),
       limits: nominalRangeOf(made),
       nppRecipe: npp?.nppRecipe ?? 0,
-      bilinear: step.upsampling === 'bilinear',
+      bilinear: step.upsampling === 'bilinear' && !repeatsChroma(image),
     });
   }
   await fillAround(compute, plane, area, () => 0);

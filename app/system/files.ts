@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync } from 'node:fs';
+import { type BigIntStats, closeSync, constants, openSync } from 'node:fs';
 import { access, type FileHandle, mkdir, open, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname } from 'node:path';
@@ -111,10 +111,12 @@ export function writeAtomically(path: string, content: Content, { sync = true }:
   return replace(path, content, sync).catch((error) => Promise.reject(fileError(error, path, 'written')));
 }
 
+export const stampFrom = ({ ino, size, ctimeNs }: BigIntStats): string => `${ino}:${size}:${ctimeNs}`;
+
 /** Changes whenever a file does. */
 export async function stampOf(path: string): Promise<string> {
   const found = await stat(path, { bigint: true }).catch(() => undefined);
-  return found ? `${found.ino}:${found.size}:${found.ctimeNs}` : 'absent';
+  return found ? stampFrom(found) : 'absent';
 }
 
 export async function makeFolder(folder: string): Promise<void> {

@@ -12,10 +12,17 @@ using namespace codecs;
 
 namespace {
 
+Napi::Array arrayOf(Napi::Env env, const Numbers& numbers) {
+  auto array = Napi::Array::New(env, numbers.size());
+  for (uint32_t index = 0; const double number : numbers) array[index++] = number;
+  return array;
+}
+
 Napi::Object objectOf(Napi::Env env, const Facts& facts) {
   auto object = Napi::Object::New(env);
   for (const auto& [name, fact] : facts) {
     if (const auto* bytes = std::get_if<Bytes>(&fact)) object[name] = Napi::Buffer<uint8_t>::Copy(env, bytes->data(), bytes->size());
+    else if (const auto* numbers = std::get_if<Numbers>(&fact)) object[name] = arrayOf(env, *numbers);
     else if (const auto* text = std::get_if<std::string>(&fact)) object[name] = *text;
     else object[name] = std::get<double>(fact);
   }
@@ -44,18 +51,69 @@ namespace {
 
 constexpr int64_t kMaxPosition = int64_t{1} << 53;
 
-template <Decoded (*decode)(File, int)>
-Napi::Value decoder(const Napi::CallbackInfo& info) {
-  Uses none;
-  const Fields job(info[0], none);
-  const int frame = int(job["frame"].integer(0, INT32_MAX));
-  return inBackground(info.Env(), [file = fileOf(job), frame] { return resultOf(decode(file, frame)); });
+// The part of a file from `start` to `end`.
+File partOf(const Fields& job) {
+  const int64_t start = job["start"].integer(0, kMaxPosition);
+  return fileOf(job).part(start, job["end"].integer(start, kMaxPosition));
 }
 
-const Export jpeg("decodeJpeg", decoder<decodeJpeg>);
-const Export tiff("decodeTiff", decoder<decodeTiff>);
-const Export webp("decodeWebp", decoder<decodeWebp>);
-const Export exr("decodeExr", decoder<decodeExr>);
+Result resultOf(Survey survey) {
+  return [survey = std::move(survey)](Napi::Env env) {
+    auto items = Napi::Array::New(env, survey.items.size());
+    for (uint32_t index = 0; const Facts& item : survey.items) items[index++] = objectOf(env, item);
+    auto result = objectOf(env, survey.facts);
+    result["items"] = items;
+    return result;
+  };
+}
+using binding::resultOf;
+
+template <auto work>
+Napi::Value onFile(const Napi::CallbackInfo& info) {
+  Uses none;
+  return inBackground(info.Env(), [file = partOf(Fields(info[0], none))] { return resultOf(work(file)); });
+}
+
+template <auto work>
+Napi::Value onDirectory(const Napi::CallbackInfo& info) {
+  Uses none;
+  const Fields job(info[0], none);
+  const uint64_t directory = job["directory"].integer(0, kMaxPosition);
+  return inBackground(info.Env(), [file = partOf(job), directory] { return resultOf(work(file, directory)); });
+}
+
+const Export pngSurvey("surveyPng", onFile<surveyPng>);
+const Export jpegSurvey("surveyJpeg", onFile<surveyJpeg>);
+const Export tiffSurvey("surveyTiff", onFile<surveyTiff>);
+const Export tiffPageSurvey("surveyTiffPage", onDirectory<surveyTiffPage>);
+const Export exrSurvey("surveyExr", onFile<surveyExr>);
+
+const Export jpeg("decodeJpeg", onFile<decodeJpeg>);
+const Export tiff("decodeTiff", onDirectory<decodeTiff>);
+
+const Export webp("decodeWebp", [](const Napi::CallbackInfo& info) {
+  Uses none;
+  const Fields job(info[0], none);
+  const int width = int(job["width"].integer(1, kMaxSide)), height = int(job["height"].integer(1, kMaxSide));
+  const int channels = int(job["channels"].integer(3, 4));
+  return inBackground(info.Env(), [=, file = partOf(job)] { return resultOf(decodeWebp(file, width, height, channels)); });
+});
+
+const Export exr("decodeExr", [](const Napi::CallbackInfo& info) {
+  const auto job = std::make_shared<std::pair<Uses, std::vector<Channel>>>();
+  const Fields given(info[0], job->first);
+  job->second.resize(given["targets"].length(1, 1024));
+  for (int index = 0; Channel& target : job->second) {
+    given["targets"].at(index++).channel(target, Access::write);
+    require(target.type == SampleType::f32, "targets must be f32");
+  }
+  const int part = int(given["part"].integer(0, INT32_MAX));
+  return inBackground(info.Env(), [job, part, file = partOf(given)]() -> Result {
+    job->first.bind(Side::host);
+    decodeExr(file, part, job->second);
+    return {};
+  });
+});
 
 const Export png("decodePng", [](const Napi::CallbackInfo& info) {
   Uses none;
@@ -63,12 +121,30 @@ const Export png("decodePng", [](const Napi::CallbackInfo& info) {
   const PngHeader header{int(job["width"].integer(1, kMaxSide)), int(job["height"].integer(1, kMaxSide)),
                          int(job["channels"].integer(1, 4)), int(job["depth"].integer(1, 16)), job["interlaced"].flag()};
   require(16 % header.depth == 0 && (header.depth >= 8 || header.channels == 1), "depth must be one that PNG has");
-  return inBackground(info.Env(), [file = fileOf(job), header] { return resultOf(decodePng(file, header)); });
+  return inBackground(info.Env(), [file = partOf(job), header] { return resultOf(decodePng(file, header)); });
 });
 
 const Export pngVerifier("verifyPng", [](const Napi::CallbackInfo& info) {
   Uses none;
-  return inBackground(info.Env(), [file = fileOf(Fields(info[0], none))] { return verifyPng(file), Result(); });
+  return inBackground(info.Env(), [run = partOf(Fields(info[0], none))] { return joinPngChunks(WholeFile(run)), Result(); });
+});
+
+const Export blend("blendOver", [](const Napi::CallbackInfo& info) {
+  struct Job {
+    Uses uses;
+    Plane source, target;
+  };
+  const auto job = std::make_shared<Job>();
+  const Fields given(info[0], job->uses);
+  given["source"].plane(job->source, Access::read);
+  given["target"].plane(job->target, Access::write, job->source.type, job->source.channels);
+  require(job->source.type == SampleType::u8 || job->source.type == SampleType::u16, "only u8 and u16 are blended");
+  require(sameSize(job->source, job->target), "the target must have the source's size");
+  return inBackground(info.Env(), [job]() -> Result {
+    job->uses.bind(Side::host);
+    blendOver(job->source, job->target);
+    return {};
+  });
 });
 
 const Export crc("crc32", [](const Napi::CallbackInfo& info) -> Napi::Value {

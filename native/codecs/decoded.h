@@ -13,7 +13,11 @@
 namespace ps::codecs {
 
 using Bytes = std::vector<uint8_t>;
-using Facts = std::map<std::string, std::variant<double, std::string, Bytes>>;
+using Numbers = std::vector<double>;
+using Facts = std::map<std::string, std::variant<double, std::string, Bytes, Numbers>>;
+
+// A list of spans is the start and the end of each in turn.
+inline void addSpan(Numbers& spans, size_t start, size_t end) { spans.insert(spans.end(), {double(start), double(end)}); }
 
 // Rows of bytes in new memory.
 struct Rows {
@@ -34,14 +38,37 @@ struct Decoded {
   Facts facts;
 };
 
+// What a file's headers say, with an item for each of its pictures. A survey decodes nothing.
+struct Survey {
+  Facts facts;
+  std::vector<Facts> items;
+};
+
+// No deflate stream grows by more.
+constexpr size_t kMaxDeflateRatio = 1032;
+
 inline void checkSize(int64_t width, int64_t height) {
   if (width < 1 || height < 1 || width > kMaxSide || height > kMaxSide || width * height > kMaxPixels)
     throw TooLarge(width, height);
 }
 
-Decoded decodeJpeg(File file, int frame);
-Decoded decodeTiff(File file, int frame);
-Decoded decodeWebp(File file, int frame);
-Decoded decodeExr(File file, int frame);
+// Of the first picture in the file. It finds where that one ends.
+Survey surveyJpeg(File file);
+Decoded decodeJpeg(File file);
+
+// Every directory that holds a picture, each before its SubIFDs.
+Survey surveyTiff(File file);
+Survey surveyTiffPage(File file, uint64_t directory);
+Decoded decodeTiff(File file, uint64_t directory);
+
+// `file` is a still WebP, or the chunks of one frame of an animation.
+Decoded decodeWebp(File file, int width, int height, int channels);
+
+Survey surveyExr(File file);
+// A part's first level. Each channel of the part has a target of 4-byte samples, which unsigned integers fill as they are.
+void decodeExr(File file, int part, const std::vector<Channel>& targets);
+
+// Lays a picture with straight alpha over another of its size and type.
+void blendOver(const Plane& source, const Plane& target);
 
 }  // namespace ps::codecs

@@ -11,9 +11,12 @@ namespace ps::codecs {
 
 constexpr const char* kCutShort = "it ends before its last pixel";
 
+// A file, or for reading a part of one. Positions count from `start`.
 struct File {
   int descriptor = -1;
+  size_t start = 0, limit = SIZE_MAX;
 
+  File part(size_t from, size_t to) const { return {descriptor, start + from, to - from}; }
   size_t size() const;
   // Gives the bytes read, which are fewer only at the end of the file.
   size_t readSome(void* target, size_t bytes, size_t position) const;

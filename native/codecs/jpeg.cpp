@@ -3,7 +3,8 @@
 #include <cstdio>
 #include <cstring>
 
-#include "codecs/decoded.h"
+#include "codecs/jpeg_markers.h"
+#include "core/parallel.h"
 
 #include <jpeglib.h>
 // jerror.h needs the configuration that jpeglib.h brings.
@@ -77,11 +78,7 @@ void readMarkers(const Reader& reader, Facts& facts) {
   if (!profile.empty()) facts["icc"] = profile;
 }
 
-}  // namespace
-
-Decoded decodeJpeg(File source, int) {
-  const WholeFile file(source);
-  Reader reader;
+void readHeader(Reader& reader, const WholeFile& file) {
   reader.run([&] {
     jpeg_create_decompress(&reader);
     reader.progress = &reader.monitor;
@@ -92,21 +89,50 @@ Decoded decodeJpeg(File source, int) {
   });
   checkSize(reader.image_width, reader.image_height);
   if (reader.num_components > 4) throw Unsupported("it has over 4 components");
+}
 
-  Decoded decoded;
-  decoded.facts = {{"width", double(reader.image_width)},
-                   {"height", double(reader.image_height)},
-                   {"model", modelOf(reader.jpeg_color_space)},
-                   {"progressive", double(reader.progressive_mode)}};
-  readMarkers(reader, decoded.facts);
-  const int groupRows = reader.max_v_samp_factor * DCTSIZE;
-  const size_t groups = (reader.image_height + groupRows - 1) / groupRows;
+size_t pitchOf(const jpeg_component_info& component) { return component.width_in_blocks * DCTSIZE; }
+
+}  // namespace
+
+Survey surveyJpeg(File file) {
+  const JpegExtent extent = walkJpeg(file);
+  const WholeFile header(file.part(0, extent.headerEnd));
+  Reader reader;
+  readHeader(reader, header);
+  Survey survey;
+  survey.facts = {{"width", double(reader.image_width)},
+                  {"height", double(reader.image_height)},
+                  {"model", modelOf(reader.jpeg_color_space)},
+                  {"progressive", double(reader.progressive_mode)},
+                  {"manyScans", double(reader.progressive_mode || reader.comps_in_scan < reader.num_components)},
+                  {"end", double(extent.end)},
+                  {"embedded", extent.embedded}};
+  if (extent.index) survey.facts["index"] = double(extent.index);
+  readMarkers(reader, survey.facts);
+  size_t blocks = 0;
   for (int c = 0; c < reader.num_components; c++) {
     const jpeg_component_info& component = reader.comp_info[c];
-    Rows& rows = decoded.parts.emplace_back(component.width_in_blocks * DCTSIZE, groups * component.v_samp_factor * DCTSIZE);
-    rows.facts = {{"across", double(reader.max_h_samp_factor) / component.h_samp_factor},
-                  {"down", double(reader.max_v_samp_factor) / component.v_samp_factor}};
+    blocks += size_t{component.width_in_blocks} * component.height_in_blocks;
+    survey.items.push_back({{"across", double(reader.max_h_samp_factor) / component.h_samp_factor},
+                            {"down", double(reader.max_v_samp_factor) / component.v_samp_factor},
+                            {"pitch", double(pitchOf(component))}});
   }
+  // Huffman coding spends a bit on each block at the least.
+  if (!reader.arith_code && blocks / 8 > extent.end - extent.headerEnd) throw Damaged(kCutShort);
+  return survey;
+}
+
+Decoded decodeJpeg(File source) {
+  const WholeFile file(source);
+  Reader reader;
+  readHeader(reader, file);
+
+  Decoded decoded;
+  const int groupRows = reader.max_v_samp_factor * DCTSIZE;
+  const size_t groups = (reader.image_height + groupRows - 1) / groupRows;
+  for (int c = 0; c < reader.num_components; c++)
+    decoded.parts.emplace_back(pitchOf(reader.comp_info[c]), groups * reader.comp_info[c].v_samp_factor * DCTSIZE);
 
   bool everyComponentCame = true;
   reader.run([&] {
@@ -116,6 +142,7 @@ Decoded decodeJpeg(File source, int) {
     JSAMPROW rows[4][MAX_SAMP_FACTOR * DCTSIZE];
     JSAMPARRAY components[] = {rows[0], rows[1], rows[2], rows[3]};
     for (size_t group = 0; group < groups; group++) {
+      stopIfCancelled();
       for (int c = 0; c < reader.num_components; c++) {
         const int count = reader.comp_info[c].v_samp_factor * DCTSIZE;
         for (int y = 0; y < count; y++) rows[c][y] = decoded.parts[c].row(group * count + y);

@@ -15,16 +15,21 @@ inline uint8_t paeth(uint8_t left, uint8_t above, uint8_t corner) {
   return over >= 2 * under ? high : under >= 2 * over ? low : corner;
 }
 
+inline uint32_t bigEndian32(const uint8_t* at) { return uint32_t(at[0]) << 24 | at[1] << 16 | at[2] << 8 | at[3]; }
+
 struct PngHeader {
   int width, height, channels, depth;
   bool interlaced;
 };
 
-// Verifies every checksum. Gives one byte or word a sample, and as facts the first chunk of each type but IDAT.
-Decoded decodePng(File file, const PngHeader& header);
+// The facts are the first chunk of each type. An item is a run of pixel chunks, with the fcTL chunk before it.
+Survey surveyPng(File file);
 
-// Throws unless the file is whole, has pixel data, and every chunk fits its checksum. Nothing is inflated.
-void verifyPng(File file);
+// `run` is an item of the survey. Verifies its checksums, and gives one byte or word a sample.
+Decoded decodePng(File run, const PngHeader& header);
+
+// Joins a run's pixel data at the start of its memory, and gives their length. Throws unless every checksum fits.
+size_t joinPngChunks(const WholeFile& run);
 
 // `data` holds rows that each start with their filter's byte. Leaves the plain rows there, packed, and gives the
 // Adler-32 of what it read, continued from `adler`.

@@ -9,37 +9,7 @@
 namespace ps::codecs {
 namespace {
 
-constexpr size_t kSignatureBytes = 8, kChunkOverhead = 12, kMaxKeptChunk = 16 << 20, kMaxChunkTypes = 64;
-constexpr size_t kZlibHeader = 2, kZlibTrailer = 4, kMaxDeflateRatio = 1032;
-
-uint32_t bigEndian32(const uint8_t* at) { return uint32_t(at[0]) << 24 | at[1] << 16 | at[2] << 8 | at[3]; }
-
-// Joins the IDAT chunks at the start of the file's memory, and gives their length.
-size_t joinChunks(const WholeFile& file, Facts& chunks) {
-  size_t joined = 0;
-  for (size_t at = kSignatureBytes;;) {
-    const uint8_t* chunk = file.data() + at;
-    if (file.size < at + kChunkOverhead || file.size - at - kChunkOverhead < bigEndian32(chunk))
-      throw Damaged("it is cut short");
-    const size_t length = bigEndian32(chunk);
-    const std::string type(chunk + 4, chunk + 8);
-    if (!std::all_of(type.begin(), type.end(), [](char letter) { return unsigned((letter | 32) - 'a') < 26; }))
-      throw Damaged("a chunk has no valid name");
-    if (libdeflate_crc32(0, chunk + 4, length + 4) != bigEndian32(chunk + 8 + length))
-      throw Damaged("the checksum of its " + type + " chunk is wrong");
-    if (type == "IEND") {
-      if (joined <= kZlibHeader + kZlibTrailer) throw Damaged("it has no pixel data");
-      return joined;
-    }
-    if (type == "IDAT") {
-      std::memmove(file.data() + joined, chunk + 8, length);
-      joined += length;
-    } else if (chunks.size() < kMaxChunkTypes) {
-      chunks.try_emplace(type, Bytes(chunk + 8, chunk + 8 + std::min(length, kMaxKeptChunk)));
-    }
-    at += length + kChunkOverhead;
-  }
-}
+constexpr size_t kZlibHeader = 2, kZlibTrailer = 4;
 
 // Gives the Adler-32 that the stream states.
 uint32_t inflate(const uint8_t* stream, size_t length, uint8_t* target, size_t bytes) {
@@ -100,16 +70,12 @@ void swapBytes(const Rows& image, int height) {
 
 }  // namespace
 
-void verifyPng(File source) {
-  Facts chunks;
-  joinChunks(WholeFile(source), chunks);
-}
-
-Decoded decodePng(File source, const PngHeader& header) {
+Decoded decodePng(File run, const PngHeader& header) {
   checkSize(header.width, header.height);
   Decoded decoded;
-  const WholeFile file(source);
-  const size_t length = joinChunks(file, decoded.facts);
+  const WholeFile file(run);
+  const size_t length = joinPngChunks(file);
+  if (length <= kZlibHeader + kZlibTrailer) throw Damaged("it has no pixel data");
 
   const std::vector<Pass> passes = passesOf(header);
   size_t bytes = 0;
@@ -126,6 +92,7 @@ Decoded decodePng(File source, const PngHeader& header) {
   const uint32_t stated = inflate(file.data(), length, rows, bytes);
   uint32_t adler = 1;
   for (const Pass& pass : passes) {
+    stopIfCancelled();
     adler = unfilter(rows, pass.rowBytes, pass.height, pixelBytes, adler);
     if (!inPlace) scatter(rows, pass, header.depth, pixelBytes, image);
     rows += pass.filteredBytes();

@@ -1,6 +1,7 @@
 // Gives a page's samples as one run of stored rows, or one run for each sample where the file is planar.
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
 #include "codecs/decoded.h"
 #include "codecs/tiff_file.h"
@@ -12,45 +13,118 @@ namespace {
 constexpr size_t kMaxSamples = 1024, kMaxBytes = size_t{1} << 37, kMaxTileSide = 1 << 16;
 // Bit fields are read as whole words, which may reach past the last row.
 constexpr size_t kSpareBytes = 4;
+constexpr const char* kReadNoDirectory = "rmh";
 
+// Sizes count units. A unit is a pixel, or in subsampled Y'CbCr the pixels that share their chroma.
 struct Page {
-  size_t width, height, planes, pixelBits;
-  size_t bytesFor(size_t pixels) const { return (pixels * pixelBits + 7) / 8; }
+  size_t across = 1, down = 1;
+  size_t width, height, planes, unitBits;
+  uint16_t compression;
+  bool tiled;
+  // Of a strip or tile.
+  size_t pieceWidth, pieceHeight;
+
+  size_t bytesFor(size_t units) const { return (units * unitBits + 7) / 8; }
+  size_t pitch() const { return bytesFor(width); }
+  size_t piecesAcross() const { return (width + pieceWidth - 1) / pieceWidth; }
+  size_t piecesPerPlane() const { return piecesAcross() * ((height + pieceHeight - 1) / pieceHeight); }
+  size_t pieces() const { return piecesPerPlane() * planes; }
+  size_t topOf(size_t piece) const { return piece % piecesPerPlane() / piecesAcross() * pieceHeight; }
+  size_t rowsOf(size_t piece) const { return std::min(pieceHeight, height - topOf(piece)); }
+  size_t bytesOf(size_t piece) const { return bytesFor(pieceWidth) * (tiled ? pieceHeight : rowsOf(piece)); }
 };
 
+// libtiff turns Y'CbCr that JPEG compresses into RGB.
+bool storesYcbcr(const TiffFile& tiff) {
+  return tiff.get<uint16_t>(TIFFTAG_PHOTOMETRIC, 0) == PHOTOMETRIC_YCBCR && tiff.get<uint16_t>(TIFFTAG_COMPRESSION, 0) != COMPRESSION_JPEG;
+}
+
 void open(TiffFile& tiff, toff_t directory) {
-  if (TIFFCurrentDirOffset(tiff) != directory) tiff.check(TIFFSetSubDirectory(tiff, directory));
+  tiff.check(TIFFSetSubDirectory(tiff, directory));
   if (tiff.get<uint16_t>(TIFFTAG_PHOTOMETRIC, 0) != PHOTOMETRIC_YCBCR) return;
-  if (tiff.get<uint16_t>(TIFFTAG_COMPRESSION, 0) != COMPRESSION_JPEG || tiff.get<uint16_t>(TIFFTAG_PLANARCONFIG, 1) != 1)
-    throw Unsupported("it holds Y'CbCr, which in TIFF is read only where JPEG compresses it");
+  const uint16_t compression = tiff.get<uint16_t>(TIFFTAG_COMPRESSION, 0);
+  if (compression == COMPRESSION_OJPEG) throw Unsupported("it has the old kind of JPEG compression");
+  if (compression != COMPRESSION_JPEG) return;
+  if (tiff.get<uint16_t>(TIFFTAG_PLANARCONFIG, 1) != 1) throw Unsupported("it holds Y'CbCr as one JPEG for each plane");
   TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
 }
 
-void readStrips(TiffFile& tiff, const Page& page, const Rows& rows, size_t begin, size_t end) {
-  const size_t stripRows = std::min<size_t>(tiff.get<uint32_t>(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), page.height);
-  tiff.check(stripRows > 0 && size_t(TIFFScanlineSize64(tiff)) == rows.pitch);
-  const size_t perPlane = (page.height + stripRows - 1) / stripRows;
-  tiff.check(perPlane * page.planes == TIFFNumberOfStrips(tiff));
-  for (size_t strip = begin; strip < end; strip++) {
-    const size_t y = strip % perPlane * stripRows;
-    const auto bytes = tmsize_t(std::min(stripRows, page.height - y) * rows.pitch);
-    tiff.check(TIFFReadEncodedStrip(tiff, strip, rows.row(strip / perPlane * page.height + y), bytes) == bytes);
+Page pageOf(TiffFile& tiff) {
+  Page page{};
+  const size_t width = tiff.get<uint32_t>(TIFFTAG_IMAGEWIDTH, 0), height = tiff.get<uint32_t>(TIFFTAG_IMAGELENGTH, 0);
+  checkSize(width, height);
+  const size_t bits = tiff.get<uint16_t>(TIFFTAG_BITSPERSAMPLE, 1), samples = tiff.get<uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+  if (!bits || bits > 64 || !samples || samples > kMaxSamples)
+    throw Unsupported("it has " + std::to_string(samples) + " samples of " + std::to_string(bits) + " bits a pixel");
+  page.compression = tiff.get<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+  if (!TIFFIsCODECConfigured(page.compression)) throw Unsupported("its compression " + std::to_string(page.compression) + " is unknown");
+  page.planes = tiff.get<uint16_t>(TIFFTAG_PLANARCONFIG, 1) == PLANARCONFIG_SEPARATE ? samples : 1;
+  if (uint16_t across = 1, down = 1; storesYcbcr(tiff)) {
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_YCBCRSUBSAMPLING, &across, &down);
+    if (!across || !down || across > 4 || down > 4) throw Damaged("its subsampling is impossible");
+    if (samples != 3 || (bits != 8 && bits != 16) || (page.planes > 1 && across * down > 1))
+      throw Unsupported("its Y'CbCr is not three samples of 8 or 16 bits, or is subsampled in separate planes");
+    page.across = across, page.down = down;
+  }
+  const auto units = [](size_t pixels, size_t factor) { return (pixels + factor - 1) / factor; };
+  page.width = units(width, page.across), page.height = units(height, page.down);
+  page.unitBits = bits * (samples + page.across * page.down - 1) / page.planes;
+  if (page.pitch() * page.height * page.planes > kMaxBytes) throw std::bad_alloc();
+
+  page.tiled = TIFFIsTiled(tiff);
+  if (page.tiled) {
+    page.pieceWidth = units(tiff.get<uint32_t>(TIFFTAG_TILEWIDTH, 0), page.across);
+    page.pieceHeight = units(tiff.get<uint32_t>(TIFFTAG_TILELENGTH, 0), page.down);
+    if (!page.pieceWidth || !page.pieceHeight || std::max(page.pieceWidth, page.pieceHeight) > kMaxTileSide || page.pieceWidth * page.unitBits % 8)
+      throw Damaged("its tiles have an impossible size");
+    tiff.check(page.pieces() == TIFFNumberOfTiles(tiff) && TIFFTileSize64(tiff) == page.bytesOf(0));
+  } else {
+    page.pieceWidth = page.width;
+    page.pieceHeight = std::min(units(tiff.get<uint32_t>(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), page.down), page.height);
+    tiff.check(page.pieceHeight > 0 && page.pieces() == TIFFNumberOfStrips(tiff) && TIFFStripSize64(tiff) == page.bytesOf(0));
+  }
+  return page;
+}
+
+// The most that a compression can make of one byte, for those that have a useful bound.
+size_t greatestRatio(uint16_t compression) {
+  switch (compression) {
+    case COMPRESSION_NONE: return 1;
+    case COMPRESSION_PACKBITS: return 64;
+    case COMPRESSION_DEFLATE:
+    case COMPRESSION_ADOBE_DEFLATE: return kMaxDeflateRatio;
+    case COMPRESSION_LZW: return 4096;
+    default: return kMaxBytes;
   }
 }
 
-void readTiles(TiffFile& tiff, const Page& page, const Rows& rows, size_t begin, size_t end) {
-  const size_t width = tiff.get<uint32_t>(TIFFTAG_TILEWIDTH, 0), height = tiff.get<uint32_t>(TIFFTAG_TILELENGTH, 0);
-  if (!width || !height || std::max(width, height) > kMaxTileSide || width * page.pixelBits % 8)
-    throw Damaged("its tiles have an impossible size");
-  const size_t across = (page.width + width - 1) / width, perPlane = across * ((page.height + height - 1) / height);
-  const size_t pitch = page.bytesFor(width);
-  tiff.check(perPlane * page.planes == TIFFNumberOfTiles(tiff) && TIFFTileSize64(tiff) == pitch * height);
-  const Block block(Side::host, pitch * height);
-  for (size_t tile = begin; tile < end; tile++) {
-    tiff.check(TIFFReadEncodedTile(tiff, tile, block.as(), pitch * height) == tmsize_t(pitch * height));
-    const size_t left = tile % across * pitch, top = tile % perPlane / across * height;
-    for (size_t y = top; y < std::min(top + height, page.height); y++)
-      std::memcpy(rows.row(tile / perPlane * page.height + y) + left, block.as() + (y - top) * pitch, std::min(pitch, rows.pitch - left));
+void checkPiecesFit(TiffFile& tiff, const Page& page, size_t fileBytes) {
+  for (size_t piece = 0; piece < page.pieces(); piece++) {
+    const size_t offset = TIFFGetStrileOffset(tiff, piece);
+    const size_t stored = offset < fileBytes ? std::min<size_t>(TIFFGetStrileByteCount(tiff, piece), fileBytes - offset) : 0;
+    if (!stored || page.bytesOf(piece) / greatestRatio(page.compression) > stored) throw Damaged(kCutShort);
+  }
+}
+
+void readPiece(TiffFile& tiff, const Page& page, size_t piece, uint8_t* target) {
+  const auto bytes = tmsize_t(page.bytesOf(piece));
+  // Some of libtiff's codecs report success for a piece that they have not filled.
+  if (page.compression != COMPRESSION_NONE) std::memset(target, 0, bytes);
+  // The last strip may hold more rows than the page has left. libdeflate then stops short of the end, and zlib does not.
+  if (page.compression == COMPRESSION_DEFLATE || page.compression == COMPRESSION_ADOBE_DEFLATE)
+    if (page.bytesOf(piece) < page.bytesOf(0)) TIFFSetField(tiff, TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB);
+  tiff.check((page.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, piece, target, bytes) == bytes);
+}
+
+void readPieces(TiffFile& tiff, const Page& page, const Rows& rows, size_t begin, size_t end) {
+  const Block tile = page.tiled ? Block(Side::host, page.bytesOf(0)) : Block();
+  const size_t pitch = page.bytesFor(page.pieceWidth);
+  for (size_t piece = begin; piece < end; piece++) {
+    stopIfCancelled();
+    const size_t top = piece / page.piecesPerPlane() * page.height + page.topOf(piece), left = piece % page.piecesAcross() * pitch;
+    readPiece(tiff, page, piece, page.tiled ? tile.as<uint8_t>() : rows.row(top));
+    for (size_t y = 0; page.tiled && y < page.rowsOf(piece); y++)
+      std::memcpy(rows.row(top + y) + left, tile.as() + y * pitch, std::min(pitch, rows.pitch - left));
   }
 }
 
@@ -58,15 +132,15 @@ Facts factsOf(const TiffFile& tiff) {
   const uint16_t bits = tiff.get<uint16_t>(TIFFTAG_BITSPERSAMPLE, 1), samples = tiff.get<uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
   const uint16_t photometric = tiff.get<uint16_t>(TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
   const uint16_t compression = tiff.get<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-  if (!TIFFIsCODECConfigured(compression)) throw Unsupported("its compression " + std::to_string(compression) + " is unknown");
-  if (!bits || bits > 64 || !samples || samples > kMaxSamples)
-    throw Unsupported("it has " + std::to_string(samples) + " samples of " + std::to_string(bits) + " bits a pixel");
   uint16_t extras = 0, *kinds = nullptr, *colours[3];
   TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
-  Facts facts = {{"bits", double(bits)},
+  Facts facts = {{"width", double(tiff.get<uint32_t>(TIFFTAG_IMAGEWIDTH, 0))},
+                 {"height", double(tiff.get<uint32_t>(TIFFTAG_IMAGELENGTH, 0))},
+                 {"positioning", double(tiff.get<uint16_t>(TIFFTAG_YCBCRPOSITIONING, YCBCRPOSITION_CENTERED))},
+                 {"bits", double(bits)},
                  {"samples", double(samples)},
                  {"sampleFormat", double(tiff.get<uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT))},
-                 {"photometric", double(photometric == PHOTOMETRIC_YCBCR ? PHOTOMETRIC_RGB : photometric)},
+                 {"photometric", double(photometric == PHOTOMETRIC_YCBCR && !storesYcbcr(tiff) ? PHOTOMETRIC_RGB : photometric)},
                  {"planar", double(tiff.get<uint16_t>(TIFFTAG_PLANARCONFIG, 1) == PLANARCONFIG_SEPARATE)},
                  {"extra", extras ? double(kinds[0]) : -1.0},
                  {"orientation", double(tiff.get<uint16_t>(TIFFTAG_ORIENTATION, 1))},
@@ -80,38 +154,44 @@ Facts factsOf(const TiffFile& tiff) {
   uint32_t length = 0;
   if (const uint8_t* profile = nullptr; TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &length, &profile))
     facts["icc"] = Bytes(profile, profile + length);
+  const auto addFloats = [&](const char* name, uint32_t tag, int count) {
+    if (const float* values = nullptr; TIFFGetField(tiff, tag, &values)) facts[name] = Numbers(values, values + count);
+  };
+  addFloats("coefficients", TIFFTAG_YCBCRCOEFFICIENTS, 3);
+  addFloats("levels", TIFFTAG_REFERENCEBLACKWHITE, 6);
   return facts;
 }
 
 }  // namespace
 
-Decoded decodeTiff(File file, int frame) {
-  TiffFile tiff(file, "rm");
-  const tdir_t pages = std::max<tdir_t>(TIFFNumberOfDirectories(tiff), 1);
-  if (tdir_t(frame) >= pages) return {{}, {{"pages", double(pages)}}};
-  if (frame) tiff.check(TIFFSetDirectory(tiff, frame));
-  const toff_t directory = TIFFCurrentDirOffset(tiff);
+Survey surveyTiffPage(File file, uint64_t directory) {
+  TiffFile tiff(file, kReadNoDirectory);
   open(tiff, directory);
+  const Page page = pageOf(tiff);
+  checkPiecesFit(tiff, page, file.size());
+  Survey survey{factsOf(tiff), {}};
+  survey.facts.insert({{"across", double(page.across)},
+                       {"down", double(page.down)},
+                       {"pitch", double(page.pitch())},
+                       {"tileBytes", double(page.tiled ? page.bytesOf(0) : 0)}});
+  return survey;
+}
 
-  Decoded decoded{{}, factsOf(tiff)};
-  const auto fact = [&](const char* name) { return size_t(std::get<double>(decoded.facts[name])); };
-  const size_t planes = fact("planar") ? fact("samples") : 1;
-  const Page page{tiff.get<uint32_t>(TIFFTAG_IMAGEWIDTH, 0), tiff.get<uint32_t>(TIFFTAG_IMAGELENGTH, 0), planes,
-                  fact("bits") * fact("samples") / planes};
-  checkSize(page.width, page.height);
-  if (page.bytesFor(page.width) * page.height * planes > kMaxBytes) throw std::bad_alloc();
-  decoded.facts.insert({{"width", double(page.width)}, {"height", double(page.height)}, {"pages", double(pages)}});
-  const Rows& rows = decoded.parts.emplace_back(page.bytesFor(page.width), page.height * planes, kSpareBytes);
+Decoded decodeTiff(File file, uint64_t directory) {
+  TiffFile first(file, kReadNoDirectory);
+  open(first, directory);
+  const Page page = pageOf(first);
+  Decoded decoded;
+  const Rows& rows = decoded.parts.emplace_back(page.pitch(), page.height * page.planes, kSpareBytes);
 
-  // A handle decodes one piece at a time, so each thread opens its own.
-  const bool tiled = TIFFIsTiled(tiff);
-  const size_t pieces = tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
-  const size_t shares = std::min({size_t(threadCount()), std::max<size_t>(pieces, 1), rows.memory->bytes() / (1 << 20) + 1});
+  // A handle decodes one piece at a time, so each further thread opens its own.
+  const size_t shares = std::min({size_t(threadCount()), page.pieces(), rows.memory->bytes() / (1 << 20) + 1});
   parallelFor(int(shares), [&](int share) {
-    TiffFile own(file, "rm");
-    open(own, directory);
-    own.startPixels();
-    (tiled ? readTiles : readStrips)(own, page, rows, pieces * share / shares, pieces * (share + 1) / shares);
+    std::optional<TiffFile> further;
+    if (share) open(further.emplace(file, kReadNoDirectory), directory);
+    TiffFile& tiff = share ? *further : first;
+    tiff.startPixels();
+    readPieces(tiff, page, rows, page.pieces() * share / shares, page.pieces() * (share + 1) / shares);
   });
   return decoded;
 }

@@ -37,7 +37,8 @@ TiffFile::TiffFile(File file, const char* mode) : file_(file) {
     return 1;
   };
   const auto onWarning = [](TIFF*, void* self, const char* module, const char* format, va_list arguments) {
-    const bool inventsPixels = module && (!std::strcmp(module, "JPEGLib") || !std::strncmp(module, "Fax", 3));
+    const bool inventsPixels = module && (!std::strcmp(module, "JPEGLib") || !std::strncmp(format, "Improper JPEG strip", 19) ||
+                                          !std::strncmp(module, "Fax", 3));
     if (of(self).inPixels_ && inventsPixels && !of(self).fault_) of(self).fault_ = damage(format, arguments);
     return 1;
   };

@@ -35,7 +35,7 @@ const PACKAGES: Record<Purpose, Record<string, Need>> = {
     'libjpeg-dev': headers('libjpeg'),
     'libtiff-dev': headers('libtiff-4', '4.5'), // TIFFClientOpenExt
     'libwebp-dev': headers('libwebp'),
-    'libopenexr-dev': headers('OpenEXR', '3.0'), // Imath as a library of its own
+    'libopenexr-dev': headers('OpenEXR', '3.1'), // Its core library, which lists a file's chunks
   },
   window: {
     'libgtk-3-0t64 | libgtk-3-0': library('libgtk-3.so.0'),

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { guessLayouts } from '../../app/formats/index.ts';
+import { guessLayouts } from '../../app/formats/raw/find.ts';
 import { COMMON_FORMATS, makeDump } from '../formats/dumps.ts';
 import { hasFfmpeg } from '../formats/support.ts';
 import { corpus, hasCorpus } from '../support/files.ts';

@@ -315,7 +315,7 @@ describe('sequences', () => {
   test('what no whole frame holds cannot differ unseen', async () => {
     const [end, acTL] = [pagePng().length - 12, Buffer.from('000000086163544c0000000200000000f38d9370', 'hex')];
     const animated = (last: number) =>
-      Buffer.concat([pagePng().subarray(0, end), acTL, pagePng().subarray(end), Buffer.of(last)]);
+      Buffer.concat([pagePng().subarray(0, end), acTL, pagePng().subarray(end), Buffer.of(7, 7, last)]);
     const at = tree({
       ...clips,
       'cut.y4m': clips['b.y4m'].subarray(0, -40),
@@ -325,9 +325,9 @@ describe('sequences', () => {
       'b.png': animated(2),
     });
     const raw = (name: string) => ({ source: { path: at(name), raw: 'gray:2x1' } });
-    expect(await reasons(at('cut.y4m'), at('short.y4m'))).toMatch(/cut.y4m has 14 bytes after/);
-    expect(await reasons(raw('a.bin'), raw('b.bin'))).toMatch(/1 byte after/);
-    expect(await reasons(at('a.png'), at('b.png'))).toMatch(/animated/);
+    expect(await reasons(at('cut.y4m'), at('short.y4m'))).toMatch(/cut.y4m has 14 bytes left over after/);
+    expect(await reasons(raw('a.bin'), raw('b.bin'))).toMatch(/1 byte left over after/);
+    expect(await reasons(at('a.png'), at('b.png'))).toMatch(/3 bytes left over after its picture/);
     expect([await reasons(raw('a.bin'), raw('a.bin')), await reasons(at('a.png'), at('a.png'))]).toEqual(['', '']);
   });
 

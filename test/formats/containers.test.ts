@@ -193,9 +193,10 @@ describe('as users save them', () => {
   });
 
   test.each(['P5 1 1 255\naP5 1 1 255\nb', 'P2 1 1 255 7\nP2 1 1 25 8'])(
-    'a second picture in %j is reported',
+    'a second picture in %j is a frame',
     async (content) => {
-      expect((await opened('two.pgm', text(content))).file.unreadBytes).toBe(12);
+      const image = await opened('two.pgm', text(content), { frame: 1 });
+      expect([image.file.frames, await valuesOf(image)]).toEqual([2, [content[1] === '5' ? 98 : 8]]);
     },
   );
 

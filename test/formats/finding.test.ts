@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { guessLayouts } from '../../app/formats/index.ts';
+import { guessLayouts } from '../../app/formats/raw/find.ts';
 import { open } from '../../app/index.ts';
 import { isUnknownLayout } from '../../app/model/raw/guess.ts';
 import { parseRaw, planLayout } from '../../app/model/raw/layout.ts';

@@ -103,7 +103,7 @@ test.each([
     png(grey, Buffer.of(0, 1, 2), { spoil: (stream) => stream.fill(7, stream.length - 1) }),
     'checksum of its pixels',
   ],
-  ['no end', png(grey, Buffer.of(0, 1, 2)).subarray(0, -12), 'cut short'],
+  ['a cut in its pixels', png(grey, Buffer.of(0, 1, 2)).subarray(0, -13), 'cut short'],
   [
     'an index past its palette',
     png({ ...grey, colourType: 3 }, Buffer.of(0, 0, 1), { before: [chunk('PLTE', Buffer.of(1, 2, 3))] }),

@@ -1,7 +1,7 @@
 import { closeSync, ftruncateSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { locateSample } from '../../app/formats/index.ts';
+import { locateRawSample } from '../../app/formats/raw/read.ts';
 import { open, readSamples, release, save } from '../../app/index.ts';
 import { depthOf, hasChannel, sampleTypeOf, subsamplingOf } from '../../app/model/image.ts';
 import { formatRaw, leastPitch, parseRaw, pixelFormat, planLayout } from '../../app/model/raw/layout.ts';
@@ -192,7 +192,7 @@ test('a sample is its code, and the probe finds its word', async () => {
   expect([await valuesOf(image, 'y'), await valuesOf(image, 'cr'), depthOf(image)]).toEqual([[1, 2, 3, 1023], [7], 10]);
   expect(image.notes).toEqual([expect.stringContaining('padding bits that are not zero')]);
   expect(image.meaning.assumed).toEqual(['matrix', 'range', 'siting']);
-  expect(await locateSample(image.file, 'cr', { x: 0, y: 0 })).toEqual({ byteOffset: 22, word: (7 << 6) | 1 });
+  expect(await locateRawSample(image.file, 'cr', { x: 0, y: 0 })).toEqual({ byteOffset: 22, word: (7 << 6) | 1 });
 });
 
 test('bytes left over are named, and a short file is refused', async () => {
@@ -231,6 +231,6 @@ test('the last frame of a 20 GB file takes the memory of one frame', async () =>
   const image = await open(scratch('long_1080p.nv12'), { frame: frames - 1 });
   expect(addon.memoryInUse().host - before).toBeLessThan(2 * frameBytes);
   expect([image.file.frames, (await readSamples(image, 'cr')).at(-1)]).toEqual([frames, 77]);
-  expect(await locateSample(image.file, 'cr', { x: 959, y: 539 })).toEqual({ byteOffset: frames * frameBytes - 1 });
+  expect(await locateRawSample(image.file, 'cr', { x: 959, y: 539 })).toEqual({ byteOffset: frames * frameBytes - 1 });
   release(image);
 });

@@ -3,27 +3,36 @@
 import { DEFAULT_CODING, type YcbcrCoding } from '../../model/colour.ts';
 import { UserError } from '../../model/errors.ts';
 import { nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
-import { type Meaning, meaningOf, withFacts, ycbcrMeaning } from '../../model/meaning.ts';
-import { type Note, note } from '../../model/notes.ts';
+import { type Meaning, type Origin, withFacts, ycbcrMeaning } from '../../model/meaning.ts';
+import { note } from '../../model/notes.ts';
 import type { Plan } from '../../model/raw/layout.ts';
 import { chromaOf, FILLER, fieldsOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import type { Image } from '../../runtime/addon.ts';
 import { modelOf } from '../../runtime/arrays.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { fill } from '../../runtime/planes.ts';
-import type { InputFile, Loaded } from '../input.ts';
-import { type Packed, packPlanes, unpackPlanes } from '../packing.ts';
+import type { InputFile } from '../input.ts';
+import { meaningFor, withUsualTransfer } from '../metadata.ts';
+import { type Packed, packPlanes, uncompressed } from '../packing.ts';
+import type { Picture } from '../reader.ts';
 
 export const channelsOf = (format: PixelFormat): string[] => fieldsOf(format).map(({ channel }) => channel);
 
-function colourFor(format: PixelFormat, given: Partial<YcbcrCoding>): Meaning {
-  const model = modelOf(channelsOf(format));
+/** The same words for raw and Y4M, so that a clip cut short in one can match the other. */
+export const AFTER_LAST_FRAME = 'left over after its last whole frame';
+
+function meaningIn(format: PixelFormat, origin: Origin, given: Partial<YcbcrCoding>): Meaning {
+  const channels = channelsOf(format);
+  const model = modelOf(channels);
   const { depth } = format;
-  if (model !== 'ycbcr') return meaningOf(model, 'file', { depth, range: model === 'grey' ? given.range : undefined });
+  if (model !== 'ycbcr')
+    return meaningFor(channels, { depth, range: model === 'grey' ? given.range : undefined }, origin);
   // Without subsampling there is no siting to guess.
   const siting = chromaOf(format).some((factor) => factor > 1) ? undefined : DEFAULT_CODING.siting;
   const stated = { siting, ...given, ...(format.fullRange && { range: 'full' as const }) };
-  return withFacts(ycbcrMeaning('guess', DEFAULT_CODING), 'file', { kind: 'colour', depth, ...stated });
+  return withUsualTransfer(
+    withFacts(ycbcrMeaning('guess', DEFAULT_CODING), origin, { kind: 'colour', depth, ...stated }),
+  );
 }
 
 function paddingNote(path: string, format: PixelFormat): string {
@@ -33,26 +42,28 @@ function paddingNote(path: string, format: PixelFormat): string {
     : `${path} has codes over ${2 ** (depth ?? 16) - 1}, whose padding bits are not zero, so it may not be ${name}.`;
 }
 
-/** `coding` is what the file states. */
-export async function readFrame(
-  compute: Compute,
+/** `origin` says how the plan and `coding` are known. */
+export function framePicture(
   file: InputFile,
-  plan: Plan,
+  { format, planes, neededBytes }: Plan,
   position: number,
+  origin: Origin,
   coding: Partial<YcbcrCoding> = {},
-): Promise<Loaded & { notes: readonly Note[] }> {
-  const memory = await file.memory(compute, position, plan.neededBytes);
-  const { planes, paddingSet } = await unpackPlanes(compute, memory, plan.planes);
-  const { width, height } = planes[0] as Image['planes'][0];
-  const isMasked = paddingSet && fieldsOf(plan.format).some(({ bits }) => bits > 0);
-  const notes = paddingSet ? [note('reading', paddingNote(file.path, plan.format))] : [];
+): Picture {
+  const stored = uncompressed(file, position, neededBytes, planes);
   return {
-    width,
-    height,
-    planes,
-    meaning: colourFor(plan.format, coding),
-    notes,
-    ...(isMasked && { maskedFrame: { position, bytes: plan.neededBytes } }),
+    ...stored,
+    meaning: meaningIn(format, origin, coding),
+    async decode(compute) {
+      const unpacked = await stored.decode(compute);
+      if (!unpacked.paddingSet) return unpacked;
+      const isMasked = fieldsOf(format).some(({ bits }) => bits > 0);
+      return {
+        planes: unpacked.planes,
+        notes: [note('reading', paddingNote(file.path, format), { path: file.path })],
+        ...(isMasked && { maskedFrame: { position, bytes: neededBytes } }),
+      };
+    },
   };
 }
 
@@ -72,6 +83,6 @@ export async function packFrame(compute: Compute, image: Image, plan: Plan, path
   const packed = await packPlanes(compute, { ...image, planes }, plan.withFiller, plan.frameBytes);
   const rounds = fieldsOf(plan.format)[0]?.word === 'f16';
   if (packed.inexact && !rounds)
-    throw new UserError('invalid', `${path}: some samples do not fit ${plan.format.name}.`);
+    throw new UserError('unfit-format', `${path}: some samples do not fit ${plan.format.name}.`, { path });
   return packed;
 }

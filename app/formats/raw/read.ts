@@ -4,48 +4,34 @@ import { note } from '../../model/notes.ts';
 import type { StoredSample } from '../../model/queries.ts';
 import { byteOf, bytesPerWord } from '../../model/raw/fields.ts';
 import { countFrames, formatRaw, parseRaw, planLayout, settleStep } from '../../model/raw/layout.ts';
-import type { Compute } from '../../runtime/compute.ts';
-import { type InputFile, type Loaded, withFile } from '../input.ts';
-import { readFrame } from './frame.ts';
+import { type InputFile, withFile } from '../input.ts';
+import type { Contents, Picture } from '../reader.ts';
+import { AFTER_LAST_FRAME, framePicture } from './frame.ts';
 
 /** With no `raw`, the layout comes from the file's name. */
-export async function readRaw(
-  compute: Compute,
-  file: InputFile,
-  frame: number,
-  raw: string | undefined,
-): Promise<Loaded> {
+export async function openRaw(file: InputFile, raw: string | undefined): Promise<Contents> {
+  const { path, size } = file;
   const found =
     raw === undefined ? await (await import('./find.ts')).layoutFromName(file) : { layout: parseRaw(raw), notes: [] };
-  const layout = settleStep(found.layout, file.size);
+  const layout = settleStep(found.layout, size);
   const plan = planLayout(layout);
-  const { frames, leftOver } = countFrames(plan, file.size);
+  const { frames, leftOver } = countFrames(plan, size);
   const text = formatRaw(layout);
   if (frames < 1) {
-    throw new UserError(
-      'invalid',
-      `${file.path} has ${file.size} bytes, but one frame of ${text} needs ${plan.start + plan.neededBytes}.`,
-    );
+    const sentence = `${path} has ${size} bytes, but one frame of ${text} needs ${plan.start + plan.neededBytes}.`;
+    throw new UserError('invalid', sentence);
   }
-  file.checkFrame(frame, frames);
-  const loaded = await readFrame(compute, file, plan, plan.start + frame * plan.frameBytes);
-  const uneven = leftOver
-    ? [
-        `${file.path} does not divide into frames of ${text}: ${leftOver} bytes are left over after ${frames} of ${plan.frameBytes} bytes.`,
-      ]
-    : [];
-  return {
-    ...loaded,
-    frames,
-    unreadBytes: leftOver,
-    raw: text,
-    extent: { position: plan.start + frame * plan.frameBytes, bytes: plan.frameBytes },
-    notes: [
-      ...found.notes.map((text) => note('assumed', text)),
-      ...uneven.map((text) => note('unread', text)),
-      ...loaded.notes,
-    ],
+  const picture = (frame: number): Picture => {
+    const position = plan.start + frame * plan.frameBytes;
+    return {
+      ...framePicture(file, plan, position, raw === undefined ? 'name' : 'user'),
+      facts: { raw: text, extent: { position, bytes: plan.frameBytes } },
+      notes: found.notes.map((each) => note('assumed', each, { path })),
+    };
   };
+  const uneven = `${path} does not divide into frames of ${text}: ${leftOver} bytes are left over after ${frames} of ${plan.frameBytes} bytes.`;
+  const rest = { what: AFTER_LAST_FRAME, spans: [size - leftOver, size], note: note('unread', uneven, { path }) };
+  return { frames, picture, unread: [rest], end: size };
 }
 
 export async function locateRawSample(

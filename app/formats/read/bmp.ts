@@ -2,13 +2,16 @@ import type { Size } from '../../model/geometry.ts';
 import { checkSize } from '../../model/limits.ts';
 import { bitStream, bottomUp, type Field, storedPlane, wordField } from '../../model/raw/fields.ts';
 import { addon, type Plane } from '../../runtime/addon.ts';
-import type { Compute } from '../../runtime/compute.ts';
+import { usualChannels } from '../../runtime/arrays.ts';
 import { CUT_SHORT, damaged, unsupported } from '../faults.ts';
-import type { InputFile, Loaded } from '../input.ts';
-import { applyPalette, colourOf, unpackPlanes } from '../packing.ts';
+import type { InputFile } from '../input.ts';
+import { type Metadata, meaningFor, readMetadata } from '../metadata.ts';
+import { applyPalette, packedPlane, uncompressed, unpackedPlane, unpackPlanes } from '../packing.ts';
+import { type Contents, type Picture, still } from '../reader.ts';
 
 const [PLAIN, RLE8, RLE4, BIT_FIELDS, ALPHA_BIT_FIELDS] = [0, 1, 2, 3, 6];
 const [FILE_HEADER, CORE_HEADER, INFO_HEADER, MASKS_AT] = [14, 12, 40, 54];
+const [V5_HEADER, COLOUR_SPACE_AT, PROFILE_AT, MAX_PROFILE_BYTES] = [124, 70, 126, 16 << 20];
 const MAX_RLE_PIXELS = 2 ** 28;
 const USUAL_MASKS: Partial<Record<number, number[]>> = { 16: [0x7c00, 0x3e0, 0x1f], 32: [0xff0000, 0xff00, 0xff] };
 
@@ -46,14 +49,21 @@ function parseHeader({ head, path }: InputFile): Header {
   return { width, height: Math.abs(rows), topDown: rows < 0, bits, compression, start, headerBytes };
 }
 
-function fieldsOf(head: Buffer, { bits, compression, headerBytes }: Header): Field[] {
+/** By the standard the fourth byte of a plain 32-bit pixel is unused and zero, but ffmpeg and others put alpha there. */
+async function usesFourthByte(file: InputFile, { width, height, start }: Header): Promise<boolean> {
+  for await (const piece of file.pieces([start, start + 4 * width * height]))
+    for (let at = 3; at < piece.length; at += 4) if (piece[at]) return true;
+  return false;
+}
+
+function fieldsOf(head: Buffer, { bits, compression, headerBytes }: Header, fourthIsAlpha: boolean): Field[] {
   if (bits <= 8) return bitStream(['y'], bits);
   if (bits === 24) return [...'rgb'].map((name, index) => wordField(name, 'u8', 3, 2 - index));
   const count = compression === ALPHA_BIT_FIELDS || headerBytes >= 56 ? 4 : 3;
   if (compression !== PLAIN && head.length < MASKS_AT + 4 * count) throw damaged('its header is cut short');
   const stated =
     compression === PLAIN
-      ? (USUAL_MASKS[bits] as number[])
+      ? [...(USUAL_MASKS[bits] as number[]), fourthIsAlpha ? 0xff000000 : 0]
       : Array.from({ length: count }, (_, index) => head.readUInt32LE(MASKS_AT + 4 * index));
   const masks = stated
     .filter((mask, index) => mask || index < 3)
@@ -102,28 +112,45 @@ function expandRuns(runs: Buffer, { width, height, bits }: Header): Uint8Array {
   return indices;
 }
 
-async function readStored(compute: Compute, file: InputFile, header: Header): Promise<{ plane: Plane; depth: number }> {
-  const { width, height, bits, compression, start } = header;
-  const hasRuns = compression === RLE8 || compression === RLE4;
-  if (hasRuns && Math.max(width * height, file.size) > MAX_RLE_PIXELS)
+/** The samples before any palette, and where in the file they end. */
+type Stored = Omit<Picture, 'meaning'> & { depth: number; end: number };
+
+function runsOf(file: InputFile, header: Header): Stored {
+  const { width, height, start } = header;
+  if (Math.max(width * height, file.size) > MAX_RLE_PIXELS)
     throw unsupported(`run-length coding is limited to ${MAX_RLE_PIXELS} pixels`);
-  const pitch = hasRuns ? width : 4 * Math.ceil((width * bits) / 32);
-  const fields = hasRuns ? bitStream(['y'], 8) : fieldsOf(file.head, header);
-  const memory = hasRuns
-    ? compute.own(addon.upload(expandRuns(await file.bytes(start, file.size), header)))
-    : await file.memory(compute, start, pitch * (height - 1) + Math.ceil((width * bits) / 8));
-  const stored = storedPlane(header, fields, pitch);
-  const { planes } = await unpackPlanes(compute, memory, [header.topDown ? stored : bottomUp(stored)]);
-  return { plane: planes[0] as Plane, depth: fields[0]?.depth ?? 0 };
+  const stated = file.head.readUInt32LE(34);
+  const end = stated ? Math.min(start + stated, file.size) : file.size;
+  const rows = storedPlane(header, bitStream(['y'], 8), width);
+  const stored = header.topDown ? rows : bottomUp(rows);
+  return {
+    ...{ width, height, end, depth: 8 },
+    planes: [unpackedPlane(stored)],
+    workingBytes: file.size + 2 * width * height,
+    async decode(compute) {
+      const indices = expandRuns(await file.bytes(start, file.size), header);
+      return unpackPlanes(compute, compute.own(addon.upload(indices)), [stored]);
+    },
+  };
+}
+
+async function rowsOf(file: InputFile, header: Header): Promise<Stored> {
+  const { width, height, bits, compression, start } = header;
+  const pitch = 4 * Math.ceil((width * bits) / 32);
+  const bytes = pitch * (height - 1) + Math.ceil((width * bits) / 8);
+  file.checkHolds(start + bytes);
+  const fields = fieldsOf(
+    file.head,
+    header,
+    bits === 32 && compression === PLAIN && (await usesFourthByte(file, header)),
+  );
+  const rows = storedPlane(header, fields, pitch);
+  const picture = uncompressed(file, start, bytes, [header.topDown ? rows : bottomUp(rows)]);
+  return { ...picture, depth: fields[0]?.depth ?? 0, end: start + pitch * height };
 }
 
 /** BMP has no grey of its own, so a palette of all 256 greys in order gives one channel. */
-function withPalette(
-  compute: Compute,
-  indices: Plane,
-  head: Buffer,
-  { headerBytes, start, bits }: Header,
-): Promise<Plane> {
+function withPalette(indices: Stored, head: Buffer, { headerBytes, start, bits }: Header): Stored {
   const size = headerBytes === CORE_HEADER ? 3 : 4;
   const table = head.subarray(FILE_HEADER + headerBytes, start);
   const entries = Array.from({ length: Math.min(Math.floor(table.length / size), 2 ** bits) }, (_, index) =>
@@ -131,20 +158,39 @@ function withPalette(
   );
   const count =
     entries.length === 256 && entries.every((entry, index) => entry.every((value) => value === index)) ? 1 : 3;
-  return applyPalette(compute, indices, Uint8Array.from(entries.flatMap((entry) => entry.slice(0, count))), count);
+  const colours = Uint8Array.from(entries.flatMap((entry) => entry.slice(0, count)));
+  return {
+    ...indices,
+    planes: [packedPlane(indices, usualChannels(count), 'u8')],
+    workingBytes: indices.workingBytes + indices.width * indices.height,
+    async decode(compute) {
+      const [plane] = (await indices.decode(compute)).planes;
+      return { planes: [await applyPalette(compute, plane as Plane, colours, count)] };
+    },
+  };
 }
 
-export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
+/** The last version of the header may point to an ICC profile, which usually follows the pixels. */
+async function profileOf(file: InputFile, { headerBytes }: Header): Promise<Metadata & { end: number }> {
+  const { head } = file;
+  if (headerBytes < V5_HEADER || head.toString('latin1', COLOUR_SPACE_AT, COLOUR_SPACE_AT + 4) !== 'DEBM')
+    return { ...(await readMetadata({})), end: 0 };
+  const start = FILE_HEADER + head.readUInt32LE(PROFILE_AT);
+  const icc = await file.bytes(start, Math.min(head.readUInt32LE(PROFILE_AT + 4), MAX_PROFILE_BYTES));
+  return { ...(await readMetadata({ icc })), end: icc.length && start + icc.length };
+}
+
+export async function open(file: InputFile): Promise<Contents> {
   const header = parseHeader(file);
-  const { width, height, bits } = header;
-  const stored = await readStored(compute, file, header);
-  const plane = bits <= 8 ? await withPalette(compute, stored.plane, file.head, header) : stored.plane;
-  const meaning = colourOf(plane.channels, stored.depth > 8 ? stored.depth : undefined);
-  return {
-    width,
-    height,
-    planes: [plane],
-    meaning,
-    tags: { 'stored as': `${bits}-bit ${bits <= 8 ? 'palette' : 'pixels'}` },
+  const { bits, compression } = header;
+  const stored = compression === RLE8 || compression === RLE4 ? runsOf(file, header) : await rowsOf(file, header);
+  const { depth, end, ...samples } = bits <= 8 ? withPalette(stored, file.head, header) : stored;
+  const { colours, colourTags, end: profileEnd } = await profileOf(file, header);
+  const channels = samples.planes.flatMap((plane) => plane.channels);
+  const picture: Picture = {
+    ...samples,
+    meaning: meaningFor(channels, { ...colours, depth: depth > 8 ? depth : undefined, alpha: 'straight' }),
+    facts: { colourTags, tags: { 'stored as': `${bits}-bit ${bits <= 8 ? 'palette' : 'pixels'}` } },
   };
+  return still(picture, Math.max(end, profileEnd));
 }

@@ -1,11 +1,13 @@
 import { checkSize } from '../../model/limits.ts';
+import { withFacts } from '../../model/meaning.ts';
 import { note } from '../../model/notes.ts';
 import { bytesPerWord, storedPlane, WORDS, type Word, wordField } from '../../model/raw/fields.ts';
 import { inFours, plainChannels } from '../../model/raw/pixel-formats.ts';
-import type { Compute } from '../../runtime/compute.ts';
-import { CUT_SHORT, damaged, printable, unsupported } from '../faults.ts';
-import type { InputFile, Loaded } from '../input.ts';
-import { checkChannels, colourOf, unpackPlanes } from '../packing.ts';
+import { damaged, printable, unsupported } from '../faults.ts';
+import type { InputFile } from '../input.ts';
+import { meaningFor } from '../metadata.ts';
+import { checkChannels, uncompressed } from '../packing.ts';
+import type { Contents, Picture } from '../reader.ts';
 
 const MAX_HEADER_BYTES = 1 << 16;
 const MOST_LAST_CHANNELS = 16;
@@ -69,7 +71,7 @@ function axesOf({ shape, fortran }: Header, size: number): Axes {
     : { frames, rows: first, columns: middle, channels: last };
 }
 
-export async function read(compute: Compute, file: InputFile, frame: number): Promise<Loaded> {
+export async function open(file: InputFile): Promise<Contents> {
   const header = await parseHeader(file);
   const { dtype, shape, start } = header;
   const word = wordOf(dtype);
@@ -77,11 +79,10 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   if (shape.includes(0)) throw unsupported('its array is empty');
   const size = bytesPerWord(word);
   const { frames, rows, columns, channels, channelsFirst } = axesOf(header, size);
-  const picture = { width: columns.count, height: rows.count };
-  checkSize(file.path, picture.width, picture.height);
+  const sides = { width: columns.count, height: rows.count };
+  checkSize(file.path, sides.width, sides.height);
   const end = start + shape.reduce((product, side) => product * side, size);
-  if (end > file.size) throw damaged(CUT_SHORT);
-  file.checkFrame(frame, frames.count);
+  file.checkHolds(end);
 
   checkChannels(channels.count);
   const names = plainChannels(channels.count, word);
@@ -89,18 +90,15 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
     wordField(name, word, columns.stride, index * channels.stride, header.bigEndian),
   );
   const bytes = [rows, columns, channels].reduce((sum, { count, stride }) => sum + (count - 1) * stride, size);
-  const memory = await file.memory(compute, start + frame * frames.stride, bytes);
-  const layout = inFours(fields).map((group) => storedPlane(picture, group, rows.stride));
-  const { planes } = await unpackPlanes(compute, memory, layout);
-  const { notes = [], ...rest } = file.restAfter(end);
+  const layout = inFours(fields).map((group) => storedPlane(sides, group, rows.stride));
   const axesNote = `${file.path} has the shape (${shape.join(', ')}), which is read with its channels first.`;
-  return {
-    ...picture,
-    planes,
-    meaning: colourOf(names, dtype === 'b1' ? 1 : undefined),
-    ...rest,
-    notes: channelsFirst ? [...notes, note('assumed', axesNote)] : notes,
-    frames: frames.count,
-    tags: { dtype, shape: `(${shape.join(', ')})`, ...(header.fortran && { order: 'Fortran' }) },
-  };
+  const meaning = meaningFor(names, { depth: dtype === 'b1' ? 1 : undefined });
+  const picture = (frame: number): Picture => ({
+    ...uncompressed(file, start + frame * frames.stride, bytes, layout),
+    // An array does not say what it holds.
+    meaning: withFacts(meaning, 'guess', { kind: meaning.kind }),
+    notes: channelsFirst ? [note('assumed', axesNote, { path: file.path })] : [],
+    facts: { dtype, tags: { dtype, shape: `(${shape.join(', ')})`, ...(header.fortran && { order: 'Fortran' }) } },
+  });
+  return { frames: frames.count, picture, unread: [], end };
 }

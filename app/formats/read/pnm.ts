@@ -3,13 +3,15 @@ import { bitStream, interleaved, storedPlane } from '../../model/raw/fields.ts';
 import { SAMPLE_ARRAYS } from '../../model/samples.ts';
 import { addon, type Plane } from '../../runtime/addon.ts';
 import { usualChannels } from '../../runtime/arrays.ts';
-import type { Compute } from '../../runtime/compute.ts';
 import { CUT_SHORT, damaged, unsupported } from '../faults.ts';
-import type { InputFile, Loaded } from '../input.ts';
-import { applyPalette, colourOf, unpackPlanes } from '../packing.ts';
+import type { InputFile } from '../input.ts';
+import { meaningFor } from '../metadata.ts';
+import { applyPalette, packedPlane, uncompressed } from '../packing.ts';
+import { type Contents, type Picture, still } from '../reader.ts';
 import { type NetpbmHeader, parseNetpbmHeader } from './netpbm-header.ts';
 
 const MAX_PLAIN_BYTES = 2 ** 29;
+const MAX_TRAILER_BYTES = 4096;
 const [LINE_FEED, RETURN, SPACE, HASH, ZERO] = Buffer.from('\n\r #0') as unknown as [
   number,
   number,
@@ -20,11 +22,11 @@ const [LINE_FEED, RETURN, SPACE, HASH, ZERO] = Buffer.from('\n\r #0') as unknown
 const WHITE_THEN_BLACK = Uint8Array.of(255, 0);
 
 /** The samples, and where in the file they end. */
-type Stored = [plane: Plane, end: number];
+type Stored = [picture: Omit<Picture, 'meaning'>, end: number];
 type Shape = Pick<Plane, 'width' | 'height' | 'channels'> & { type: 'u8' | 'u16' };
 
-/** Decimal numbers; in PBM single digits, which need no blanks between them. */
-async function readPlain(compute: Compute, file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Stored> {
+/** Decimal numbers; in PBM single digits, which need no blanks between them. Only reading them all finds their end. */
+async function readPlain(file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Stored> {
   if (file.size > MAX_PLAIN_BYTES) throw unsupported(`plain text is limited to ${MAX_PLAIN_BYTES} bytes`);
   const text = await file.bytes(header.startFor(Infinity), file.size);
   const count = shape.width * shape.height * shape.channels.length;
@@ -47,45 +49,49 @@ async function readPlain(compute: Compute, file: InputFile, header: NetpbmHeader
       samples[done++] = value;
     }
   }
-  const memory = compute.own(addon.upload(samples));
-  const hasMore = /^\s*[P\d]/.test(text.toString('latin1', at, at + 100));
-  return [
-    { ...shape, subsampling: [1, 1], pitch: rowBytes(shape), offset: 0, memory },
-    file.size - (hasMore ? text.length - at : 0),
-  ];
+  const plane = packedPlane(shape, shape.channels, shape.type);
+  const picture: Stored[0] = {
+    width: shape.width,
+    height: shape.height,
+    planes: [plane],
+    workingBytes: 0,
+    decode: async (compute) => ({ planes: [{ ...plane, offset: 0, memory: compute.own(addon.upload(samples)) }] }),
+  };
+  const blanks = /^(\s|#[^\r\n]*)*/.exec(text.toString('latin1', at, at + MAX_TRAILER_BYTES))?.[0].length ?? 0;
+  const hasMore = at + blanks < text.length;
+  return [picture, file.size - (hasMore ? text.length - at : 0)];
 }
 
-async function readBinary(compute: Compute, file: InputFile, header: NetpbmHeader, shape: Shape): Promise<Stored> {
+function readBinary(file: InputFile, header: NetpbmHeader, shape: Shape): Stored {
   const isBitmap = header.kind === '4';
   const pitch = isBitmap ? Math.ceil(shape.width / 8) : rowBytes(shape);
   const fields = isBitmap ? bitStream(shape.channels, 1) : interleaved(shape.channels, shape.type, true);
   const bytes = pitch * shape.height;
-  const memory = await file.memory(compute, header.startFor(bytes), bytes);
-  const { planes } = await unpackPlanes(compute, memory, [storedPlane(shape, fields, pitch)]);
-  return [planes[0] as Plane, header.startFor(bytes) + bytes];
+  const start = header.startFor(bytes);
+  return [uncompressed(file, start, bytes, [storedPlane(shape, fields, pitch)]), start + bytes];
 }
 
-export async function read(compute: Compute, file: InputFile): Promise<Loaded> {
+export async function open(file: InputFile): Promise<Contents> {
   const header = await parseNetpbmHeader(file);
   const { kind, width, height, scale } = header;
   if (!Number.isInteger(scale) || scale < 1 || scale > 65535) throw damaged(`its maximum is ${scale}, not 1 to 65535`);
   const channels = usualChannels('36'.includes(kind) ? 3 : 1);
   const shape: Shape = { width, height, channels, type: scale > 255 ? 'u16' : 'u8' };
-  const [stored, end] = await ('123'.includes(kind) ? readPlain : readBinary)(compute, file, header, shape);
-  const picture = { width, height, ...file.restAfter(end) };
+  const [stored, end] = await ('123'.includes(kind) ? readPlain : readBinary)(file, header, shape);
   if ('14'.includes(kind)) {
-    return {
-      ...picture,
-      planes: [await applyPalette(compute, stored, WHITE_THEN_BLACK, 1)],
-      meaning: colourOf(channels),
+    const decode: Picture['decode'] = async (compute) => {
+      const [bits] = (await stored.decode(compute)).planes;
+      return { planes: [await applyPalette(compute, bits as Plane, WHITE_THEN_BLACK, 1)] };
     };
+    const workingBytes = stored.workingBytes + width * height;
+    return still({ ...stored, meaning: meaningFor(channels), workingBytes, decode }, end);
   }
   const depth = 32 - Math.clz32(scale);
-  return {
-    ...picture,
-    planes: [stored],
-    meaning: colourOf(channels, depth % 8 ? depth : undefined),
-    tags: { maximum: String(scale) },
-    colourTags: scale === 2 ** depth - 1 ? {} : { white: String(scale) },
+  const white = scale === 2 ** depth - 1 ? undefined : scale;
+  const picture: Picture = {
+    ...stored,
+    meaning: meaningFor(channels, { depth: depth % 8 ? depth : undefined, white }),
+    facts: { tags: { maximum: String(scale) }, colourTags: white ? { white: String(white) } : {} },
   };
+  return still(picture, end);
 }

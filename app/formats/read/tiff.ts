@@ -1,18 +1,24 @@
-import { ALPHA, RGB } from '../../model/image.ts';
+import { ALPHA, type PlaneInfo, RGB } from '../../model/image.ts';
+import { type SomeFacts, withFacts } from '../../model/meaning.ts';
 import { note } from '../../model/notes.ts';
 import { bitStream, type Field, interleaved, storedPlane, WORDS } from '../../model/raw/fields.ts';
 import { inFours } from '../../model/raw/pixel-formats.ts';
 import { isFloat, nominalRange } from '../../model/samples.ts';
-import type { Plane } from '../../runtime/addon.ts';
+import type { Memory, Plane } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { combinePlanes } from '../../runtime/planes.ts';
-import { codecs, owned, type Rows, type TiffFacts } from '../codecs.ts';
+import { codecs, type Placed, rowsFrom, surveyed, type TiffDirectory, type TiffPage } from '../codecs.ts';
 import { damaged, unsupported } from '../faults.ts';
-import type { InputFile, Loaded } from '../input.ts';
-import { embeddedTags, validOrientation } from '../metadata.ts';
-import { applyPalette, colourOf, unpackPlanes } from '../packing.ts';
+import type { InputFile } from '../input.ts';
+import { meaningFor, readMetadata, validOrientation } from '../metadata.ts';
+import { applyPalette, bytesToUnpack, packedPlane, unpackedPlane, unpackPlanes } from '../packing.ts';
+import type { Contents, Picture } from '../reader.ts';
+import { sortDirectories } from './tiff-pages.ts';
+import { unpackYcbcr, ycbcrMeaningOf, ycbcrPlanesOf } from './tiff-ycbcr.ts';
 
-const [WHITE_IS_ZERO, PALETTE] = [0, 3];
+const [WHITE_IS_ZERO, PALETTE, YCBCR] = [0, 3, 6];
+/** Some writers round the length of a file up. */
+const ALIGNMENT = 8;
 const [ASSOCIATED_ALPHA, PLAIN_ALPHA] = [1, 2];
 const COLOURS: Partial<Record<number, readonly string[]>> = {
   [WHITE_IS_ZERO]: ['y'],
@@ -21,9 +27,10 @@ const COLOURS: Partial<Record<number, readonly string[]>> = {
   [PALETTE]: ['y'],
   5: ['cyan', 'magenta', 'yellow', 'black'],
 };
-const KINDS: Partial<Record<number, string>> = { 1: 'u', 2: 'i', 3: 'f', 4: 'u' };
+const FLOAT = 3;
+const KINDS: Partial<Record<number, string>> = { 1: 'u', 2: 'i', [FLOAT]: 'f', 4: 'u' };
 
-function channelsOf({ photometric, samples, extra }: TiffFacts): readonly string[] {
+function channelsOf({ photometric, samples, extra }: TiffPage): readonly string[] {
   const colours = COLOURS[photometric] ?? [];
   if (samples === colours.length) return colours;
   const isAlpha = extra === ASSOCIATED_ALPHA || extra === PLAIN_ALPHA || colours === RGB;
@@ -32,11 +39,11 @@ function channelsOf({ photometric, samples, extra }: TiffFacts): readonly string
 }
 
 /** Grey of 1, 2 or 4 bits fills a byte, as in PNG. Other odd depths keep their codes. */
-function depthOf({ bits, photometric }: TiffFacts): number {
+function depthOf({ bits, photometric }: TiffPage): number {
   return 8 % bits === 0 && photometric !== PALETTE ? 8 : bits;
 }
 
-function fieldsOf(facts: TiffFacts, channels: readonly string[]): Field[] {
+function fieldsOf(facts: TiffPage, channels: readonly string[]): Field[] {
   const { bits, sampleFormat } = facts;
   const word = WORDS.find((known) => known === `${KINDS[sampleFormat]}${bits}`);
   if (word) return interleaved(channels, word);
@@ -45,7 +52,7 @@ function fieldsOf(facts: TiffFacts, channels: readonly string[]): Field[] {
 }
 
 /** Nearly every writer stretches 8-bit colours to the palette's 16 bits, by 256 or 257. */
-function withPalette(compute: Compute, indices: Plane, { palette, bits, samples }: TiffFacts): Promise<Plane> {
+function paletteOf({ palette, bits, samples }: TiffPage, indices: PlaneInfo): Uint8Array | Uint16Array {
   if (!palette) throw damaged('it has no palette');
   if (bits > 8 || samples > 1 || indices.type !== 'u8')
     throw unsupported('only palettes of up to 256 colours, with no alpha, are supported');
@@ -54,53 +61,105 @@ function withPalette(compute: Compute, indices: Plane, { palette, bits, samples 
   );
   const stretched = words.every((word) => word % 257 === 0) || words.every((word) => word % 256 === 0);
   const unscaled = words.every((word) => word < 256);
-  return applyPalette(
-    compute,
-    indices,
-    unscaled || stretched ? Uint8Array.from(words, (word) => (unscaled ? word : word >> 8)) : words,
-    3,
-  );
+  return unscaled || stretched ? Uint8Array.from(words, (word) => (unscaled ? word : word >> 8)) : words;
 }
 
-/** The pages of a file are its frames. */
-export async function read(compute: Compute, file: InputFile, frame: number): Promise<Loaded> {
-  const { parts, facts } = await owned(compute, codecs.decodeTiff({ descriptor: file.descriptor, frame }));
-  file.checkFrame(frame, facts.pages);
-  const { width, height, photometric, bits } = facts;
-  const { memory, pitch } = parts[0] as Rows;
-  const channels = channelsOf(facts);
-  const layout = facts.planar
-    ? channels.map((name, index) => storedPlane(facts, fieldsOf(facts, [name]), pitch, index * pitch * height))
-    : inFours(fieldsOf(facts, channels)).map((fields) => storedPlane(facts, fields, pitch));
-  let { planes } = await unpackPlanes(compute, memory, layout);
-  const [first] = planes as [Plane];
-  const depth = bits < 16 && depthOf(facts) !== 8 && photometric !== PALETTE ? bits : undefined;
-  const inverts = photometric === WHITE_IS_ZERO && channels.length === 1 && !isFloat(first.type);
-  if (inverts) {
-    const [low, high] = nominalRange(first.type, depth);
-    planes = [compute.plane(first)];
-    await combinePlanes(compute, [first], planes[0] as Plane, { gains: [-1], offset: low + high });
-  }
-  if (photometric === PALETTE) planes = [await withPalette(compute, first, facts)];
+/** What becomes of a page's decompressed rows. */
+interface Reading extends Pick<Picture, 'planes' | 'meaning' | 'workingBytes'> {
+  inverts?: boolean;
+  unpack(compute: Compute, memory: Memory): Promise<Plane[]>;
+}
+
+function ycbcrReading(page: TiffPage, colours: SomeFacts | undefined): Reading {
   return {
+    planes: ycbcrPlanesOf(page),
+    meaning: ycbcrMeaningOf(page, colours),
+    workingBytes: page.pitch * Math.ceil(page.height / page.down) * (page.planar ? 3 : 1),
+    unpack: (compute, memory) => unpackYcbcr(compute, memory, page),
+  };
+}
+
+function plainReading(page: TiffPage, colours: SomeFacts | undefined): Reading {
+  const { height, photometric, bits, pitch } = page;
+  const channels = channelsOf(page);
+  const layout = page.planar
+    ? channels.map((name, index) => storedPlane(page, fieldsOf(page, [name]), pitch, index * pitch * height))
+    : inFours(fieldsOf(page, channels)).map((fields) => storedPlane(page, fields, pitch));
+  const stored = layout.map(unpackedPlane);
+  const first = stored[0] as PlaneInfo;
+  const depth = bits < 16 && depthOf(page) !== 8 && photometric !== PALETTE ? bits : undefined;
+  const inverts = photometric === WHITE_IS_ZERO && channels.length === 1 && !isFloat(first.type);
+  const palette = photometric === PALETTE ? paletteOf(page, first) : undefined;
+  const planes = palette ? [packedPlane(page, RGB, palette instanceof Uint8Array ? 'u8' : 'u16')] : stored;
+  const alpha = page.extra === ASSOCIATED_ALPHA ? 'premultiplied' : 'straight';
+  const meaning = meaningFor(palette ? RGB : channels, { ...colours, depth, alpha });
+  // Renderers and scientific cameras write most float TIFFs.
+  const isLikelyLinear = page.sampleFormat === FLOAT && meaning.origins.transfer === 'guess';
+  return {
+    planes,
+    inverts,
+    meaning: isLikelyLinear ? withFacts(meaning, 'guess', { transfer: 'linear' }) : meaning,
+    workingBytes:
+      bytesToUnpack(layout, pitch * height * (page.planar ? channels.length : 1)) +
+      (palette || inverts ? first.pitch * height : 0),
+    async unpack(compute, memory) {
+      const unpacked = (await unpackPlanes(compute, memory, layout)).planes;
+      if (palette) return [await applyPalette(compute, unpacked[0] as Plane, palette, 3)];
+      if (!inverts) return unpacked;
+      const [low, high] = nominalRange(first.type, depth);
+      const inverted = compute.plane(first, first.pitch);
+      await combinePlanes(compute, unpacked, inverted, { gains: [-1], offset: low + high });
+      return [inverted];
+    },
+  };
+}
+
+async function pictureOf(file: InputFile, { directory }: TiffDirectory): Promise<Picture> {
+  const job = { ...file.part(), directory };
+  const page = await surveyed(() => codecs.surveyTiffPage(job));
+  const { width, height, photometric, bits } = page;
+  const { colours, colourTags } = await readMetadata(page);
+  const { unpack, inverts, ...reading } = (photometric === YCBCR ? ycbcrReading : plainReading)(page, colours);
+  return {
+    ...reading,
     width,
     height,
-    planes,
-    meaning: colourOf(
-      planes.flatMap((plane) => plane.channels),
-      depth,
-    ),
-    frames: facts.pages,
-    orientation: validOrientation(facts.orientation),
-    colourTags: {
-      ...embeddedTags(facts).colourTags,
-      ...(facts.extra === ASSOCIATED_ALPHA && { alpha: 'premultiplied' }),
-      ...(photometric === WHITE_IS_ZERO && !inverts && { white: '0' }),
-    },
-    tags: {
-      compression: facts.compression,
-      'stored as': `${bits}-bit ${photometric === PALETTE ? 'palette' : 'samples'}`,
+    workingBytes: reading.workingBytes + page.tileBytes,
+    facts: {
+      orientation: validOrientation(page.orientation),
+      colourTags: {
+        ...colourTags,
+        ...(page.extra === ASSOCIATED_ALPHA && { alpha: 'premultiplied' }),
+        ...(photometric === WHITE_IS_ZERO && !inverts && { white: '0' }),
+      },
+      tags: {
+        compression: page.compression,
+        'stored as': `${bits}-bit ${photometric === PALETTE ? 'palette' : 'samples'}`,
+      },
     },
     notes: inverts && bits > 1 ? [note('reading', `${file.path} stores white as 0, so its samples are inverted.`)] : [],
+    async decode(compute) {
+      const [rows] = await rowsFrom(compute, () => codecs.decodeTiff(job));
+      return { planes: await unpack(compute, (rows as Placed).memory) };
+    },
+  };
+}
+
+/** The pages of a file are its frames, and so are the full pictures in its SubIFDs. */
+export async function open(file: InputFile): Promise<Contents> {
+  const { items, end, broken } = await surveyed(() => codecs.surveyTiff(file.part()));
+  const { pages, unread } = sortDirectories(items);
+  const { path } = file;
+  const lost = broken
+    ? [note('reading', `${path} points to a further page that is missing or damaged.`, { path })]
+    : [];
+  return {
+    frames: pages.length,
+    async picture(frame) {
+      const picture = await pictureOf(file, pages[frame] as TiffDirectory);
+      return { ...picture, notes: [...(picture.notes ?? []), ...lost] };
+    },
+    unread,
+    end: file.size - end < ALIGNMENT && file.size % 4 === 0 ? file.size : end,
   };
 }

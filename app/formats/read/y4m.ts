@@ -1,12 +1,11 @@
 import type { Siting, YcbcrCoding } from '../../model/colour.ts';
 import { checkSize } from '../../model/limits.ts';
-import { note } from '../../model/notes.ts';
 import { planLayout } from '../../model/raw/layout.ts';
 import { findPixelFormat } from '../../model/raw/pixel-formats.ts';
-import type { Compute } from '../../runtime/compute.ts';
 import { CUT_SHORT, damaged, printable, unsupported } from '../faults.ts';
-import type { InputFile, Loaded } from '../input.ts';
-import { readFrame } from '../raw/frame.ts';
+import type { InputFile } from '../input.ts';
+import { AFTER_LAST_FRAME, framePicture } from '../raw/frame.ts';
+import type { Contents, Picture } from '../reader.ts';
 
 export const SITING_TAGS: Record<Siting, string> = { centre: 'jpeg', left: 'mpeg2', 'top-left': 'paldv' };
 const MAX_FRAME_HEADER = 1024;
@@ -18,7 +17,8 @@ function formatOf(tag: string): { format: string; siting: Siting | undefined } {
   const name = chroma === 'mono' ? `gray${depth}` : `yuv${variant === 'alpha' ? 'a' : ''}${chroma}p${depth}`;
   const format = findPixelFormat(name)?.name;
   if (!format) throw unsupported(`its colour space C${printable(tag, 20)} is unknown`);
-  return { format, siting };
+  // The format defines these two as co-sited.
+  return { format, siting: chroma === '422' || chroma === '411' ? (siting ?? 'left') : siting };
 }
 
 /** The length of the FRAME line at a position: undefined if there is none, and Infinity if the file ends inside it. */
@@ -31,47 +31,37 @@ async function markerAt(file: InputFile, position: number): Promise<number | und
 
 interface Index {
   frames: number;
-  leftOver: number;
+  /** Where a frame's FRAME line starts, or for `frames` where the last one ends. */
   startOf(frame: number): number;
 }
 
-/** Nearly always every FRAME line is as long as the first, which a look at the wanted frame and the last confirms. */
-async function evenIndex(file: InputFile, start: number, bytes: number, frame: number): Promise<Index | undefined> {
+/** Nearly always every FRAME line is as long as the first, which a look at the last frame and past it confirms. */
+async function evenIndex(file: InputFile, start: number, bytes: number): Promise<Index | undefined> {
   const marker = await markerAt(file, start);
   if (marker === undefined) throw damaged('no FRAME line follows its header');
   const step = marker + bytes;
   const frames = Math.floor((file.size - start) / step);
   if (frames === 0) throw damaged(CUT_SHORT);
-  for (const index of [Math.min(frame, frames - 1), frames - 1, frames]) {
+  for (const index of [frames - 1, frames]) {
     const found = await markerAt(file, start + index * step);
     if (found !== marker && found !== Infinity) return undefined;
   }
-  return { frames, leftOver: file.size - start - frames * step, startOf: (index) => start + index * step + marker };
+  return { frames, startOf: (index) => start + index * step };
 }
-
-let lastWalk: { version: string; index: Index } | undefined;
 
 async function walkedIndex(file: InputFile, start: number, bytes: number): Promise<Index> {
-  if (lastWalk?.version === file.version) return lastWalk.index;
-  const starts: number[] = [];
-  let position = start;
-  for (;;) {
+  const starts = [start];
+  for (let position = start; ; starts.push(position)) {
     const marker = await markerAt(file, position);
-    if (marker === undefined && file.size - position > bytes) throw damaged(`frame ${starts.length} has no FRAME line`);
+    if (marker === undefined && file.size - position > bytes)
+      throw damaged(`frame ${starts.length - 1} has no FRAME line`);
     if (marker === undefined || position + marker + bytes > file.size) break;
-    starts.push(position + marker);
     position += marker + bytes;
   }
-  const index = {
-    frames: starts.length,
-    leftOver: file.size - position,
-    startOf: (frame: number) => starts[frame] as number,
-  };
-  lastWalk = { version: file.version, index };
-  return index;
+  return { frames: starts.length - 1, startOf: (frame) => starts[frame] as number };
 }
 
-export async function read(compute: Compute, file: InputFile, frame: number): Promise<Loaded> {
+export async function open(file: InputFile): Promise<Contents> {
   const end = file.head.indexOf('\n');
   if (end < 0) throw damaged('its header has no end');
   const words = file.head.toString('latin1', 0, end).trim().split(/ +/).slice(1);
@@ -85,25 +75,28 @@ export async function read(compute: Compute, file: InputFile, frame: number): Pr
   const coding: Partial<YcbcrCoding> = { ...(siting && { siting }), ...(range && { range }) };
 
   const plan = planLayout({ format, ...size });
-  const { frames, leftOver, startOf } =
-    (await evenIndex(file, end + 1, plan.frameBytes, frame)) ?? (await walkedIndex(file, end + 1, plan.frameBytes));
-  file.checkFrame(frame, frames);
-  const loaded = await readFrame(compute, file, plan, startOf(frame), coding);
-  // With its FRAME line.
-  const position = frame > 0 ? startOf(frame - 1) + plan.frameBytes : end + 1;
+  const { frameBytes } = plan;
+  const index = (await evenIndex(file, end + 1, frameBytes)) ?? (await walkedIndex(file, end + 1, frameBytes));
   const stated = Object.entries({ 'frame rate': tag('F'), interlace: tag('I'), 'pixel aspect': tag('A') });
-  return {
-    ...loaded,
-    frames,
-    extent: { position, bytes: startOf(frame) + plan.frameBytes - position },
-    unreadBytes: leftOver,
-    tags: {
-      'pixel format': format,
-      ...Object.fromEntries(stated.flatMap(([key, value]) => (value ? [[key, printable(value, 24)]] : []))),
-    },
-    notes: [
-      ...loaded.notes,
-      ...(leftOver ? [note('unread', `${file.path} has ${leftOver} bytes left over after its last whole frame.`)] : []),
-    ],
+  const tags = {
+    'pixel format': format,
+    ...Object.fromEntries(stated.flatMap(([key, value]) => (value ? [[key, printable(value, 24)]] : []))),
   };
+  let walked: Promise<Index> | undefined;
+
+  async function picture(frame: number): Promise<Picture> {
+    // Lines of different lengths may add up as if they were even.
+    const expected = index.startOf(frame + 1) - index.startOf(frame) - frameBytes;
+    if ((await markerAt(file, index.startOf(frame))) !== expected) walked ??= walkedIndex(file, end + 1, frameBytes);
+    const { frames, startOf } = (await walked) ?? index;
+    if (frames !== index.frames) throw damaged(`frame ${frame} has no FRAME line`);
+    const [position, next] = [startOf(frame), startOf(frame + 1)];
+    return {
+      ...framePicture(file, plan, next - frameBytes, 'file', coding),
+      facts: { tags, extent: { position, bytes: next - position } },
+    };
+  }
+
+  const spans = [index.startOf(index.frames), file.size];
+  return { frames: index.frames, picture, unread: [{ what: AFTER_LAST_FRAME, spans }], end: file.size };
 }

@@ -12,7 +12,7 @@ import { statisticsOf } from '../../steps/statistics.ts';
 export const holdsWideIntegers = (image: Image): boolean =>
   sampleTypeOf(image) === 'f64' &&
   !isMeasure(image.meaning) &&
-  /^[ui]([48]$|32|64)/.test(image.file?.tags.dtype ?? image.file?.raw ?? '');
+  /^[ui]([48]$|32|64)/.test(image.file?.dtype ?? image.file?.raw ?? '');
 
 export const formatInterval = (interval: Interval): string => interval.map(formatSample).join(' to ');
 

@@ -33,7 +33,7 @@ function packAs(compute: Compute, image: Image, channels: readonly string[], wor
 
 /** The word of the array that the image came from, if reading widened it to the image's sample type. */
 function originalWord(image: Image): Word | undefined {
-  const word = isMeasure(image.meaning) ? undefined : wordOf(image.file?.tags.dtype ?? '');
+  const word = isMeasure(image.meaning) ? undefined : wordOf(image.file?.dtype ?? '');
   return word && sampleTypeFor({ word, bits: 0, depth: 0 }) === sampleTypeOf(image) ? word : undefined;
 }
 
@@ -45,7 +45,7 @@ export async function prepare(compute: Compute, given: Image, target: Target): P
     word = sampleTypeOf(image);
     packed = await packAs(compute, image, channels, word);
   }
-  const isBool = word === 'u8' && image.meaning.depth === 1 && image.file?.tags.dtype === 'b1';
+  const isBool = word === 'u8' && image.meaning.depth === 1 && image.file?.dtype === 'b1';
   const shape = [image.height, image.width, ...(channels.length > 1 ? [channels.length] : [])];
   return { content: contentOf(headerOf(word, isBool, shape), packed), image, keeping: NPY };
 }

@@ -1,6 +1,8 @@
 // The chunks in which PNG states its colours.
-import { PRIMARIES_BY_CODE, SRGB_PRIMARIES, samePrimaries, TRANSFERS_BY_CODE } from '../../model/code-points.ts';
+
+import { PRIMARIES_BY_CODE, TRANSFERS_BY_CODE } from '../../model/code-points.ts';
 import type { ImageInfo } from '../../model/image.ts';
+import { PRIMARIES, samePrimaries } from '../../model/primaries.ts';
 import { profileBytes, statedLight } from './statements.ts';
 
 const [UNSPECIFIED, RGB_MATRIX, FULL_RANGE, PERCEPTUAL] = [2, 0, 1, 0];
@@ -27,7 +29,7 @@ export const holdsPrimaries = ({ meaning }: ImageInfo): boolean =>
 export async function colourChunks(image: ImageInfo): Promise<Record<string, Buffer>> {
   const { transfer, primaries } = statedLight(image);
   const profile = profileBytes(image);
-  const gamut = codeOf(PRIMARIES_BY_CODE, (known) => samePrimaries(known, primaries ?? SRGB_PRIMARIES));
+  const gamut = codeOf(PRIMARIES_BY_CODE, (known) => samePrimaries(known, primaries ?? PRIMARIES.sRGB));
   const curve = codeOf(TRANSFERS_BY_CODE, (known) => known === transfer) ?? UNSPECIFIED;
   const cICP = Buffer.of(gamut ?? UNSPECIFIED, curve, RGB_MATRIX, FULL_RANGE);
   const isVideoCurve = transfer === 'bt709' || transfer === 'pq' || transfer === 'hlg';

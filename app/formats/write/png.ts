@@ -4,7 +4,7 @@ import { bytesPerSample } from '../../model/samples.ts';
 import type { Image, Plane } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { interleave } from '../../runtime/planes.ts';
-import { codecs, owned } from '../codecs.ts';
+import { codecs, rowsFrom } from '../codecs.ts';
 import { PNG_SIGNATURE } from '../containers.ts';
 import { contentOf, type Piece, type Prepared, type Target } from '../output.ts';
 import { CAPACITIES } from './capacities.ts';
@@ -31,10 +31,7 @@ const exifOf = (orientation: number): Buffer =>
   Buffer.from(`4d4d002a00000008 0001 0112 0003 00000001 000${orientation}0000 00000000`.replaceAll(' ', ''), 'hex');
 
 async function encode(compute: Compute, plane: Plane, colourType: number, extraChunks: Buffer[]): Promise<Piece[]> {
-  const { parts } = await owned(
-    compute,
-    compute.call(() => codecs.encodePng(plane)),
-  );
+  const parts = await rowsFrom(compute, () => codecs.encodePng(plane));
   const format = Buffer.of(8 * bytesPerSample(plane.type), colourType, 0, 0, 0);
   const head = Buffer.concat([
     Buffer.from(PNG_SIGNATURE, 'latin1'),

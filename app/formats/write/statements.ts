@@ -1,9 +1,10 @@
 // What an image states about itself, and the notes on whatever a format cannot record.
-import { SRGB_PRIMARIES, samePrimaries } from '../../model/code-points.ts';
+
 import { sameSize } from '../../model/geometry.ts';
 import { ALPHA, channelNames, hasChannel, type ImageInfo, sampleTypeOf } from '../../model/image.ts';
 import { isGuessed, type Meaning, type Transfer } from '../../model/meaning.ts';
 import { type Note, note } from '../../model/notes.ts';
+import { PRIMARIES, samePrimaries } from '../../model/primaries.ts';
 import { isFloat } from '../../model/samples.ts';
 import type { Keeping, Statement } from '../output.ts';
 
@@ -58,7 +59,7 @@ export function lossesIn(keeping: Keeping, given: ImageInfo, stored: ImageInfo =
     !profile &&
       primaries &&
       !keepsPrimaries &&
-      !samePrimaries(primaries, SRGB_PRIMARIES) &&
+      !samePrimaries(primaries, PRIMARIES.sRGB) &&
       `The chromaticities were dropped, so the colours will be taken for sRGB's.`,
     !profile &&
       transfer &&

@@ -11,6 +11,7 @@ import {
 } from '../image.ts';
 import { isGuessed } from '../meaning.ts';
 import { type Note, note } from '../notes.ts';
+import { statedColoursDiffer } from '../stated-colours.ts';
 
 export interface Mismatches<Remark = Note> {
   /** No tolerance excuses these. */
@@ -85,13 +86,15 @@ function needsLossyConversion(actual: ImageInfo, reference: ImageInfo): boolean 
 /** `exact` says that the check has no tolerance. */
 export function compareDescriptions(actual: ImageInfo, reference: ImageInfo, exact: boolean): Mismatches {
   const coding = codingMismatches(actual, reference);
+  const colours = statedColoursDiffer(actual.meaning, reference.meaning);
   const reasons = [
     ...storageMismatches(actual, reference),
     ...against('EXIF orientation', actual.file?.orientation ?? 1, reference.file?.orientation ?? 1),
     ...nameMismatches(actual, reference),
     ...coding.reasons,
+    ...(colours ? [colours] : []),
   ];
-  const notes = [...coding.notes, ...tagNotes(actual, reference)];
+  const notes = [...coding.notes, ...(colours ? [] : tagNotes(actual, reference))];
   if (needsLossyConversion(actual, reference)) {
     const layouts = against('colour layout', summarise(actual), summarise(reference));
     (exact ? reasons : notes).push(`${layouts.join('')} The figures are of both as RGB.`);

@@ -2,6 +2,7 @@
 #include <libdeflate.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <webp/decode.h>
 
 #include <chrono>
 #include <cstdio>
@@ -72,18 +73,48 @@ File fileOf(const Bytes& bytes) {
   return file;
 }
 
+size_t numberOf(const Facts& facts, const char* name) { return size_t(std::get<double>(facts.at(name))); }
+
 void tryPng() {
   const int depth = 1 << below(5), channels = depth < 8 ? 1 : 1 + below(4);
   const PngHeader header{int(1 + below(100)), int(1 + below(40)), channels, depth, below(3) == 0};
-  const Rows rows = decodePng(fileOf(pngFor(header)), header).parts[0];
+  const File file = fileOf(pngFor(header));
+  const Facts first = surveyPng(file).items[0];
+  const File run = file.part(numberOf(first, "start"), numberOf(first, "end"));
+  const Rows rows = decodePng(run, header).parts[0];
   const auto type = depth == 16 ? ps::SampleType::u16 : ps::SampleType::u8;
   encodePng({reinterpret_cast<std::byte*>(rows.data), rows.pitch, header.width, header.height, channels, type});
 }
 
+void tryExr(File file) {
+  const Facts part = surveyExr(file).items[0];
+  const auto list = [&](const char* name) { return std::get<Numbers>(part.at(name)); };
+  const Numbers window = list("dataWindow"), across = list("across"), down = list("down");
+  std::vector<Rows> planes;
+  std::vector<ps::Channel> targets;
+  for (size_t c = 0; c < across.size(); c++) {
+    const int width = int((window[2] - window[0] + 1) / across[c]), height = int((window[3] - window[1] + 1) / down[c]);
+    const Rows& rows = planes.emplace_back(4 * width, height);
+    targets.push_back({{reinterpret_cast<std::byte*>(rows.data), rows.pitch, width, height, 1, ps::SampleType::f32}});
+  }
+  decodeExr(file, 0, targets);
+}
+
 void tryContainer(Bytes bytes) {
-  const auto decode = bytes[0] == 0xff ? decodeJpeg : bytes[0] == 'R' ? decodeWebp : bytes[0] == 'v' ? decodeExr : decodeTiff;
+  const uint8_t kind = bytes[0];
   mutate(bytes);
-  decode(fileOf(bytes), 0);
+  const File file = fileOf(bytes);
+  if (kind == 0xff) {
+    decodeJpeg(file.part(0, numberOf(surveyJpeg(file).facts, "end")));
+  } else if (kind == 'v') {
+    tryExr(file);
+  } else if (kind == 'R') {
+    if (int width, height; WebPGetInfo(bytes.data(), bytes.size(), &width, &height)) decodeWebp(file, width, height, 4);
+  } else {
+    const size_t directory = numberOf(surveyTiff(file).items.back(), "directory");
+    surveyTiffPage(file, directory);
+    decodeTiff(file, directory);
+  }
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { codecs } from '../../../app/formats/codecs.ts';
-import { guessLayouts } from '../../../app/formats/index.ts';
+import { guessLayouts } from '../../../app/formats/raw/find.ts';
 import { open, release, save, UserError } from '../../../app/index.ts';
 import { wordField } from '../../../app/model/raw/fields.ts';
 import { addon } from '../../../app/runtime/addon.ts';

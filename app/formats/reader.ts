@@ -1,0 +1,58 @@
+// What a reader answers. It must account for all of a file's picture data: as frames, as unread, or as lying past its end.
+import type { FileInfo, ImageInfo } from '../model/image.ts';
+import type { Note } from '../model/notes.ts';
+import type { Plane } from '../runtime/addon.ts';
+import type { Compute } from '../runtime/compute.ts';
+import type { InputFile, Spans } from './input.ts';
+
+export interface Unread {
+  /** As in `UnreadData`. Data of one kind is compared between two files, so it names no size or place. */
+  what: string;
+  /** Of just that data, so that a difference elsewhere in the file does not show in it. */
+  spans: Spans;
+  /** In place of the usual note. */
+  note?: Note;
+}
+
+/** The planes of a picture's description, and whatever only the samples could tell. */
+export interface Samples extends Pick<FileInfo, 'maskedFrame'> {
+  planes: Plane[];
+  notes?: readonly Note[];
+}
+
+/** One frame, as its header describes it. */
+export interface Picture extends Pick<ImageInfo, 'width' | 'height' | 'planes' | 'meaning' | 'window'> {
+  notes?: readonly Note[];
+  facts?: Partial<Pick<FileInfo, 'raw' | 'orientation' | 'colourTags' | 'tags' | 'dtype' | 'extent'>>;
+  /** What decoding takes at the most, beside the planes. */
+  workingBytes: number;
+  decode(compute: Compute): Promise<Samples>;
+}
+
+/** An open file. It is kept across frames, so it is the place for an index or a decoder's state. */
+export interface Contents {
+  frames: number;
+  picture(frame: number): Picture | Promise<Picture>;
+  /** Picture data before `end` that no frame gives. Thumbnails and previews are not picture data. */
+  unread: readonly Unread[];
+  /** Where the format's data end. What follows becomes further frames if it is of the same format, and else unread. */
+  end: number;
+  /** Where the header places the pictures that follow `end`. */
+  following?: readonly { start: number; isThumbnail: boolean }[];
+  /** Whether checksums show the file to be whole. It throws if they show it to be damaged. */
+  verify?(): Promise<boolean>;
+  close?(): void;
+}
+
+export interface Reader {
+  /** Reads headers, and refuses a file that is too small for what they claim. It allocates no plane. */
+  open(file: InputFile): Promise<Contents>;
+}
+
+/** For a format that holds one picture and nothing else. */
+export const still = (picture: Picture, end: number): Contents => ({
+  frames: 1,
+  picture: () => picture,
+  unread: [],
+  end,
+});
