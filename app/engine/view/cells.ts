@@ -27,6 +27,8 @@ import { resamplePlane } from '../../runtime/resample.ts';
 import { resizePlane } from '../../steps/resampling.ts';
 import type { Evaluator } from '../evaluator.ts';
 import { type Node, stepNode } from '../graph.ts';
+import type { Reduction } from './looks/kind.ts';
+import { kindLookOf } from './looks/kinds.ts';
 
 /** `count` cells along one axis of a plane; cell i covers `start + i * size` to the next. */
 export interface Cells {
@@ -81,15 +83,19 @@ function samplesUnder([start, end]: Span, extent: number): Span {
   return [first, clamp(Math.ceil(end), first + 1, extent)];
 }
 
-/** A difference keeps the greatest of each cell, so that one wrong pixel shows however far one zooms out. */
-const keepsPeaks = ({ meaning }: ImageInfo): boolean => meaning.kind === 'difference';
+function sampleAtCentre([start, end]: Span, extent: number): Span {
+  const centre = (start + end) / 2;
+  return samplesUnder([centre, centre], extent);
+}
+
+const reductionOf = (image: ImageInfo): Reduction => kindLookOf(image).reduction ?? 'mean';
+const takesMeans = (image: ImageInfo): boolean => reductionOf(image) === 'mean';
 
 function reduce(compute: Compute, image: ImageInfo, plane: Plane, cells: Pair<Cells>): Promise<Plane> {
-  if (keepsPeaks(image)) {
+  if (!takesMeans(image)) {
+    const blockOf = reductionOf(image) === 'peak' ? samplesUnder : sampleAtCentre;
     const blocks = perAxis((axis) =>
-      Array.from({ length: cells[axis].count }, (_, i) =>
-        samplesUnder(cellSpan(cells[axis], i), extentOf(plane, axis)),
-      ),
+      Array.from({ length: cells[axis].count }, (_, i) => blockOf(cellSpan(cells[axis], i), extentOf(plane, axis))),
     );
     return reducePeaks(compute, plane, blocks);
   }
@@ -100,7 +106,7 @@ function reduce(compute: Compute, image: ImageInfo, plane: Plane, cells: Pair<Ce
 /** The node at a quarter of its size. A step that keeps means runs on its input's smaller copy. */
 function smaller(evaluator: Evaluator, node: Node): Node {
   const { key, info, from } = node;
-  if ('step' in from && !keepsPeaks(info) && definitionOf(from.step).keepsMeans?.(from.step, from.inputs[0].info)) {
+  if ('step' in from && takesMeans(info) && definitionOf(from.step).keepsMeans?.(from.step, from.inputs[0].info)) {
     return stepNode(from.step, [smaller(evaluator, from.inputs[0])]);
   }
   const [width, height] = perAxis((axis) => Math.ceil(extentOf(info, axis) / LEVEL_FACTOR));
@@ -144,7 +150,7 @@ async function planeAround(evaluator: Evaluator, node: Node, index: number, want
 
 /** A last resize is never made for a view. Its weights and the cells' become one table. */
 export function unmadeResize({ info, from }: Node): { step: StepOf<'resize'>; input: Node } | undefined {
-  if (!('step' in from) || from.step.op !== 'resize' || keepsPeaks(info)) return undefined;
+  if (!('step' in from) || from.step.op !== 'resize' || !takesMeans(info)) return undefined;
   return { step: from.step, input: from.inputs[0] };
 }
 

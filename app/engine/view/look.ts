@@ -4,27 +4,18 @@ import { LRUCache } from 'lru-cache';
 import { type ColourMatrix, triple, ycbcrToRgbMatrix } from '../../model/colour.ts';
 import { colourAt } from '../../model/colour-maps.ts';
 import type { ColourMap, Display } from '../../model/display.ts';
-import {
-  channelNames,
-  channelOf,
-  depthOf,
-  hasChannel,
-  type ImageInfo,
-  nominalRangeOf,
-  RGB,
-  sampleTypeOf,
-  YCBCR,
-} from '../../model/image.ts';
-import { type Interval, isFloat, isSigned } from '../../model/samples.ts';
+import { channelNames, channelOf, depthOf, hasChannel, type ImageInfo, RGB, YCBCR } from '../../model/image.ts';
+import type { Interval } from '../../model/samples.ts';
 import { finiteRange } from '../../runtime/planes.ts';
 import type { Evaluator } from '../evaluator.ts';
 import type { Node } from '../graph.ts';
 import { unmadeResize } from './cells.ts';
+import type { Viewing } from './looks/kind.ts';
+import { kindLookOf } from './looks/kinds.ts';
+import { plainLevels } from './looks/levels.ts';
 
-export interface Look {
-  /** One channel or three. */
-  channels: readonly string[];
-  /** From their samples to 0..1. */
+export interface Look extends Viewing {
+  /** From the channels' samples to 0..1. */
   matrix: ColourMatrix;
   range: Interval;
   colourMap: ColourMap | undefined;
@@ -54,11 +45,12 @@ async function dataRange({ compute, puller }: Evaluator, node: Node, names: read
   return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 1];
 }
 
-function shownChannels(image: ImageInfo, { channel }: Display): readonly string[] {
+function shownChannels(image: ImageInfo, display: Display): readonly string[] {
+  const { channel } = display;
   if (channel !== undefined && hasChannel(image, channel)) return [channel];
   const named = [RGB, YCBCR].find((names) => names.every((name) => hasChannel(image, name)));
   const all = channelNames(image);
-  return named ?? all.slice(0, all.length >= 3 ? 3 : 1);
+  return kindLookOf(image).channels?.(image, display) ?? named ?? all.slice(0, all.length >= 3 ? 3 : 1);
 }
 
 /** What the three shown channels mean as red, green and blue, on the scale of the samples. */
@@ -70,45 +62,27 @@ function mixOf(image: ImageInfo, channels: readonly string[]): ColourMatrix {
   return triple((c) => [1, Number(c === 2), Number(c === 0), 0]);
 }
 
-/** The black and white points that suit the image. Those of signed errors and distances lie either side of 0. */
-async function suitedRange(
-  evaluator: Evaluator,
-  node: Node,
-  channels: readonly string[],
-  display: Display,
-): Promise<{ range: Interval; signed: boolean }> {
-  const image = node.info;
-  const type = sampleTypeOf(image);
-  const nominal = nominalRangeOf(image);
-  const measure = image.meaning.kind === 'difference' || image.meaning.kind === 'distance';
-  const unbounded = image.meaning.model === 'data' || isSigned(type) || (isFloat(type) && channels.length === 1);
-  if (!measure && !unbounded && !display.autoRange) return { range: nominal, signed: false };
-  const everything = image.meaning.kind === 'difference' && display.channel === undefined;
-  const [low, high] = await dataRange(evaluator, node, everything ? channelNames(image) : channels);
-  if (measure) {
-    const most = Math.max(-low, high) || 1;
-    const signed = low < 0 || isSigned(type);
-    return { range: [signed ? -most : 0, most], signed };
-  }
-  const fitsNominal = isFloat(type) && low >= nominal[0] && high <= nominal[1];
-  return { range: (fitsNominal && !display.autoRange) || low === high ? nominal : [low, high], signed: false };
-}
-
 export async function lookOf(evaluator: Evaluator, node: Node, display: Display): Promise<Look> {
   const image = node.info;
   const channels = shownChannels(image, display);
-  const { range: suited, signed } = await suitedRange(evaluator, node, channels, display);
+  const viewing: Viewing = {
+    evaluator,
+    node,
+    display,
+    channels,
+    rangeOf: (names) => dataRange(evaluator, node, names),
+  };
+  const { range: suited, signed, colourMap = 'grey' } = await (kindLookOf(image).levels ?? plainLevels)(viewing);
   const given: Interval = [display.black ?? suited[0], display.white ?? suited[1]];
   const pivot = signed ? (given[0] + given[1]) / 2 : given[0];
   const exposed = (value: number): number => pivot + (value - pivot) / 2 ** display.exposure;
   const [black, white] = [exposed(given[0]), exposed(given[1])];
   const gain = 1 / (white - black || 1e-30);
   const mix = mixOf(image, channels);
-  const suitedMap = signed ? 'diverging' : image.meaning.kind === 'distance' ? 'perceptual' : 'grey';
   return {
-    channels,
+    ...viewing,
     matrix: triple((c) => [...triple((i) => mix[c][i] * gain), (mix[c][3] - black) * gain]),
     range: [black, white],
-    colourMap: channels.length === 1 ? (display.colourMap ?? suitedMap) : undefined,
+    colourMap: channels.length === 1 ? (display.colourMap ?? colourMap) : undefined,
   };
 }

@@ -12,16 +12,16 @@ import {
   spanOf,
   wholeOf,
 } from '../../model/geometry.ts';
-import { ALPHA, channelNames, hasChannel, legalRangeOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
+import { ALPHA, hasChannel, legalRangeOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
 import type { Frame, Query } from '../../model/queries.ts';
-import type { Compute } from '../../runtime/compute.ts';
 import type { RenderLayer } from '../../runtime/jobs.ts';
-import { combine, onlyChannel } from '../../runtime/planes.ts';
 import type { Evaluator } from '../evaluator.ts';
 import type { Node } from '../graph.ts';
 import { type Cells, exactCells, sampleCells } from './cells.ts';
 import { shownInfo } from './describe.ts';
 import { lookOf, PALETTE_SIZE, paletteOf } from './look.ts';
+import type { RenderJob, Scene } from './looks/kind.ts';
+import { kindLookOf } from './looks/kinds.ts';
 
 /** One axis of a viewport. */
 interface Line {
@@ -63,10 +63,10 @@ function cellsFor(
 async function layersOf(
   evaluator: Evaluator,
   node: Node,
-  names: string[],
+  names: readonly string[],
   query: Query<'render'>,
   screen: Pair<Span>,
-): Promise<Map<string, RenderLayer>> {
+): Promise<RenderLayer[]> {
   const layers = new Map<string, RenderLayer>();
   for (const [planeIndex, info] of node.info.planes.entries()) {
     if (!info.channels.some((name) => names.includes(name))) continue;
@@ -78,34 +78,26 @@ async function layersOf(
       layers.set(name, { source: { ...plane, index }, columns, rows, legal });
     }
   }
-  return layers;
-}
-
-/** Errors in channels that have no colour of their own, such as alpha, show as grey. */
-async function withErrorsOf(compute: Compute, layer: RenderLayer, hidden: RenderLayer[]): Promise<RenderLayer> {
-  let { source } = layer;
-  for (const extra of hidden.filter((other) => String(other.source.subsampling) === String(source.subsampling))) {
-    const sum = onlyChannel(compute.plane({ ...source, channels: ['sum'], type: 'f32' }));
-    await combine(compute, [source, extra.source], sum);
-    source = sum;
-  }
-  return { ...layer, source };
+  return names.map((name) => layers.get(name) as RenderLayer);
 }
 
 export async function render(evaluator: Evaluator, query: Query<'render'>): Promise<Frame> {
   const began = performance.now();
   const { compute } = evaluator;
   const { display, viewport } = query;
-  const node = await evaluator.plan(query.recipe);
-  const info = shownInfo(evaluator, node);
-  const { channels, matrix, range, colourMap } = await lookOf(evaluator, node, display);
+  const planned = await evaluator.plan(query.recipe);
+  const node = kindLookOf(planned.info).standIn?.(planned, display) ?? planned;
+  const { info } = node;
+  const image = shownInfo(evaluator, planned);
+  const look = await lookOf(evaluator, node, display);
+  const { channels, matrix, range, colourMap } = look;
   const screen = perAxis((axis) =>
     overlap(onScreen(lineOf(viewport, axis), [0, extentOf(info, axis)]), [0, extentOf(viewport, axis)]),
   );
   const rect = rectOf(screen);
   const frame = (pixels: Uint8Array): Frame => {
     return {
-      image: info,
+      image,
       rect,
       pixels,
       range,
@@ -116,15 +108,11 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
   };
   if (isEmpty(rect)) return frame(new Uint8Array());
 
+  const sample: Scene['sample'] = (from, names) => layersOf(evaluator, from, names, query, screen);
   const whole = display.channel === undefined;
   const blends =
     whole && display.alpha && info.meaning.model !== 'data' && hasChannel(info, ALPHA) && !channels.includes(ALPHA);
-  const hidden =
-    whole && info.meaning.kind === 'difference' ? channelNames(info).filter((name) => !channels.includes(name)) : [];
-  const byName = await layersOf(evaluator, node, [...channels, ...hidden, ...(blends ? [ALPHA] : [])], query, screen);
-  const layerOf = (name: string): RenderLayer => byName.get(name) as RenderLayer;
-  const layers: RenderLayer[] = [];
-  for (const name of channels) layers.push(await withErrorsOf(compute, layerOf(name), hidden.map(layerOf)));
+  const layers = await sample(node, blends ? [...channels, ALPHA] : channels);
 
   const [[left, right], [top, bottom]] = perAxis((axis): Span => {
     const [start, end] = overlap(
@@ -134,19 +122,20 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
     return [start - screen[axis][0], end - screen[axis][0]];
   });
   const target = compute.plane({ ...rect, channels: ['r', 'g', 'b', ALPHA], type: 'u8' });
-  await compute.run('render', {
-    layers,
-    alpha: blends ? layerOf(ALPHA) : undefined,
+  const job: RenderJob = {
+    layers: layers.slice(0, channels.length),
+    alpha: layers[channels.length],
     opaque: nominalRangeOf(info)[1],
     premultiplied: info.meaning.alpha === 'premultiplied',
     matrix,
     palette: compute.table(paletteOf(colourMap ?? 'grey', display.gamma)),
     paletteSize: PALETTE_SIZE,
     flagNonFinite: display.flagNonFinite,
-    contour: display.contour ?? info.meaning.kind === 'distance',
+    contour: display.contour ?? false,
     isoSpacing: display.isoSpacing,
     written: [left, top, right, bottom],
     target,
-  });
+  };
+  await compute.run('render', (await kindLookOf(info).stage?.({ ...look, viewport, rect, sample }, job)) ?? job);
   return frame(await compute.download(target));
 }

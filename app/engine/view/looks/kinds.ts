@@ -1,0 +1,12 @@
+import type { ImageInfo } from '../../../model/image.ts';
+import type { Kind } from '../../../model/meaning.ts';
+import { differenceLook } from './difference.ts';
+import { distanceLook } from './distance.ts';
+import type { KindLook } from './kind.ts';
+
+const LOOKS: Partial<Record<Kind, KindLook>> = {
+  difference: differenceLook,
+  distance: distanceLook,
+};
+
+export const kindLookOf = ({ meaning }: ImageInfo): KindLook => LOOKS[meaning.kind] ?? {};
