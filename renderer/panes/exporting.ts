@@ -52,8 +52,7 @@ export async function exportData(recipe: Recipe, name?: string, to?: string): Pr
   } catch (error) {
     const problem = problemOf(error);
     const tried = problem.code === 'unfit-format' ? fileName(problem.facts.path) : name;
-    const renamed = (extension: string): string =>
-      `${stemOf(tried ?? baseName(recipe))}.${extension.replace(/^\./, '')}`;
+    const renamed = (extension: string): string => `${stemOf(tried ?? baseName(recipe))}.${extension}`;
     notifyOf(problem, {
       write:
         ({ extension, to: format }) =>

@@ -41,7 +41,7 @@ function labelOf(remedy: Remedy): string {
     case 'add-step':
       return `Add step: ${definitionOf(remedy.step).label}`;
     case 'write':
-      return `Export as ${remedy.to ?? remedy.extension}…`;
+      return `Export as ${remedy.to ?? `.${remedy.extension}`}…`;
     case 'overwrite-input':
       return 'Overwrite the input';
     case 'approve-within':
