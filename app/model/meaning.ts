@@ -18,6 +18,8 @@ export interface Profile {
   name: string;
   /** The ICC bytes. Descriptions that cross to another process leave them out. */
   data?: Uint8Array | undefined;
+  /** In place of ICC bytes: the four numbers of a cICP that has no name here. */
+  codePoints?: readonly number[] | undefined;
   /** Where no transfer fits: for each channel, the light at evenly spaced codes. */
   curves?: readonly (readonly number[])[];
   /** Where it is not made of curves and primaries, so that it agrees only with a profile of the same digest. */

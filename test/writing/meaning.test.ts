@@ -46,10 +46,10 @@ describe('video levels', () => {
   const mono = written('mono.y4m', 'YUV4MPEG2 W2 H1 Cmono XCOLORRANGE=LIMITED\nFRAME\n', [16, 235]);
 
   test.each([
-    ['gray10le', [940, 940, 940, 940]],
-    ['yuv420p10le', [940, 940, 940, 940, 512, 512]],
-    ['p010le', [940, 940, 940, 940, 512, 512].map((code) => code << 6)],
-    ['yuv420p16le', [235, 235, 235, 235, 128, 128].map((code) => code << 8)],
+    ['gray10le', [64, 940, 64, 940]],
+    ['yuv420p10le', [64, 940, 64, 940, 512, 512]],
+    ['p010le', [64, 940, 64, 940, 512, 512].map((code) => code << 6)],
+    ['yuv420p16le', [16, 235, 16, 235, 128, 128].map((code) => code << 8)],
   ])('shift into %s', async (to, codes) => {
     expect(words((await copy(`${CASES}/limited-white.y4m`, 'white.raw', { to })).bytes)).toEqual(codes);
   });
@@ -200,6 +200,14 @@ describe('stated colours', () => {
     const plain = (await copy(stating(rgb, { transfer: 1.8, primaries: BT2020 }), 'gamma.png')).bytes;
     expect(numbersIn(chunkIn(plain, 'gAMA'))).toEqual([55556]);
     expect(numbersIn(chunkIn(plain, 'cHRM'))).toEqual([31270, 32900, 70800, 29200, 17000, 79700, 13100, 4600]);
+  });
+
+  test('code points without a name stay in PNG, and leave TIFF with a note', async () => {
+    const profile = { name: 'cICP 22/17/0/0', digest: '', codePoints: [22, 17, 0, 0] };
+    const { path } = await copy(stating(rgb, { profile }), 'unnamed.png');
+    const { bytes, notes } = await copy(path, 'again.png');
+    expect([[...chunkIn(bytes, 'cICP')], notes]).toEqual([[22, 17, 0, 0], '']);
+    expect((await copy(path, 'unnamed.tif')).notes).toContain('cICP 22/17/0/0 was dropped');
   });
 
   test('chromaticities stay in OpenEXR, and imaginary ones leave PNG with a note', async () => {

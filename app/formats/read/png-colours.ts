@@ -31,7 +31,11 @@ function codedColours(chunk: Buffer | undefined): SomeFacts | undefined {
   const [primaries, transfer] = [PRIMARIES_BY_CODE.get(primariesCode), TRANSFERS_BY_CODE.get(transferCode)];
   const isKnown = (primaries || primariesCode === UNSPECIFIED) && (transfer || transferCode === UNSPECIFIED);
   const name = `cICP ${chunk.join('/')}`;
-  return { primaries, transfer, profile: isKnown && isFullRange ? undefined : { name, digest: name } };
+  return {
+    primaries,
+    transfer,
+    profile: isKnown && isFullRange ? undefined : { name, digest: name, codePoints: [...chunk] },
+  };
 }
 
 export async function pngMetadata({ gAMA, cHRM, sRGB, cICP, iCCP, eXIf }: PngChunks): Promise<Metadata> {

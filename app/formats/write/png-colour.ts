@@ -28,6 +28,8 @@ export const holdsPrimaries = ({ meaning }: ImageInfo): boolean =>
 /** The data of each chunk, by its type. A reader prefers `cICP` to `iCCP`, that to `sRGB`, and that to the others. */
 export async function colourChunks(image: ImageInfo): Promise<Record<string, Buffer>> {
   const { transfer, primaries } = statedLight(image);
+  const codePoints = statedLight(image).profile?.codePoints;
+  if (codePoints) return { cICP: Buffer.from(codePoints) };
   const profile = profileBytes(image);
   const gamut = codeOf(PRIMARIES_BY_CODE, (known) => samePrimaries(known, primaries ?? PRIMARIES.sRGB));
   const curve = codeOf(TRANSFERS_BY_CODE, (known) => known === transfer) ?? UNSPECIFIED;

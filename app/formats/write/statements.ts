@@ -52,7 +52,9 @@ export function lossesIn(keeping: Keeping, given: ImageInfo, stored: ImageInfo =
   // Where a file is silent, integers are taken for sRGB and floats for linear light.
   const usualTransfer = isFloat(sampleTypeOf(stored)) ? 'linear' : 'srgb';
   const lacks = (statement: Statement): boolean => !records.includes(statement);
-  const keepsProfile = !lacks('profile') && profileBytes(stored) !== undefined;
+  const keepsProfile = meaning.profile?.codePoints
+    ? !lacks('transfer')
+    : !lacks('profile') && profileBytes(stored) !== undefined;
   const keepsPrimaries = !lacks('primaries') && meaning.primaries !== undefined;
   const sentences = [
     profile && !keepsProfile && `The colour profile ${profile.name} was dropped.`,
