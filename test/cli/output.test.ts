@@ -133,7 +133,7 @@ describe('recipes past their limits are refused in one sentence', () => {
     const actual = `{"source":{"path":"a.png"},"steps":${nested(5000)}}`;
     writeFileSync(
       scratch('deep.json'),
-      `{"version":1,"checks":[{"name":"deep","actual":${actual},"reference":"a.png"}]}`,
+      `{"version":1,"checks":[{"name":"deep","actual":${actual},"baseline":{"source":{"path":"a.png"}}}]}`,
     );
     expect(planescope(['check', 'deep.json', '--json'], { cwd })).toMatchObject({
       status: 2,

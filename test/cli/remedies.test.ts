@@ -231,7 +231,13 @@ test('an input is replaced only as the advice says', () => {
 
 test('a baseline outside the suite is approved once its folder is named', () => {
   mkdirSync(scratch('suite'));
-  const checks = [{ name: 'one', actual: '../rgb.png', reference: '../other baselines/one.png' }];
+  const checks = [
+    {
+      name: 'one',
+      actual: { source: { path: '../rgb.png' } },
+      baseline: { source: { path: '../other baselines/one.png' } },
+    },
+  ];
   writeFileSync(scratch('suite', 'suite.json'), JSON.stringify({ version: 1, checks }));
   const line = 'approve suite/suite.json';
   expect(shell(`${line} ${adviceIn(shell(line).error)[0].options}`).approved).toEqual(['one']);
