@@ -132,11 +132,12 @@ async function judgeSequence(
   return { ...judged, verdict: { ...judged.verdict, pass: reasons.length === 0, reasons, severity, sequence } };
 }
 
+/** Saying what the samples mean leaves them the file's own. */
+const isAsStored = (recipe: Recipe | undefined): boolean => recipe?.steps.every(({ op }) => op === 'assume') ?? false;
+
 /** Arrays of a type that we lack are read into a wider one, where int32 and float64 would look alike. */
 function arrayTypeReasons({ actual, reference }: Operands): string[] {
-  const [ours, theirs] = [actual, reference].map(
-    ({ image, recipe }) => recipe?.steps.length === 0 && image.file?.dtype,
-  );
+  const [ours, theirs] = [actual, reference].map(({ image, recipe }) => isAsStored(recipe) && image.file?.dtype);
   const hidden = ours && theirs && ours !== theirs && sampleTypeOf(actual.image) === sampleTypeOf(reference.image);
   return hidden ? [`The sample type differs: dtype ${ours} against the reference's ${theirs}.`] : [];
 }
@@ -145,7 +146,7 @@ function arrayTypeReasons({ actual, reference }: Operands): string[] {
 function windowReasons({ actual, reference }: Operands): string[] {
   const [ours, theirs] = [actual, reference].map(({ image, recipe }) => {
     const { window, width, height } = image;
-    return recipe?.steps.length === 0 && window && { data: { ...window, width, height }, display: window.display };
+    return isAsStored(recipe) && window && { data: { ...window, width, height }, display: window.display };
   });
   if (!ours || !theirs) return [];
   return (['data', 'display'] as const).flatMap((name) => {

@@ -1,8 +1,10 @@
 // Verdicts on files whose equal samples mean different things, or whose different samples mean the same.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { compare, open, readSamples } from '../../app/index.ts';
+import { compare, open, readSamples, save } from '../../app/index.ts';
 import { planescope } from '../support/cli.ts';
+import { imageOf } from '../support/images.ts';
 import { trees } from './support.ts';
 
 const tree = trees();
@@ -69,4 +71,12 @@ test('a verdict that rests on an assumed coding says so once, and its advice wor
   expect(run(...against, '--assume-matrix', 'bt709').status).toBe(0);
   expect(guesses(run('a_4x2.nv12', 'b_4x2.nv12', '--perceptual', '0.1'))).toHaveLength(1);
   expect(guesses(run('a_4x2.nv12', 'b_4x2.nv12'))).toEqual([]);
+});
+
+test('saying what samples mean hides no other difference', async () => {
+  const at = tree({});
+  await save(imageOf(new Float64Array(2), 2, 1), at('floats.npy'));
+  writeFileSync(at('integers.npy'), readFileSync(at('floats.npy'), 'latin1').replace('<f8', '<i8'), 'latin1');
+  const { stdout } = planescope(['compare', at('integers.npy'), at('floats.npy'), '--assume-transfer', 'linear']);
+  expect(stdout).toMatch(/type differs: dtype i8/);
 });

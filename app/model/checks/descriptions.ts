@@ -60,9 +60,9 @@ function codingMismatches({ meaning: ours }: ImageInfo, { meaning: theirs }: Ima
 
 function tagNotes(actual: ImageInfo, reference: ImageInfo): string[] {
   const [ours, theirs] = [actual.file?.colourTags ?? {}, reference.file?.colourTags ?? {}];
-  return Object.keys({ ...ours, ...theirs }).flatMap((tag) =>
-    against(`colour tag ${tag}`, ours[tag] ?? 'none', theirs[tag] ?? 'none'),
-  );
+  // Where the kind of alpha matters, it has a note of its own.
+  const tags = Object.keys({ ...ours, ...theirs }).filter((tag) => tag !== 'alpha' || !alphasDiffer(actual, reference));
+  return tags.flatMap((tag) => against(`colour tag ${tag}`, ours[tag] ?? 'none', theirs[tag] ?? 'none'));
 }
 
 /** Channels that both files name must have the same names. */
