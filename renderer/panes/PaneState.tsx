@@ -68,6 +68,7 @@ function Failure({
   return (
     <div className="pane-message" role="alert">
       <CircleAlert className="warning" />
+      {error.code === 'invalid' && error.facts.setting === 'raw' && <p>This layout cannot be used.</p>}
       <p title={error.text}>{withShortNames(error.text, sourcesOf(recipe))}</p>
       {error.code === 'unknown-layout' && <LayoutHint path={error.facts.path} />}
       {error.code === 'cancelled' && <Button onClick={retry}>Try again</Button>}

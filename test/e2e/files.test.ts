@@ -115,7 +115,9 @@ test('the last state returns after a quit, and a layout is remembered for its fi
     for (const [name, value] of Object.entries({ Width: 8, Height: 4, Pitch: 12, Rows: '', Offset: '' }))
       await ui.type(name, value);
     await ui.type('Pitch', 5);
-    await expect.poll(alert).toBe('This layout cannot be used: the pitch of plane y is 5, but a row needs 8 bytes.');
+    await expect
+      .poll(alert)
+      .toMatch(/^This layout cannot be used\.[^-]*pitch of plane y is 5, but a row needs 8 bytes\.$/);
     await ui.type('Pitch', 12);
     expect(await greyIn(ui)).toBe(150);
     await ui.click('tab', 'Resize');

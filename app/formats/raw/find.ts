@@ -98,7 +98,9 @@ export async function layoutFromName(file: InputFile): Promise<{ layout: RawLayo
     .slice(0, PRINTED_CANDIDATES)
     .map(({ raw }) => `--raw ${raw}`);
   const advice = best.length > 0 ? `the likeliest first: ${best.join(' or ')}` : `give one with --raw ${RAW_SYNTAX}`;
-  throw new UserError('invalid', `${file.path} ${UNKNOWN_LAYOUT}, as ${verdict}; ${advice}`);
+  throw new UserError('unknown-layout', `${file.path} ${UNKNOWN_LAYOUT}, as ${verdict}; ${advice}`, {
+    path: file.path,
+  });
 }
 
 /** With `format`, only layouts of that pixel format. */
