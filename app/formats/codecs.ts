@@ -120,6 +120,7 @@ interface Codecs {
   lookUp(job: { indices: Channel; palette: Table; entries: number; target: Plane }): Promise<boolean>;
   keyToAlpha(job: { source: Plane; key: number[]; target: Plane }): Promise<void>;
   blendOver(job: { source: Plane; target: Plane }): Promise<void>;
+  usesFourthByte(pixels: FilePart): Promise<boolean>;
   surveyPng(file: FilePart): Promise<PngSurvey>;
   decodePng(run: FilePart & PngHeader): Promise<Decoded>;
   verifyPng(run: FilePart): Promise<void>;

@@ -1,4 +1,5 @@
 // An open file, or the part of one that a picture starts at.
+import { createHash } from 'node:crypto';
 import { constants } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { addon, type Memory } from '../runtime/addon.ts';
@@ -78,7 +79,7 @@ export class InputFile {
   }
 
   async digestOf(spans: Spans): Promise<string> {
-    const hash = (await import('node:crypto')).createHash('sha256');
+    const hash = createHash('sha256');
     for await (const piece of this.pieces(spans)) hash.update(piece);
     return hash.digest('hex');
   }

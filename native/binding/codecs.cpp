@@ -66,6 +66,10 @@ Result resultOf(Survey survey) {
     return result;
   };
 }
+
+Result resultOf(bool answer) {
+  return [answer](Napi::Env env) { return Napi::Boolean::New(env, answer); };
+}
 using binding::resultOf;
 
 template <auto work>
@@ -82,6 +86,7 @@ Napi::Value onDirectory(const Napi::CallbackInfo& info) {
   return inBackground(info.Env(), [file = partOf(job), directory] { return resultOf(work(file, directory)); });
 }
 
+const Export fourthByte("usesFourthByte", onFile<usesFourthByte>);
 const Export pngSurvey("surveyPng", onFile<surveyPng>);
 const Export jpegSurvey("surveyJpeg", onFile<surveyJpeg>);
 const Export tiffSurvey("surveyTiff", onFile<surveyTiff>);

@@ -68,6 +68,9 @@ Survey surveyExr(File file);
 // A part's first level. Each channel of the part has a target of 4-byte samples, which unsigned integers fill as they are.
 void decodeExr(File file, int part, const std::vector<Channel>& targets);
 
+// Whether any pixel of four bytes has a last byte that is not zero.
+bool usesFourthByte(File pixels);
+
 // Lays a picture with straight alpha over another of its size and type.
 void blendOver(const Plane& source, const Plane& target);
 

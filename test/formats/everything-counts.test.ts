@@ -103,6 +103,10 @@ describe('what is no picture data', () => {
     );
   });
 
+  test('what tifffile leaves after a stack', async () => {
+    expect(await open('test/fixtures/formats/made/stack.tif')).toMatchObject({ file: { frames: 3 }, notes: [] });
+  });
+
   test('a preview after a JPEG', async () => {
     const [a, b] = both((name) => {
       const bytes = made(`mpo-${name}.jpg`);

@@ -3,6 +3,7 @@ import { checkSize } from '../../model/limits.ts';
 import { bitStream, bottomUp, type Field, storedPlane, wordField } from '../../model/raw/fields.ts';
 import { addon, type Plane } from '../../runtime/addon.ts';
 import { usualChannels } from '../../runtime/arrays.ts';
+import { codecs, surveyed } from '../codecs.ts';
 import { CUT_SHORT, damaged, unsupported } from '../faults.ts';
 import type { InputFile } from '../input.ts';
 import { type Metadata, meaningFor, readMetadata } from '../metadata.ts';
@@ -50,11 +51,8 @@ function parseHeader({ head, path }: InputFile): Header {
 }
 
 /** By the standard the fourth byte of a plain 32-bit pixel is unused and zero, but ffmpeg and others put alpha there. */
-async function usesFourthByte(file: InputFile, { width, height, start }: Header): Promise<boolean> {
-  for await (const piece of file.pieces([start, start + 4 * width * height]))
-    for (let at = 3; at < piece.length; at += 4) if (piece[at]) return true;
-  return false;
-}
+const usesFourthByte = (file: InputFile, { width, height, start }: Header): Promise<boolean> =>
+  surveyed(() => codecs.usesFourthByte(file.part(start, start + 4 * width * height)));
 
 function fieldsOf(head: Buffer, { bits, compression, headerBytes }: Header, fourthIsAlpha: boolean): Field[] {
   if (bits <= 8) return bitStream(['y'], bits);

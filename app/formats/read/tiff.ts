@@ -17,8 +17,7 @@ import { sortDirectories } from './tiff-pages.ts';
 import { unpackYcbcr, ycbcrMeaningOf, ycbcrPlanesOf } from './tiff-ycbcr.ts';
 
 const [WHITE_IS_ZERO, PALETTE, YCBCR] = [0, 3, 6];
-/** Some writers round the length of a file up. */
-const ALIGNMENT = 8;
+const [ALIGNMENT, MAX_COPIED_BYTES] = [8, 256];
 const [ASSOCIATED_ALPHA, PLAIN_ALPHA] = [1, 2];
 const COLOURS: Partial<Record<number, readonly string[]>> = {
   [WHITE_IS_ZERO]: ['y'],
@@ -145,6 +144,14 @@ async function pictureOf(file: InputFile, { directory }: TiffDirectory): Promise
   };
 }
 
+/** Some writers round a file's length up, and tifffile ends a stack with an unused copy of its first page's values. */
+async function isSlack(file: InputFile, end: number, directories: number): Promise<boolean> {
+  const bytes = file.size - end;
+  if (bytes > MAX_COPIED_BYTES) return false;
+  const rest = await file.bytes(end, bytes);
+  return (bytes < ALIGNMENT && !rest.some(Boolean)) || (directories > 1 && file.head.includes(rest));
+}
+
 /** The pages of a file are its frames, and so are the full pictures in its SubIFDs. */
 export async function open(file: InputFile): Promise<Contents> {
   const { items, end, broken } = await surveyed(() => codecs.surveyTiff(file.part()));
@@ -160,6 +167,6 @@ export async function open(file: InputFile): Promise<Contents> {
       return { ...picture, notes: [...(picture.notes ?? []), ...lost] };
     },
     unread,
-    end: file.size - end < ALIGNMENT && file.size % 4 === 0 ? file.size : end,
+    end: (await isSlack(file, end, items.length)) ? file.size : end,
   };
 }
