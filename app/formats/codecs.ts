@@ -65,6 +65,14 @@ export interface TiffDirectory extends Size {
   layers?: number[];
 }
 
+export interface TiffSurvey {
+  items: TiffDirectory[];
+  samplesStart: number;
+  end: number;
+  /** Whether a directory that the file points to cannot be read. */
+  broken: number;
+}
+
 export interface TiffPage extends Size, Embedded {
   bits: number;
   samples: number;
@@ -79,6 +87,8 @@ export interface TiffPage extends Size, Embedded {
   palette?: Buffer;
   pitch: number;
   tileBytes: number;
+  primaries?: number[];
+  whitePoint?: number[];
   /** The rest is of Y'CbCr. */
   across: number;
   down: number;
@@ -127,7 +137,7 @@ interface Codecs {
   encodePng(plane: Plane): Promise<Decoded>;
   surveyJpeg(file: FilePart): Promise<JpegSurvey>;
   decodeJpeg(file: FilePart): Promise<Decoded>;
-  surveyTiff(file: FilePart): Promise<{ items: TiffDirectory[]; end: number; broken: number }>;
+  surveyTiff(file: FilePart): Promise<TiffSurvey>;
   surveyTiffPage(job: FilePart & { directory: number }): Promise<TiffPage>;
   decodeTiff(job: FilePart & { directory: number }): Promise<Decoded>;
   decodeWebp(job: FilePart & Size & { channels: number }): Promise<Decoded>;

@@ -158,6 +158,8 @@ Facts factsOf(const TiffFile& tiff) {
     if (const float* values = nullptr; TIFFGetField(tiff, tag, &values)) facts[name] = Numbers(values, values + count);
   };
   addFloats("coefficients", TIFFTAG_YCBCRCOEFFICIENTS, 3);
+  addFloats("primaries", TIFFTAG_PRIMARYCHROMATICITIES, 6);
+  addFloats("whitePoint", TIFFTAG_WHITEPOINT, 2);
   addFloats("levels", TIFFTAG_REFERENCEBLACKWHITE, 6);
   return facts;
 }

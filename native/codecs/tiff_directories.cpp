@@ -23,7 +23,7 @@ class Walk {
     if (head.size() < 2 * word_) throw Damaged("it is cut short");
     chain(number(&head[word_], word_), 0, true);
     if (survey.items.empty()) throw Damaged("its directory cannot be read");
-    survey.facts = {{"end", double(end_)}, {"broken", double(broken_)}};
+    survey.facts = {{"samplesStart", double(samplesStart_)}, {"end", double(end_)}, {"broken", double(broken_)}};
   }
 
   Survey survey;
@@ -91,6 +91,7 @@ class Walk {
       // Without a count, which some writers leave out, the samples run on to the end.
       const uint64_t start = std::min(offsets[i], size_), bytes = std::min(i < counts.size() ? counts[i] : size_, size_ - start);
       reach(start, bytes);
+      samplesStart_ = std::min(samplesStart_, start);
       addSpan(spans, start, start + bytes);
     }
     return spans;
@@ -128,7 +129,7 @@ class Walk {
   const uint64_t size_;
   bool little_ = true, broken_ = false;
   size_t word_ = 4, tableAt_ = 0;
-  uint64_t end_ = 0;
+  uint64_t samplesStart_ = size_, end_ = 0;
   Bytes table_;
   std::set<uint64_t> seen_;
 };

@@ -177,18 +177,26 @@ describe('as users save them', () => {
   });
 
   test.each([
-    ['C420mpeg2 XYSCSS=420JPEG Xmine', { siting: 'left', range: 'limited', assumed: ['matrix', 'range'] }, 6],
-    ['C420jpeg XCOLORRANGE=FULL\r', { siting: 'centre', range: 'full', assumed: ['matrix'] }, 6],
+    [
+      'C420mpeg2 XYSCSS=420JPEG Xmine',
+      { siting: 'left', range: 'limited', origins: { matrix: 'guess', range: 'guess', siting: 'file' } },
+      6,
+    ],
+    [
+      'C420jpeg XCOLORRANGE=FULL\r',
+      { siting: 'centre', range: 'full', origins: { matrix: 'guess', range: 'file', siting: 'file' } },
+      6,
+    ],
     ['XYSCSS=422P10', { depth: 10 }, 16],
     ['Cmono', { model: 'grey' }, 4],
     ['C411', { model: 'ycbcr' }, 8],
     ['C444alpha', { model: 'ycbcr' }, 16],
-  ])('Y4M with %j', async (tags, colour, bytes) => {
+  ])('Y4M with %j', async (tags, meaning, bytes) => {
     const frames = ['FRAME Ip\n', 'FRAME Xlonger=1\n', 'FRAME\n'].map(
       (line, index) => line + String.fromCharCode(index).repeat(bytes),
     );
     const image = await opened('a.y4m', text(`YUV4MPEG2 W2 H2 ${tags}\n${frames.join('')}`), { frame: 2 });
-    expect(image).toMatchObject({ colour, notes: [], file: { frames: 3 } });
+    expect(image).toMatchObject({ meaning, notes: [], file: { frames: 3 } });
     expect(await planarBytes(image)).toEqual(Buffer.alloc(bytes, 2));
   });
 
@@ -202,7 +210,10 @@ describe('as users save them', () => {
 
   test('a half-written Y4M has its whole frames', async () => {
     const image = await opened('half.y4m', text('YUV4MPEG2 W2 H1 Cmono\nFRAME\nabFRAME\nc'));
-    expect([image.file.frames, image.notes]).toEqual([1, [expect.stringContaining('7 bytes left over')]]);
+    expect([image.file.frames, image.notes.map((note) => note.text)]).toEqual([
+      1,
+      [expect.stringContaining('7 bytes left over')],
+    ]);
   });
 
   test('raw samples that start like a header stay raw', async () => {

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { compare, open, UserError } from '../../app/index.ts';
+import { compare, open, save, UserError } from '../../app/index.ts';
 import { IMAGE_EXTENSIONS } from '../../app/model/extensions.ts';
 import { PRIMARIES } from '../../app/model/primaries.ts';
 import { addon } from '../../app/runtime/addon.ts';
@@ -167,6 +167,12 @@ describe('stated colours', () => {
     [given('refused/no-iend.png'), { width: 8, notes: [{ code: 'reading' }] }],
     [given('refused/frame.tiff'), { meaning: { model: 'ycbcr', range: 'limited' } }],
   ])('%s', async (path, expected) => expect(await sources.describe({ path })).toMatchObject(expected));
+
+  test("come from a TIFF's tags too", async () => {
+    await save(await open(given('meaning/tagged-bt2020.png')), scratch('wide.tif'));
+    expect((await compare(scratch('wide.tif'), given('meaning/tagged-bt2020.png'))).reasons).toEqual([]);
+    expect((await compare(scratch('wide.tif'), given('meaning/tagged-srgb.png'))).pass).toBe(false);
+  });
 
   test.each(['422', '411', '422p10'])('Y4M with C%s is co-sited', async (tag) => {
     const path = saved('sited.y4m', `YUV4MPEG2 W4 H1 C${tag}\nFRAME\n${'\0'.repeat({ 422: 8, 411: 6 }[tag] ?? 16)}`);

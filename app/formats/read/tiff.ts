@@ -1,13 +1,22 @@
 import { ALPHA, type PlaneInfo, RGB } from '../../model/image.ts';
-import { type SomeFacts, withFacts } from '../../model/meaning.ts';
+import { type Primaries, type SomeFacts, withFacts } from '../../model/meaning.ts';
 import { note } from '../../model/notes.ts';
+import { PRIMARIES, samePrimaries } from '../../model/primaries.ts';
 import { bitStream, type Field, interleaved, storedPlane, WORDS } from '../../model/raw/fields.ts';
 import { inFours } from '../../model/raw/pixel-formats.ts';
 import { isFloat, nominalRange } from '../../model/samples.ts';
 import type { Memory, Plane } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { combinePlanes } from '../../runtime/planes.ts';
-import { codecs, type Placed, rowsFrom, surveyed, type TiffDirectory, type TiffPage } from '../codecs.ts';
+import {
+  codecs,
+  type Placed,
+  rowsFrom,
+  surveyed,
+  type TiffDirectory,
+  type TiffPage,
+  type TiffSurvey,
+} from '../codecs.ts';
 import { damaged, unsupported } from '../faults.ts';
 import type { InputFile } from '../input.ts';
 import { meaningFor, readMetadata, validOrientation } from '../metadata.ts';
@@ -113,11 +122,17 @@ function plainReading(page: TiffPage, colours: SomeFacts | undefined): Reading {
   };
 }
 
+/** ImageMagick tags every file with sRGB's primaries, whatever it holds, so those say nothing. */
+function taggedColours({ primaries: corners, whitePoint }: TiffPage): SomeFacts | undefined {
+  const primaries = corners && whitePoint && ([...corners, ...whitePoint] as unknown as Primaries);
+  return primaries?.[7] && !samePrimaries(primaries, PRIMARIES.sRGB) ? { primaries } : undefined;
+}
+
 async function pictureOf(file: InputFile, { directory }: TiffDirectory): Promise<Picture> {
   const job = { ...file.part(), directory };
   const page = await surveyed(() => codecs.surveyTiffPage(job));
   const { width, height, photometric, bits } = page;
-  const { colours, colourTags } = await readMetadata(page);
+  const { colours = taggedColours(page), colourTags } = await readMetadata(page);
   const { unpack, inverts, ...reading } = (photometric === YCBCR ? ycbcrReading : plainReading)(page, colours);
   return {
     ...reading,
@@ -145,16 +160,20 @@ async function pictureOf(file: InputFile, { directory }: TiffDirectory): Promise
 }
 
 /** Some writers round a file's length up, and tifffile ends a stack with an unused copy of its first page's values. */
-async function isSlack(file: InputFile, end: number, directories: number): Promise<boolean> {
+async function isSlack(file: InputFile, { items, samplesStart, end }: TiffSurvey): Promise<boolean> {
   const bytes = file.size - end;
   if (bytes > MAX_COPIED_BYTES) return false;
   const rest = await file.bytes(end, bytes);
-  return (bytes < ALIGNMENT && !rest.some(Boolean)) || (directories > 1 && file.head.includes(rest));
+  return (
+    (bytes < ALIGNMENT && !rest.some(Boolean)) ||
+    (items.length > 1 && file.head.subarray(0, samplesStart).includes(rest))
+  );
 }
 
 /** The pages of a file are its frames, and so are the full pictures in its SubIFDs. */
 export async function open(file: InputFile): Promise<Contents> {
-  const { items, end, broken } = await surveyed(() => codecs.surveyTiff(file.part()));
+  const survey = await surveyed(() => codecs.surveyTiff(file.part()));
+  const { items, end, broken } = survey;
   const { pages, unread } = sortDirectories(items);
   const { path } = file;
   const lost = broken
@@ -167,6 +186,6 @@ export async function open(file: InputFile): Promise<Contents> {
       return { ...picture, notes: [...(picture.notes ?? []), ...lost] };
     },
     unread,
-    end: (await isSlack(file, end, items.length)) ? file.size : end,
+    end: (await isSlack(file, survey)) ? file.size : end,
   };
 }
