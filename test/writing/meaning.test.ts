@@ -202,6 +202,12 @@ describe('stated colours', () => {
     expect(numbersIn(chunkIn(plain, 'cHRM'))).toEqual([31270, 32900, 70800, 29200, 17000, 79700, 13100, 4600]);
   });
 
+  test('primaries go from PNG through TIFF to PNG', async () => {
+    const { path } = await copy(`${CASES}/tagged-bt2020.png`, 'wide.tif');
+    const numbers = numbersIn(chunkIn((await copy(path, 'wide.png')).bytes, 'cHRM'));
+    expect(numbers).toEqual([31270, 32900, 70800, 29200, 17000, 79700, 13100, 4600]);
+  });
+
   test('code points without a name stay in PNG, and leave TIFF with a note', async () => {
     const profile = { name: 'cICP 22/17/0/0', digest: '', codePoints: [22, 17, 0, 0] };
     const { path } = await copy(stating(rgb, { profile }), 'unnamed.png');
