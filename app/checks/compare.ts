@@ -3,29 +3,26 @@
 import type { Evaluator } from '../engine/evaluator.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
-import { counted, type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
+import { counted, type FrameFigures, SEVERITY } from '../model/checks/verdict.ts';
 import { hasCode, UserError } from '../model/errors.ts';
 import { cornersOf } from '../model/geometry.ts';
 import { type FileInfo, sampleTypeOf } from '../model/image.ts';
-import type { Figure } from '../model/norms.ts';
 import { note } from '../model/notes.ts';
 import type { BackendChoice } from '../model/queries.ts';
 import type { Recipe } from '../model/recipe.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { type Judged, judgeFrame } from './frame.ts';
-
-/** An image. With its recipe, it is the first of all the frames that the recipe stands for. */
-export interface Operand {
-  image: Image;
-  recipe?: Recipe | undefined;
-}
-
-export interface Operands {
-  actual: Operand;
-  reference: Operand;
-  mask?: Image | undefined;
-}
+import {
+  frameFigures,
+  layersOf,
+  namesLayer,
+  type Operand,
+  type Operands,
+  rankOf,
+  withFaults,
+  withLikeAxes,
+} from './operands.ts';
 
 export interface Extras {
   /** `failures` leaves a difference within the tolerance unexplained. */
@@ -54,7 +51,7 @@ export async function openOperands(
 
 /** The file, if the operand stands for all of it. */
 const wholeFileOf = ({ image, recipe }: Operand): FileInfo | undefined =>
-  recipe && recipe.source.frame === undefined ? image.file : undefined;
+  recipe && (recipe.source.frame ?? recipe.source.layer) === undefined ? image.file : undefined;
 
 const frameCount = ({ image, recipe }: Operand): number => (recipe ? framesOf(recipe.source, image) : 1);
 
@@ -64,26 +61,6 @@ async function frameReader(
 ): Promise<(compute: Compute, frame: number) => Image | Promise<Image>> {
   const recipeAt = recipe && frameCount({ image, recipe }) > 1 && (await frameRecipes(evaluator, recipe));
   return (compute, frame) => (frame > 0 && recipeAt ? evaluator.on(compute).evaluate(recipeAt(frame)) : image);
-}
-
-function frameFigures({ pass, channels, pixels }: Verdict): FrameFigures {
-  const extreme = (pick: typeof Math.min, figures: Figure[]): Figure =>
-    figures.length === 0 || figures.includes(null) ? null : pick(...(figures as number[]));
-  const psnr = extreme(
-    Math.min,
-    channels.map((channel) => channel.psnr),
-  );
-  const maxAbs = extreme(
-    Math.max,
-    channels.map((channel) => channel.maxAbs),
-  );
-  return { pass, psnr, maxAbs, changed: pixels.changed };
-}
-
-function withFaults(judged: Judged, faults: string[]): Judged {
-  if (faults.length === 0) return judged;
-  const reasons = [...faults, ...judged.verdict.reasons];
-  return { ...judged, verdict: { ...judged.verdict, pass: false, reasons, severity: SEVERITY.mismatch } };
 }
 
 async function judgeSequence(
@@ -114,7 +91,7 @@ async function judgeSequence(
     compute.context.signal?.throwIfAborted();
     const { verdict } = await compute.scoped((owner) => judgeAt(owner, frame));
     frames.push(frameFigures(verdict));
-    const rank = verdict.severity + (verdict.pass ? 0 : SEVERITY.unreadable);
+    const rank = rankOf(verdict);
     if (rank > worst.rank) worst = { frame, rank };
   }
 
@@ -155,23 +132,35 @@ function windowReasons({ actual, reference }: Operands): string[] {
   });
 }
 
-/** Adds what only the files show, and no frame does. */
-async function withFileFaults({ sources }: Evaluator, judged: Judged, operands: Operands): Promise<Judged> {
+/** Picture data that no frame of any layer gives. */
+async function unreadFaults({ sources }: Evaluator, operands: Operands): Promise<string[]> {
   const [ours, theirs] = [wholeFileOf(operands.actual), wholeFileOf(operands.reference)];
-  const faults = [...arrayTypeReasons(operands), ...windowReasons(operands)];
-  if (ours?.unreadBytes || theirs?.unreadBytes)
-    faults.push(...(await (await import('./unread.ts')).unreadReasons(sources, ours, theirs)));
-  return withFaults(judged, faults);
+  if (!ours?.unreadBytes && !theirs?.unreadBytes) return [];
+  return (await import('./unread.ts')).unreadReasons(sources, ours, theirs);
 }
 
-/** Compares frame by frame. The images of the result are those of the worst frame. */
+/** Files of one layer each are compared whatever they call it. A side that names a layer is compared with one other. */
+function coversLayers({ actual, reference }: Operands): boolean {
+  const sides = [actual, reference];
+  return sides.some((side) => layersOf(side).length > 1) && !sides.some(namesLayer);
+}
+
+/** Compares layer by layer and frame by frame. The images of the result are those of the worst. */
 export async function compare(
   evaluator: Evaluator,
   operands: Operands,
   options: CompareOptions,
   extras: Extras = {},
 ): Promise<Judged> {
-  const judged = await withFileFaults(evaluator, await judgeSequence(evaluator, operands, options, extras), operands);
+  const judgeLayer = async (owner: Evaluator, given: Operands, settings: CompareOptions): Promise<Judged> => {
+    const layer = await withLikeAxes(owner, given);
+    const faults = [...arrayTypeReasons(layer), ...windowReasons(layer)];
+    return withFaults(await judgeSequence(owner, layer, settings, extras), faults);
+  };
+  const inLayers = coversLayers(operands)
+    ? await (await import('./layers.ts')).judgeLayers(evaluator, operands, options, judgeLayer)
+    : await judgeLayer(evaluator, operands, options);
+  const judged = withFaults(inLayers, await unreadFaults(evaluator, operands));
   const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
   if (!wanted || !judged.changes) return judged;
   evaluator.compute.context.signal?.throwIfAborted();

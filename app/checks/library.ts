@@ -11,8 +11,9 @@ import { filesOfSource } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import { together } from '../runtime/compute.ts';
 import { isSameFile } from '../system/files.ts';
-import { backendForVerdicts, compare as compareOperands, type Operand } from './compare.ts';
+import { backendForVerdicts, compare as compareOperands } from './compare.ts';
 import { writeDiff } from './diff.ts';
+import type { Operand } from './operands.ts';
 
 /** An image, or a path or recipe, which stands for all the frames of its file unless it names one. */
 export type Comparable = Image | string | RecipeInput;

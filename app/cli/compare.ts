@@ -5,7 +5,7 @@ import type { Evaluator } from '../engine/evaluator.ts';
 import { filesOf } from '../model/checks/results.ts';
 import { describeRegions, figureRows } from '../model/checks/summary.ts';
 import type { Comparison } from '../model/checks/tolerance.ts';
-import type { Verdict } from '../model/checks/verdict.ts';
+import { counted, type Verdict } from '../model/checks/verdict.ts';
 import { CODING_FACTS } from '../model/meaning.ts';
 import type { BackendChoice } from '../model/queries.ts';
 import type { Recipe } from '../model/recipe.ts';
@@ -19,12 +19,13 @@ import { formatTable } from './table.ts';
 import { addVerb, type Outcome, type Run, runVerb } from './verb.ts';
 
 function describe(verdict: Verdict, explained: boolean): string[] {
-  const { pass, reasons, channels, explanations, sequence } = verdict;
+  const { pass, reasons, channels, explanations, sequence, layers, layer } = verdict;
   const differs = channels.some(({ differing }) => differing > 0);
   const unexplained = explained && differs && explanations.length === 0;
   return [
     pass ? `Passed: ${differs ? 'within the tolerance' : 'the compared samples are equal'}.` : 'Failed:',
     ...reasons.map((reason) => `  ${reason}`),
+    ...(layers ? [`Compared ${counted(layers.length, 'layer')}; the figures are of layer ${layer}.`] : []),
     ...(pass && sequence
       ? [`Compared ${sequence.frames.length} frames; the figures are of frame ${sequence.worst}.`]
       : []),
@@ -37,8 +38,9 @@ function describe(verdict: Verdict, explained: boolean): string[] {
 
 function comparisonFrom(actual: string, reference: string, options: Options): Comparison {
   const { raw, frame, referenceRaw = raw, referenceFrame = frame, mask } = options;
+  const { referenceLayer: layer = options.layer, referenceAxes: axes = options.axes } = options;
   // Swapping the channels of both images would change nothing, so the order is the first one's alone.
-  const forReference = { ...options, raw: referenceRaw, frame: referenceFrame, assumeOrder: undefined };
+  const forReference = { ...options, raw: referenceRaw, frame: referenceFrame, layer, axes, assumeOrder: undefined };
   return {
     actual: inputRecipe(actual, options),
     reference: inputRecipe(reference, forReference),
@@ -83,6 +85,8 @@ export function addCompare(program: Command): void {
   const command = addVerb(program, 'compare <ACTUAL> <REFERENCE>', 'say whether, where and why two images differ');
   addOptions(addInputOptions(command), {
     referenceFrame: sourceSchema.shape.frame.describe('the frame of the second file (default: --frame)'),
+    referenceLayer: sourceSchema.shape.layer.describe('the layer of the second file (default: --layer)'),
+    referenceAxes: sourceSchema.shape.axes.describe('the axes of the second file (default: --axes)'),
   });
   addOverwriteOption(addComparisonOptions(command))
     .option('--diff <OUT>', 'write a picture of the changes; as .npy, .pfm or .exr, the absolute difference')

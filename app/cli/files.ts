@@ -5,21 +5,26 @@ import * as z from 'zod';
 import { UserError } from '../model/errors.ts';
 import { type Note, note } from '../model/notes.ts';
 import type { Recipe, Step } from '../model/recipe.ts';
+import { sourceSchema } from '../model/source.ts';
 import { type OptionsOf, step, stepSchemas } from '../model/steps.ts';
 import type { Image } from '../runtime/addon.ts';
 import { isSameFile } from '../system/files.ts';
-import { addOptions, type Options } from './schema-options.ts';
+import { addOptions, type Options, pick } from './schema-options.ts';
 import type { Run } from './verb.ts';
 
 const { op: _, ...assumptions } = stepSchemas.assume.shape;
 const assumeKey = (key: string): string => `assume${key.charAt(0).toUpperCase()}${key.slice(1)}`;
 
+const { layer, axes } = sourceSchema.shape;
+export const LAYER_OPTIONS = { layer, axes };
+
 const INPUT = {
   frame: z.int().min(0).describe('the frame of a sequence, from 0'),
+  ...LAYER_OPTIONS,
   ...Object.fromEntries(Object.entries(assumptions).map(([key, schema]) => [assumeKey(key), schema])),
 };
 
-/** `--raw`, `--frame` and the `--assume-` options. */
+/** `--raw`, `--frame`, `--layer`, `--axes` and the `--assume-` options. */
 export function addInputOptions(command: Command): Command {
   command.option('--raw <LAYOUT>', 'the layout of a raw file: FORMAT:WxH[,pitch=BYTES][,rows=N][,offset=BYTES]');
   return addOptions(command, INPUT);
@@ -35,7 +40,12 @@ export function inputRecipe(path: string, options: Options): Recipe {
   const assumed = Object.fromEntries(given.map((key) => [key, options[assumeKey(key)]])) as OptionsOf<'assume'>;
   const steps: Step[] = given.length > 0 ? [step('assume', assumed)] : [];
   return {
-    source: { path, raw: options.raw as string | undefined, frame: options.frame as number | undefined },
+    source: {
+      path,
+      raw: options.raw as string | undefined,
+      frame: options.frame as number | undefined,
+      ...pick(options, LAYER_OPTIONS),
+    },
     steps,
   };
 }

@@ -3,8 +3,8 @@
 import type { Command } from 'commander';
 import { rankFilters } from '../engine/rank-filters.ts';
 import { framesOf } from '../engine/sequence.ts';
-import type { Pair } from '../model/geometry.ts';
-import { depthOf, type ImageInfo, summarise } from '../model/image.ts';
+import { formatSize, type Pair } from '../model/geometry.ts';
+import { channelLabel, depthOf, type ImageInfo, summarise } from '../model/image.ts';
 import { guessedCoding, isGuessed } from '../model/meaning.ts';
 import type { Figure } from '../model/norms.ts';
 import { formatSample } from '../model/samples.ts';
@@ -24,6 +24,17 @@ function factsOf({ file, meaning }: ImageInfo): string[] {
   const { format, raw, frames, orientation, colourTags, tags } = file ?? {};
   const facts = { format, layout: raw, frames, orientation, ...Object.fromEntries(coding), ...colourTags, ...tags };
   return Object.entries(facts).flatMap(([name, value]) => (value === undefined ? [] : `  ${name}: ${value}`));
+}
+
+function layerRows({ file }: ImageInfo): string[] {
+  const { layers = [], layer: shown } = file ?? {};
+  const rows = layers.map((layer) => [
+    layer.name + (layer.name === shown ? ' (this one)' : ''),
+    formatSize(layer),
+    layer.channels.length > 4 ? String(layer.channels.length) : layer.channels.map(channelLabel).join(','),
+    String(layer.frames),
+  ]);
+  return rows.length > 0 ? formatTable([['layer', 'size', 'channels', 'frames'], ...rows]) : [];
 }
 
 function colourOf(image: ImageInfo): object {
@@ -56,8 +67,16 @@ function addInfo(program: Command): void {
         ]);
         const { width, height, notes } = image;
         return {
-          json: { width, height, ...image.file, planes, colour: colourOf(image), channels },
-          text: [`${path}: ${summarise(image)}`, ...factsOf(image), ...table],
+          json: {
+            width,
+            height,
+            ...image.file,
+            layers: image.file?.layers ?? [],
+            planes,
+            colour: colourOf(image),
+            channels,
+          },
+          text: [`${path}: ${summarise(image)}`, ...factsOf(image), ...layerRows(image), ...table],
           notes,
         };
       }),

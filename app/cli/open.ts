@@ -17,6 +17,8 @@ export function addOpen(program: Command): void {
     .option('--raw <LAYOUT>', 'the layout of raw files: FORMAT:WxH[,pitch=BYTES][,rows=N][,offset=BYTES]')
     .option('--reference-raw <LAYOUT>', 'the layout of the second file, where it differs')
     .option('--frame <N>', 'the frame of a sequence, from 0')
+    .option('--layer <NAME>', 'an EXR layer, an array in an archive, a mip level or a further picture')
+    .option('--axes <AXES>', "what an array's axes are, as in nchw, nhwc, chw or hwc")
     .option('--backend <NAME>', 'where to compute: auto, cpu, cuda (default: auto)')
     .action(async (paths: string[], options: Options) =>
       (await import('../launch/window.ts')).launchWindow(paths, options).catch(adviseHelp),

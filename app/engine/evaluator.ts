@@ -1,4 +1,5 @@
 // The one way from a recipe to an image, for the window, the command line and the library.
+
 import type { Rect } from '../model/geometry.ts';
 import type { ImageInfo, StaleFile } from '../model/image.ts';
 import type { BackendChoice } from '../model/queries.ts';
@@ -10,6 +11,7 @@ import { Sources } from '../sources/index.ts';
 import type { ImageCache } from './cache.ts';
 import { imageNode, type Node, Puller, stepNode } from './graph.ts';
 import type { LastGoodVersions } from './last-good.ts';
+import { settledSource } from './reading.ts';
 
 export interface Resources {
   sources: Sources;
@@ -51,9 +53,11 @@ export class Evaluator {
   }
 
   /** From headers alone, and so without what only the samples can tell. */
-  async describe({ source, steps }: Recipe): Promise<ImageInfo> {
-    let info = await this.sources.describe(source);
-    for (const step of steps) {
+  async describe(recipe: Recipe): Promise<ImageInfo> {
+    let info = await this.sources.describe(recipe.source);
+    const source = await this.settled(recipe, info);
+    if (source !== recipe.source) info = await this.sources.describe(source);
+    for (const step of recipe.steps) {
       const reference = referenceOf(step);
       info = describeStep(step, info, reference && (await this.describe(reference)));
     }
@@ -63,7 +67,17 @@ export class Evaluator {
   /** With a region, only what that takes is computed. */
   evaluate({ source, steps }: Recipe, region?: Rect): Promise<Image> {
     const all: Step[] = region ? [...steps, { op: 'crop', rect: region }] : steps;
-    return this.make((evaluator) => evaluator.read(source), all);
+    return this.make((evaluator) => evaluator.readFor({ source, steps }), all);
+  }
+
+  /** Recipes that start from layers of one group, which is then decompressed once. */
+  async evaluateLayers(recipes: readonly Recipe[]): Promise<Image[]> {
+    if (recipes.length < 2) return together(recipes.map((recipe) => this.evaluate(recipe)));
+    const stored = await this.sources.readLayers(
+      this.compute,
+      recipes.map(({ source }) => source),
+    );
+    return together(recipes.map(({ steps }, index) => this.apply(stored[index] as Image, steps)));
   }
 
   apply(image: Image, steps: readonly Step[]): Promise<Image> {
@@ -73,7 +87,7 @@ export class Evaluator {
 
   /** Reads the recipe's sources and runs the steps that measure, so that the description is complete. */
   plan({ source, steps }: Recipe): Promise<Node> {
-    return this.planFrom((evaluator) => evaluator.read(source), steps);
+    return this.planFrom((evaluator) => evaluator.readFor({ source, steps }), steps);
   }
 
   private make(start: Start, steps: readonly Step[]): Promise<Image> {
@@ -100,6 +114,16 @@ export class Evaluator {
       const image = this.compute.hold(await this.puller.pull(inner.compute, node));
       return imageNode(node.key, image);
     });
+  }
+
+  private settled(recipe: Recipe, stored: ImageInfo): Promise<Source> {
+    return settledSource(recipe, stored, (source) => this.sources.describe(source));
+  }
+
+  private async readFor(recipe: Recipe): Promise<Node> {
+    const node = await this.read(recipe.source);
+    const source = await this.settled(recipe, node.info);
+    return source === recipe.source ? node : this.read(source);
   }
 
   private async read(source: Source): Promise<Node> {

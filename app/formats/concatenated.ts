@@ -3,7 +3,7 @@ import { UserError } from '../model/errors.ts';
 import { isFault } from '../runtime/faults.ts';
 import type { Container } from './containers.ts';
 import type { InputFile } from './input.ts';
-import type { Contents, Picture, Reader, Unread } from './reader.ts';
+import type { Contents, Picture, Reader, Reading, Unread } from './reader.ts';
 
 /** A line end. After bare samples, any more could be samples too. */
 const SLACK_BYTES = 2;
@@ -43,8 +43,9 @@ function merged(unread: readonly Unread[]): Unread[] {
 }
 
 /** The contents of the whole file. */
-export async function openWhole(file: InputFile, container: Container): Promise<Contents> {
-  const reader = await container.reader();
+export async function openWhole(file: InputFile, container: Container, reading: Reading): Promise<Contents> {
+  const format = await container.reader();
+  const reader: Reader = { open: (part) => format.open(part, reading) };
   const first = await reader.open(file);
   if (file.size - first.end <= SLACK_BYTES) return first;
 
@@ -52,7 +53,8 @@ export async function openWhole(file: InputFile, container: Container): Promise<
   const unread = [...first.unread];
   const nextAt = async (start: number): Promise<{ start: number; contents: Contents } | undefined> => {
     const contents = await openAt(await file.from(start), container, reader);
-    return contents && { start, contents };
+    // Only whole files have layers, so where there are any, what follows stays unread.
+    return contents && !(first.layers ?? contents.layers) ? { start, contents } : undefined;
   };
   let end = first.end;
   for (let index = 0; file.size - end > SLACK_BYTES; index++) {
@@ -77,6 +79,7 @@ export async function openWhole(file: InputFile, container: Container): Promise<
     for (const each of contents.unread) unread.push({ ...each, spans: each.spans.map((at) => start + at) });
   }
 
+  if (members.length === 1) return { ...first, unread: merged(unread), end: file.size };
   const places = members.flatMap((member) => Array.from({ length: member.frames }, (_, frame) => ({ member, frame })));
   return {
     frames: places.length,

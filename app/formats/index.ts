@@ -1,16 +1,20 @@
 // Opens a file of any format, and gives the description and the samples of each frame.
+
 import { UserError } from '../model/errors.ts';
 import { RAW_EXTENSIONS } from '../model/extensions.ts';
 import type { FileInfo, ImageInfo } from '../model/image.ts';
+import type { LayerInfo } from '../model/layers.ts';
 import { type Note, note } from '../model/notes.ts';
+import type { Source } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
-import type { Compute } from '../runtime/compute.ts';
+import { type Compute, together } from '../runtime/compute.ts';
 import { checkMemory, memoryBudget } from '../runtime/memory.ts';
 import { openWhole } from './concatenated.ts';
 import { type Container, containerNamed, containerOf, extensionOf, foreignKindOf } from './containers.ts';
 import { damaged, readFault, unsupported } from './faults.ts';
 import { bytesIn, InputFile } from './input.ts';
-import type { Contents, Picture, Unread } from './reader.ts';
+import { chooseLayer, infoOfLayer } from './layers.ts';
+import type { Contents, Picture, Reading, Samples, Unread } from './reader.ts';
 
 /** Nobody asked for a thumbnail, so it must not crowd out what they did ask for. */
 const BACKGROUND = { bytes: 512 * 2 ** 20, shareOfBudget: 1 / 4 };
@@ -21,15 +25,15 @@ interface Recognised {
   notes?: readonly Note[];
 }
 
-async function asContainer(file: InputFile, container: Container): Promise<Recognised> {
+async function asContainer(file: InputFile, container: Container, reading: Reading): Promise<Recognised> {
   try {
-    return { format: container, contents: await openWhole(file, container) };
+    return { format: container, contents: await openWhole(file, container, reading) };
   } catch (error) {
     throw readFault(error, file.path, container.label);
   }
 }
 
-async function recognise(file: InputFile, raw: string | undefined): Promise<Recognised> {
+async function recognise(file: InputFile, { raw, axes }: Source): Promise<Recognised> {
   const { path } = file;
   const asRaw = async (): Promise<Recognised> => ({
     format: { id: 'raw', label: 'raw' },
@@ -41,7 +45,7 @@ async function recognise(file: InputFile, raw: string | undefined): Promise<Reco
     // One layout may be given for a mix of files. An offset can still step over a header that we cannot read.
     if (!found || found !== named) return asRaw();
     const ignored = note('reading', `${path} is ${found.label}, so its raw layout is ignored.`, { path });
-    return asContainer(file, found).then(
+    return asContainer(file, found, { axes }).then(
       (recognised) => ({ ...recognised, notes: [ignored] }),
       (error: unknown) => (/offset/i.test(raw) ? asRaw() : Promise.reject(error)),
     );
@@ -49,7 +53,7 @@ async function recognise(file: InputFile, raw: string | undefined): Promise<Reco
   if (found) {
     // Raw samples can start like a header by chance.
     const mayBeRaw = RAW_EXTENSIONS.includes(extensionOf(path));
-    return asContainer(file, found).catch((error: unknown) =>
+    return asContainer(file, found, { axes }).catch((error: unknown) =>
       mayBeRaw ? asRaw().catch(() => Promise.reject(error)) : Promise.reject(error),
     );
   }
@@ -67,31 +71,44 @@ function checkFrame(path: string, frame: number, frames: number): void {
   ]);
 }
 
-function checkFits({ context }: Compute, path: string, { planes, workingBytes }: Picture): void {
-  const bytes = planes.reduce((sum, { pitch, height }) => sum + pitch * height, workingBytes);
+function checkFits({ context }: Compute, path: string, pictures: readonly Picture[]): void {
+  const working = pictures.reduce((sum, { workingBytes }) => sum + workingBytes, 0);
+  const bytes = pictures
+    .flatMap(({ planes }) => planes)
+    .reduce((sum, { pitch, height }) => sum + pitch * height, working);
   const most = Math.min(BACKGROUND.bytes, BACKGROUND.shareOfBudget * memoryBudget());
   if (context.unasked && context.priority === 'background' && bytes > most)
     throw new UserError('no-memory', `${path} is too large for a thumbnail.`, { what: path, bytes });
   checkMemory(path, bytes);
 }
 
+type Part = Pick<Source, 'frame' | 'layer'>;
+
+/** A picture, and where in its file it is. */
+interface Found extends Pick<FileInfo, 'frame' | 'frames' | 'layer'> {
+  picture: Picture;
+}
+
 export class ImageFile {
   /** Each kind of picture data that the file has and no frame gives. */
   readonly unread: readonly Unread[];
+  private readonly layers: readonly LayerInfo[] | undefined;
 
   private constructor(
     readonly input: InputFile,
     private readonly recognised: Recognised,
   ) {
     this.unread = recognised.contents.unread.filter(({ spans }) => bytesIn(spans) > 0);
+    this.layers = recognised.contents.layers?.map(infoOfLayer);
   }
 
   /** The caller closes it. */
-  static async open(path: string, raw: string | undefined): Promise<ImageFile> {
+  static async open(source: Source): Promise<ImageFile> {
+    const { path } = source;
     let input: InputFile | undefined;
     try {
       input = await InputFile.open(path);
-      return new ImageFile(input, await recognise(input, raw));
+      return new ImageFile(input, await recognise(input, source));
     } catch (error) {
       await input?.close();
       throw readFault(error, path, 'raw');
@@ -103,18 +120,24 @@ export class ImageFile {
     return this.input.close();
   }
 
-  describe(frame: number): Promise<ImageInfo> {
-    return this.withPicture(frame, async (picture) => this.infoOf(picture, frame));
+  describe(part: Part): Promise<ImageInfo> {
+    return this.naming(async () => this.infoOf(await this.find(part)));
   }
 
-  /** Its memory belongs to `compute`. */
-  read(compute: Compute, frame: number): Promise<Image> {
-    return this.withPicture(frame, async (picture) => {
-      checkFits(compute, this.input.path, picture);
-      const { planes, notes = [], maskedFrame } = await picture.decode(compute);
-      const info = this.infoOf(picture, frame);
-      const file = { ...info.file, ...(maskedFrame && { maskedFrame }) };
-      return { ...info, planes, file, notes: [...info.notes, ...notes] };
+  /** Several parts are layers of one group. Their memory belongs to `compute`. */
+  read(compute: Compute, parts: readonly Part[]): Promise<Image[]> {
+    return this.naming(async () => {
+      const found = await together(parts.map((part) => this.find(part)));
+      const pictures = found.map(({ picture }) => picture);
+      checkFits(compute, this.input.path, pictures);
+      const decoded = await (this.recognised.contents.decodeTogether?.(compute, pictures) ??
+        together(pictures.map((picture) => picture.decode(compute))));
+      return found.map((each, index) => {
+        const { planes, notes = [], maskedFrame } = decoded[index] as Samples;
+        const info = this.infoOf(each);
+        const file = { ...info.file, ...(maskedFrame && { maskedFrame }) };
+        return { ...info, planes, file, notes: [...info.notes, ...notes] };
+      });
     });
   }
 
@@ -123,19 +146,25 @@ export class ImageFile {
     return this.unread.length === 0 && (this.recognised.contents.verify?.() ?? false);
   }
 
-  private async withPicture<T>(frame: number, work: (picture: Picture) => Promise<T>): Promise<T> {
-    const { contents, format } = this.recognised;
-    try {
-      checkFrame(this.input.path, frame, contents.frames);
-      return await work(await contents.picture(frame));
-    } catch (error) {
-      throw readFault(error, this.input.path, format.label);
-    }
+  private async find({ layer, frame: given = 0 }: Part): Promise<Found> {
+    const { path } = this.input;
+    const chosen = chooseLayer(path, this.recognised.contents, layer, given);
+    const frame = given === chosen.frame ? 0 : given;
+    checkFrame(path, frame, chosen.frames);
+    const picture = await chosen.picture(frame);
+    return { picture, frame, frames: chosen.frames, ...(chosen.name !== undefined && { layer: chosen.name }) };
   }
 
-  private infoOf(picture: Picture, frame: number): ImageInfo & { file: FileInfo } {
+  /** Names the file in whatever goes wrong. */
+  private naming<T>(work: () => Promise<T>): Promise<T> {
+    return work().catch((error: unknown) =>
+      Promise.reject(readFault(error, this.input.path, this.recognised.format.label)),
+    );
+  }
+
+  private infoOf({ picture, ...place }: Found): ImageInfo & { file: FileInfo } {
     const { width, height, planes, meaning, window, facts } = picture;
-    const { format, contents, notes = [] } = this.recognised;
+    const { format, notes = [] } = this.recognised;
     const { path } = this.input;
     const unread = this.unread.map(({ what, spans }) => ({ what, bytes: bytesIn(spans) }));
     const unreadNotes = this.unread.map(
@@ -144,7 +173,8 @@ export class ImageFile {
         note('unread', `${path} has ${bytesIn(each.spans)} bytes ${each.what}, which are not read.`, { path }),
     );
     const file: FileInfo = {
-      ...{ path, format: format.id, frame, frames: contents.frames, orientation: 1, colourTags: {}, tags: {} },
+      ...{ path, format: format.id, ...place, orientation: 1, colourTags: {}, tags: {} },
+      ...(this.layers && { layers: this.layers }),
       ...facts,
       unread,
       unreadBytes: unread.reduce((sum, { bytes }) => sum + bytes, 0),

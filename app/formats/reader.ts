@@ -1,6 +1,9 @@
 // What a reader answers. It must account for all of a file's picture data: as frames, as unread, or as lying past its end.
+
 import type { FileInfo, ImageInfo } from '../model/image.ts';
+import type { LayerInfo } from '../model/layers.ts';
 import type { Note } from '../model/notes.ts';
+import type { Source } from '../model/source.ts';
 import type { Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import type { InputFile, Spans } from './input.ts';
@@ -23,16 +26,29 @@ export interface Samples extends Pick<FileInfo, 'maskedFrame'> {
 /** One frame, as its header describes it. */
 export interface Picture extends Pick<ImageInfo, 'width' | 'height' | 'planes' | 'meaning' | 'window'> {
   notes?: readonly Note[];
-  facts?: Partial<Pick<FileInfo, 'raw' | 'orientation' | 'colourTags' | 'tags' | 'dtype' | 'extent'>>;
+  facts?: Partial<
+    Pick<FileInfo, 'raw' | 'orientation' | 'colourTags' | 'tags' | 'dtype' | 'shape' | 'axes' | 'extent'>
+  >;
   /** What decoding takes at the most, beside the planes. */
   workingBytes: number;
   decode(compute: Compute): Promise<Samples>;
+}
+
+/** One of the pictures or sequences that a file holds side by side. Its name is unique in the file. */
+export interface Layer extends LayerInfo {
+  picture(frame: number): Picture | Promise<Picture>;
 }
 
 /** An open file. It is kept across frames, so it is the place for an index or a decoder's state. */
 export interface Contents {
   frames: number;
   picture(frame: number): Picture | Promise<Picture>;
+  /** From the header, the main one first. Together they hold all that `picture` gives. See layers.ts. */
+  layers?: readonly Layer[];
+  /** A frame with the channels of all its layers. */
+  allChannels?(frame: number): Picture;
+  /** Decodes the pictures of layers of one group in a single pass. */
+  decodeTogether?(compute: Compute, pictures: readonly Picture[]): Promise<Samples[]>;
   /** Picture data before `end` that no frame gives. Thumbnails and previews are not picture data. */
   unread: readonly Unread[];
   /** Where the format's data end. What follows becomes further frames if it is of the same format, and else unread. */
@@ -44,9 +60,12 @@ export interface Contents {
   close?(): void;
 }
 
+/** What a source says of how to read a container. */
+export type Reading = Pick<Source, 'axes'>;
+
 export interface Reader {
   /** Reads headers, and refuses a file that is too small for what they claim. It allocates no plane. */
-  open(file: InputFile): Promise<Contents>;
+  open(file: InputFile, reading?: Reading): Promise<Contents>;
 }
 
 /** For a format that holds one picture and nothing else. */

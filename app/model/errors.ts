@@ -20,6 +20,7 @@ export interface ErrorFacts {
   /** The file may be valid, but uses something that we do not read. */
   'unsupported-file': { path: string };
   'unknown-layout': { path: string };
+  'no-layer': { path: string; layer: string };
   'no-frame': { path: string; frame: number; frames: number };
 
   'unwritable-file': { path: string };

@@ -1,6 +1,7 @@
 import { legalCodes, subsamplingName } from './colour.ts';
 import { type Problem, UserError } from './errors.ts';
 import { formatSize, type Pair, type Point, type Rect, type Size, sameSize } from './geometry.ts';
+import { channelStoredAs, findNamed, type LayerInfo, someNames } from './layers.ts';
 import type { Meaning } from './meaning.ts';
 import type { Note } from './notes.ts';
 import { bytesPerSample, fullDepth, type Interval, nominalRange, type SampleType } from './samples.ts';
@@ -36,6 +37,13 @@ export interface FileInfo {
   frame: number;
   /** The layout of a raw file, as a `--raw` value. */
   raw?: string;
+  /** All that the file has, the main one first. Absent where it holds one picture without a name. */
+  layers?: readonly LayerInfo[];
+  /** The one that was read. `frames` and `frame` are of it. */
+  layer?: string;
+  /** An array's, and what its axes were taken for, as in `nchw`. */
+  shape?: readonly number[];
+  axes?: string;
   unread?: readonly UnreadData[];
   /** Of all of `unread`. */
   unreadBytes?: number;
@@ -101,15 +109,20 @@ export const rowBytes = (plane: Pick<PlaneInfo, 'width' | 'channels' | 'type'>):
 export function resolveChannel(image: ImageInfo, wanted: string | number): string {
   const names = channelNames(image);
   const text = String(wanted);
+  const layer = image.file?.layers?.find(({ name }) => name === image.file?.layer);
   const found =
-    names.find((name) => name === text) ??
-    names.find((name) => name.toLowerCase() === text.toLowerCase()) ??
+    findNamed(names, (name) => name, text) ??
+    names.find((name) => layer && name === channelStoredAs(layer, text)) ??
     (/^\d+$/.test(text) ? names[Number(text)] : undefined);
   if (found === undefined)
-    throw new UserError('no-channel', `There is no channel ${wanted}; the image has ${names.join(', ')}.`, {
-      channel: text,
-      channels: names,
-    });
+    throw new UserError(
+      'no-channel',
+      `There is no channel ${wanted}; the image has ${names.length > 16 ? someNames(names) : names.join(', ')}.`,
+      {
+        channel: text,
+        channels: names,
+      },
+    );
   return found;
 }
 

@@ -43,7 +43,7 @@ export async function admitWorkspace(client: Client, workspace: Workspace): Prom
 /** Sorts out what the user chose, and lets the page reach it. One bad path does not hold up the others. */
 export async function admit(client: Client, request: OpenRequest): Promise<Found> {
   const { profile } = client.shared;
-  const { paths, raw, referenceRaw, frame } = request;
+  const { paths, raw, referenceRaw, frame, layer, axes } = request;
   const areTwoFolders = paths.length === 2 && (await Promise.all(paths.map(isFolder))).every(Boolean);
   const workspace = request.workspace ?? (areTwoFolders ? 'review' : undefined);
   const found: Found = {};
@@ -68,7 +68,13 @@ export async function admit(client: Client, request: OpenRequest): Promise<Found
   }
   const sources = files.map((path, index): Source => {
     const layout = (index === 1 ? referenceRaw : undefined) ?? raw ?? profile.layoutOf(path);
-    return { path, ...(layout && { raw: layout }), ...(frame !== undefined && { frame }) };
+    return {
+      path,
+      ...(layout && { raw: layout }),
+      ...(frame !== undefined && { frame }),
+      ...(layer && { layer }),
+      ...(axes && { axes }),
+    };
   });
   if (sources.length + folders.length > 0 || workspace)
     found.opened = { sources, folders, workspace, reading: { raw, referenceRaw, frame } };

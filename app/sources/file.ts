@@ -6,7 +6,7 @@ import type { Point } from '../model/geometry.ts';
 import type { ImageInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
-import type { Source } from '../model/source.ts';
+import { type Source, sourceKey } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { stampOf } from '../system/files.ts';
@@ -33,11 +33,15 @@ export class FileProvider implements Provider {
   }
 
   describe(source: Source): Promise<ImageInfo> {
-    return this.files.use(source, (file) => file.describe(source.frame ?? 0));
+    return this.files.use(source, (file) => file.describe(source));
   }
 
-  read(compute: Compute, source: Source): Promise<Image> {
-    return this.files.use(source, (file) => file.read(compute, source.frame ?? 0));
+  async read(compute: Compute, source: Source): Promise<Image> {
+    return (await this.readLayers(compute, [source]))[0] as Image;
+  }
+
+  readLayers(compute: Compute, sources: readonly Source[]): Promise<Image[]> {
+    return this.files.use(sources[0] as Source, (file) => file.read(compute, sources));
   }
 
   digestsOfUnread(source: Source): Promise<UnreadDigest[]> {
@@ -72,7 +76,11 @@ export class FileProvider implements Provider {
   }
 
   async haveSameBytes(first: Source, second: Source): Promise<boolean> {
-    if (first.raw !== second.raw || first.frame !== second.frame || extname(first.path) !== extname(second.path))
+    if (
+      sourceKey({ ...second, path: first.path }) !== sourceKey(first) ||
+      first.frame !== second.frame ||
+      extname(first.path) !== extname(second.path)
+    )
       return false;
     return withFile(first.path, (ours) =>
       withFile(second.path, async (theirs) => {

@@ -5,7 +5,7 @@ import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
 import { filesOfSource, type Source } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
-import type { Compute } from '../runtime/compute.ts';
+import { type Compute, together } from '../runtime/compute.ts';
 import { FileProvider } from './file.ts';
 import type { Provider, UnreadDigest } from './provider.ts';
 
@@ -36,6 +36,11 @@ export class Sources {
 
   async read(compute: Compute, source: Source): Promise<Image> {
     return this.providerOf(source).read(compute, source);
+  }
+
+  async readLayers(compute: Compute, sources: readonly Source[]): Promise<Image[]> {
+    const [provider] = sources.map((source) => this.providerOf(source));
+    return provider?.readLayers?.(compute, sources) ?? together(sources.map((source) => this.read(compute, source)));
   }
 
   async digestsOfUnread(source: Source): Promise<UnreadDigest[]> {

@@ -18,14 +18,15 @@ export class OpenFiles {
   private readonly entries = new Map<string, Entry>();
 
   /** The file is as it is on disk now, and stays open for as long as `work` lasts. */
-  async use<T>({ path, raw }: Source, work: (file: ImageFile) => Promise<T>): Promise<T> {
-    const key = JSON.stringify([path, raw]);
+  async use<T>(source: Source, work: (file: ImageFile) => Promise<T>): Promise<T> {
+    const { path, raw, axes } = source;
+    const key = JSON.stringify([path, raw, axes]);
     const known = this.entries.get(key);
     if (known) {
       const [file, version] = await Promise.all([known.opening.catch(() => undefined), stampOf(path)]);
       if (file?.input.version !== version) await this.drop(key, known);
     }
-    const entry = this.entries.get(key) ?? { opening: ImageFile.open(path, raw), users: 0 };
+    const entry = this.entries.get(key) ?? { opening: ImageFile.open(source), users: 0 };
     this.entries.delete(key);
     this.entries.set(key, entry);
     entry.users++;

@@ -25,6 +25,8 @@ export interface Provider {
   /** Closes whatever is kept open. The provider can still be used. */
   close(): Promise<void>;
 
+  /** Layers of one group, at one frame of one file. */
+  readLayers?(compute: Compute, sources: readonly Source[]): Promise<Image[]>;
   digestOfBytes?(source: Source, position: number, bytes: number): Promise<string>;
   guessLayouts?(source: Source, format: string | undefined): Promise<LayoutGuesses>;
   locateSample?(source: Source, channel: string, at: Point): Promise<StoredSample | undefined>;

@@ -10,6 +10,7 @@ import { fileError, makeFolder, stampOf, writeAtomically } from '../../system/fi
 import { withTemporary } from '../../system/temporary.ts';
 import { type Candidate, makeCandidate, unfitBaseline } from './candidate.ts';
 import { hasImageExtension } from './listing.ts';
+import { checkOtherLayers } from './other-layers.ts';
 import type { Plan } from './plan.ts';
 import { onCpu, type RunSettings, runCheck } from './run.ts';
 
@@ -61,7 +62,9 @@ async function checkFit(check: Check, { path, keepsRest }: Candidate, settings: 
 function hasUnseenParts({ reference, mask, options }: Check, { keepsRest }: Candidate): boolean {
   const { roi, channel, ignore, ignoreAlpha } = options;
   const narrowed = !keepsRest && (roi ?? channel) !== undefined;
-  return narrowed || Boolean(mask || ignore?.length || ignoreAlpha) || reference.steps.length > 0;
+  return (
+    narrowed || Boolean(reference.source.layer || mask || ignore?.length || ignoreAlpha) || reference.steps.length > 0
+  );
 }
 
 async function checkSharers(check: Check, candidate: Candidate, options: ReplaceOptions): Promise<void> {
@@ -87,6 +90,7 @@ export async function replaceBaseline(check: Check, options: ReplaceOptions): Pr
   await inTemporaryFolder(async (folder) => {
     const candidate = await onCpu(options, (evaluator) => makeCandidate(evaluator, check, folder));
     await checkFit(check, candidate, { signal, priority });
+    await checkOtherLayers(check, candidate, { signal, priority });
     await checkSharers(check, candidate, options);
     await copyAtomically(candidate.path, files[1], async () => {
       for (const [index, path] of files.entries()) {

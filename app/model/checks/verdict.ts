@@ -39,6 +39,10 @@ export interface FrameFigures {
   changed: number;
 }
 
+export interface LayerFigures extends FrameFigures {
+  name: string;
+}
+
 export interface SequenceFigures {
   /** One for each frame that both sequences have. */
   frames: FrameFigures[];
@@ -66,6 +70,9 @@ export interface Verdict {
   /** The largest hundred, largest first. */
   shifts: Shift[];
   sequence?: SequenceFigures;
+  /** Where the files have several layers: one for each that was compared, and the one that the rest describes. */
+  layers?: LayerFigures[];
+  layer?: string;
   /** Empty unless they were asked for. They never change `pass`. */
   explanations: Explanation[];
 }

@@ -1,0 +1,40 @@
+// What a recipe leaves open about how its source is read, and its steps settle.
+import { hasCode } from '../model/errors.ts';
+import type { ImageInfo } from '../model/image.ts';
+import { layersWithChannel } from '../model/layers.ts';
+import { describeStep, type Recipe, referenceOf } from '../model/recipe.ts';
+import type { Source } from '../model/source.ts';
+
+/** The first channel that the steps name and that the image lacks. */
+function missingChannel({ steps }: Recipe, stored: ImageInfo): string | undefined {
+  try {
+    steps.reduce((info, step) => describeStep(step, info, referenceOf(step) && info), stored);
+  } catch (error) {
+    if (hasCode(error, 'no-channel')) return error.facts.channel;
+  }
+  return undefined;
+}
+
+/** Two arrays of one shape are read with the same axes: those that the user gave for either, or else the reference's. */
+export function withAxesOf(source: Source, ours: ImageInfo, other: Source, theirs: ImageInfo, leads = false): Source {
+  const [a, b] = [ours.file, theirs.file];
+  const follows = source.axes === undefined && (other.axes !== undefined || !leads);
+  const isAlike = a?.shape && String(a.shape) === String(b?.shape);
+  return follows && isAlike && a.axes !== b?.axes ? { ...source, axes: b?.axes } : source;
+}
+
+/** The recipe's own source, unless a step names a channel of another layer, or subtracts an array with other axes. */
+export async function settledSource(
+  recipe: Recipe,
+  stored: ImageInfo,
+  describe: (source: Source) => Promise<ImageInfo>,
+): Promise<Source> {
+  const { source, steps } = recipe;
+  const { layers = [], shape } = stored.file ?? {};
+  const channel = source.layer === undefined && layers.length > 1 ? missingChannel(recipe, stored) : undefined;
+  const [owner] = channel === undefined ? [] : layersWithChannel(layers, channel);
+  if (owner) return { ...source, layer: owner.name };
+  const other = shape && steps.map(referenceOf).find(Boolean)?.source;
+  const theirs = other && (await describe(other).catch(() => undefined));
+  return other && theirs ? withAxesOf(source, stored, other, theirs) : source;
+}
