@@ -1,5 +1,5 @@
 // Raw dumps of photographs, made by ffmpeg and padded as GPUs and codecs pad them.
-import { formatRaw, leastPitch, pixelFormat, planLayout } from '../../app/model/raw/layout.ts';
+import { countFrames, formatRaw, leastPitch, parseRaw, pixelFormat, planLayout } from '../../app/model/raw/layout.ts';
 import { seeded } from '../support/images.ts';
 import { ffmpeg } from './support.ts';
 
@@ -25,8 +25,43 @@ const COMMON_SIZES = [
 ];
 const alignUp = (value: number, unit: number) => Math.ceil(value / unit) * unit;
 
+export const KINDS = {
+  single: 'One frame',
+  spare: 'Bytes after the last frame',
+  cut: 'A clip cut within a frame',
+  bars: 'Black bars',
+  still: 'Repeated frames',
+};
+type Kind = keyof typeof KINDS;
+
+const cover = (width: number, height: number) =>
+  `scale=${width}:${height}:force_original_aspect_ratio=increase,format=rgb48le,crop=${width}:${height}`;
+const even = (value: number) => 2 * Math.round(value / 2);
+
+/** The filters that make a dump's frames of one photograph. */
+function sceneOf(kind: Kind, width: number, height: number, pick): { filters: string; frames: number } {
+  const loop = 'loop=-1:1';
+  if (kind === 'bars') {
+    const [across, down] = pick([
+      [1, 0.75],
+      [1, 0.74],
+      [1, 0.87],
+      [0.75, 1],
+    ]);
+    const inner = cover(across < 1 ? even(across * width) : width, down < 1 ? even(down * height) : height);
+    return { filters: `${inner},format=gbrp16le,pad=${width}:${height}:-1:-1,format=rgb48le`, frames: 1 };
+  }
+  if (kind === 'still') {
+    const grain = pick(['', '', ',format=gbrp,noise=alls=4:allf=t']);
+    return { filters: `${cover(width, height)},${loop}${grain}`, frames: pick([2, 3, 3, 4, 6]) };
+  }
+  const frames = kind === 'single' ? 1 : pick(kind === 'cut' ? [2, 3, 4] : [1, 1, 2]);
+  if (frames === 1) return { filters: cover(width, height), frames };
+  return { filters: `${cover(width + 12, height + 4)},${loop},crop=${width}:${height}:3*n:n`, frames };
+}
+
 /** The photograph at about its own scale or smaller, so that it keeps its fine detail. */
-export function makeDump(photo: { path: string; width: number }, format: string, seed: number) {
+export function makeDump(photo: { path: string; width: number }, format: string, seed: number, kind: Kind = 'single') {
   const random = seeded(seed * 7919);
   random();
   const pick = (items) => items[Math.floor(random() * items.length)];
@@ -34,8 +69,9 @@ export function makeDump(photo: { path: string; width: number }, format: string,
   const anyWidth = anySide(Math.min(Math.max(photo.width, 400), 1400));
   const usual = COMMON_SIZES.filter(([width]) => width <= Math.max(1.5 * photo.width, 480));
   const [width, height] = random() < 0.7 ? pick(usual) : [anyWidth, Math.round(anyWidth * (0.5 + 0.7 * random()))];
-  const scale = `scale=${width}:${height}:force_original_aspect_ratio=increase,format=rgb48le,crop=${width}:${height}`;
-  const tight = ffmpeg(['-i', photo.path, '-vf', scale, '-frames:v', '1', '-f', 'rawvideo', '-pix_fmt', format, '-']);
+  const { filters, frames } = sceneOf(kind, width, height, pick);
+  const output = ['-frames:v', `${frames}`, '-vsync', '0', '-f', 'rawvideo', '-pix_fmt', format, '-'];
+  const tight = ffmpeg(['-i', photo.path, '-vf', filters, ...output]);
 
   const { regions } = pixelFormat(format);
   const least = leastPitch(regions[0], width);
@@ -48,15 +84,28 @@ export function makeDump(photo: { path: string; width: number }, format: string,
     pitch: pitch > least ? pitch : undefined,
     rows: rows > height ? rows : undefined,
   };
-  const plan = planLayout(layout);
+  const { planes, frameBytes } = planLayout(layout);
   const filling = pick([0, 0, 0xcd, 'junk']);
-  const bytes = Buffer.alloc(plan.frameBytes).map(() => (filling === 'junk' ? 256 * random() : filling));
+  const whole = frames * frameBytes;
+  const spare =
+    kind === 'spare' ? pick([4096 - (whole % 4096), 65536 - (whole % 65536), Math.ceil(20000 * random())]) : 0;
+  const bytes = Buffer.alloc(whole + spare, filling === 'junk' ? 0 : filling);
+  if (filling === 'junk') for (let at = 0; at < bytes.length; at++) bytes[at] = 256 * random();
+  const stored = [...new Map(planes.map((plane) => [plane.offset, plane])).values()];
   let at = 0;
-  for (const [index, { offset, pitch, height }] of [
-    ...new Map(plan.planes.map((plane) => [plane.offset, plane])).values(),
-  ].entries()) {
-    const row = leastPitch(regions[index], width);
-    for (let y = 0; y < height; y++) at += tight.copy(bytes, offset + y * pitch, at, at + row);
+  for (let start = 0; start < whole; start += frameBytes) {
+    for (const [index, { offset, pitch, height }] of stored.entries()) {
+      const row = leastPitch(regions[index], width);
+      for (let y = 0; y < height; y++) at += tight.copy(bytes, start + offset + y * pitch, at, at + row);
+    }
   }
-  return { raw: formatRaw(layout), bytes, filling };
+  const lost = kind === 'cut' ? Math.floor(frameBytes * (0.2 + 0.7 * random())) : 0;
+  return { raw: formatRaw(layout), bytes: bytes.subarray(0, bytes.length - lost), filling };
+}
+
+/** Equal for layouts that read the same samples of a file as the same picture. */
+export function readingOf(raw: string, fileBytes: number): string {
+  const plan = planLayout(parseRaw(raw));
+  const { frames } = countFrames(plan, fileBytes);
+  return JSON.stringify([plan.start, plan.planes, frames, frames > 1 && plan.frameBytes]);
 }

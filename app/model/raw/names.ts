@@ -1,157 +1,139 @@
-// What a file's name, or else its folder's, says about its layout.
+// What a file's name, and its folder's, say about its layout. Each word is honoured, or else named as the fault.
+import type { YcbcrCoding } from '../colour.ts';
 import type { Size } from '../geometry.ts';
 import type { Padding } from './layout.ts';
-import { findPixelFormat } from './pixel-formats.ts';
+import { formatsOf } from './name-formats.ts';
+import { measuresIn } from './name-sizes.ts';
+import { asExtension, type NameWord, SIZE_MARK, wordsIn } from './name-words.ts';
+import { without } from './traits.ts';
 
 export interface NameHints {
   size?: Size | undefined;
   padding: Padding;
-  /** The formats that the name allows, the usual one first. Empty if it says nothing. */
+  /** The formats that the name allows, the likeliest first. Empty if it says nothing, or has a fault. */
   formats: string[];
+  /** Those of them that people mean by such a name. A depth alone has none. */
+  usual: string[];
+  coding: Partial<YcbcrCoding>;
+  /** A clause that names the words that cannot be honoured. */
+  fault?: string | undefined;
 }
 
-const NAMED_SIZES: Record<string, [number, number]> = {
-  sqcif: [128, 96],
-  qcif: [176, 144],
-  cif: [352, 288],
-  '4cif': [704, 576],
-  '16cif': [1408, 1152],
-  sif: [352, 240],
-  qvga: [320, 240],
-  vga: [640, 480],
-  svga: [800, 600],
-  xga: [1024, 768],
-  fhd: [1920, 1080],
-  uhd: [3840, 2160],
-  '4k': [3840, 2160],
-  '8k': [7680, 4320],
-};
-const WIDTHS: Record<string, number> = {
-  360: 640,
-  540: 960,
-  576: 720,
-  720: 1280,
-  1080: 1920,
-  1440: 2560,
-  2160: 3840,
-  4320: 7680,
-};
-/** These also describe pictures, so they count only where nothing more exact is said. */
-const VAGUE = /^(rgb|bgr|gr[ae]y|[uif]\d+)$/;
+const FACTS = ['matrix', 'range', 'siting'] as const;
 
-const lastMatch = (text: string, pattern: RegExp): (string | undefined)[] => [...text.matchAll(pattern)].at(-1) ?? [];
-const wordsOf = (name: string): string[] => name.split(/[^a-z\d]+/).filter(Boolean);
+const isFirm = ({ says, isVague }: NameWord): boolean => !isVague && Boolean(says.model ?? says.chroma);
+const onlyCoding = (words: NameWord[]): NameWord[] =>
+  words.flatMap(({ text, coding, format }) => (coding && !format ? [{ text, says: {}, coding }] : []));
 
-function sizeIn(name: string): Size | undefined {
-  const pairs = [
-    /(?<!\d)([1-9]\d{0,4}) ?[x×] ?([1-9]\d{0,4})(?!\d)/g,
-    /(?<![a-z])w(?:idth)?[=_]?(\d+)[_ ,-]*h(?:eight)?[=_]?(\d+)/g,
-  ];
-  // Of several sizes the last is the file's own, as in `clip_1920x1080_to_640x360`, unless it is a kernel's, as in `blur_3x3`.
-  const sizes = pairs
-    .flatMap((pattern) => [...name.matchAll(pattern)])
-    .map(([, width, height]) => ({ width: Number(width), height: Number(height) }));
-  const stated = sizes.findLast(({ width, height }) => width * height > 1024) ?? sizes.at(-1);
-  const named = wordsOf(name).flatMap((word): Size[] => {
-    const lines = /^(\d+)[pi]\d*$/.exec(word)?.[1] ?? '';
-    const [width, height] = Object.hasOwn(NAMED_SIZES, word)
-      ? (NAMED_SIZES[word] as number[])
-      : [WIDTHS[lines], Number(lines)];
-    return width && height ? [{ width, height }] : [];
-  });
-  return stated ?? named.at(-1);
+/** `weaker` are the words of a folder, or of what a file was made from. They count where `own` leaves a gap. */
+function withGapsFilled(own: NameWord[], weaker: NameWord[]): NameWord[] {
+  const isYuv = own.some(({ says }) => says.model === 'yuv');
+  const naming = own.filter((word) => isFirm(word) || (word.says.model && !isYuv));
+  const differs = ({ says, format }: NameWord): boolean =>
+    naming.some((word) => (word.format ? word.format !== format : word.says.model !== says.model && says.model));
+  // A depth beside another format's name is that format's.
+  const kept = weaker.some((word) => word.format && differs(word)) ? onlyCoding(weaker) : weaker;
+  const said = own.filter(({ isVague }) => !isVague).map(({ says }) => says);
+  const isOpen = ([fact]: [string, unknown]): boolean => !own.some(({ coding = {} }) => fact in coding);
+  const rest = kept
+    .filter((word) => naming.length === 0 || !word.isVague)
+    .map((word) => ({
+      ...word,
+      says: without(word.says, said),
+      coding: Object.fromEntries(Object.entries(word.coding ?? {}).filter(isOpen)),
+    }));
+  return [...own, ...rest];
 }
 
-function paddingIn(name: string): Padding {
-  const numberAfter = (label: string): number | undefined =>
-    Number(lastMatch(name, new RegExp(`(?<![a-z])(?:${label})[=_-]?(\\d+)(?![\\dx])`, 'g'))[1]) || undefined;
-  return { pitch: numberAfter('pitch|stride'), rows: numberAfter('rows'), offset: numberAfter('offset') };
-}
-
-/** NPP's and OpenCV's way: `8u`, `32f_c3`, `16uc1`. */
-function typedFormats(name: string): string[] {
-  const [, bits, kind, layout, count] = lastMatch(
-    name,
-    /(?<![a-z\d])(8|16|32|64)([usf])(?:_?(a?c|p)([1-4])r?)?(?![a-z\d])/g,
+/** In `nv12_to_rgb` and `rgb_from_nv12`, the file is RGB. */
+function ownWords(words: NameWord[]): NameWord[] {
+  const [to, from] = ['to', 'from'].map((link) => words.findLastIndex(({ role }) => role === link)) as [number, number];
+  if (to < 0 && from < 0) return words;
+  const end = words.findIndex((word, at) => at > from + 1 && (word.role || word.says.model));
+  const source = to >= 0 ? words.slice(0, to) : words.slice(from + 1, end < 0 ? undefined : end);
+  const result = words.filter((word) => !source.includes(word) && !word.role);
+  const isReplaced = Boolean(words[to >= 0 ? to + 1 : from - 1]?.says.model);
+  const inherited = (isReplaced ? onlyCoding(source) : source).filter(({ role }) => !role);
+  // The range of RGB says nothing of the video made from it, nor the other way round.
+  const hasRgb = words.some(({ says }) => says.model === 'rgb');
+  return withGapsFilled(
+    result,
+    inherited.filter(({ coding }) => !(hasRgb && coding?.range)),
   );
-  const word = `${kind?.replace('s', 'i')}${bits}`;
-  if (!findPixelFormat(word)) return [];
-  return count ? [`${word}x${count}${layout === 'p' ? 'p' : ''}`] : [word, `${word}x3`, `${word}x4`];
 }
 
-function depthIn(name: string): number | undefined {
-  const [, bits, suffix] = lastMatch(
-    name,
-    /(?<!\d)(8|9|10|12|14|16)[_-]?(?:bits?|bpc|b)(?![a-z])|4[0-4][0-4]p?_?(10|12|16)(?![\dx]|_?fps)(?=le|be|\.|$)/g,
+function read(name: string, hasExtension: boolean): ReturnType<typeof measuresIn> & { words: NameWord[] } {
+  const measures = measuresIn(name.toLowerCase(), SIZE_MARK);
+  const words = wordsIn(measures.rest).map((word, at, { length }) =>
+    hasExtension && at === length - 1 && measures.rest.endsWith(`.${word.text}`) ? asExtension(word) : word,
   );
-  return Number(bits ?? suffix) || undefined;
+  return { ...measures, words: ownWords(words).filter(({ role }) => !role) };
 }
 
-function ycbcrFormats(name: string, depth: number | undefined): string[] {
-  const stated = lastMatch(
-    name,
-    /(?<![a-z\d])(?:yuv|p)?(400|411|420|422|440|444)(?:p?(?:8|10|12|16)?(?:le|be)?)(?![a-z\d])/g,
-  )[1];
-  if (!stated && !wordsOf(name).includes('yuv')) return [];
-  const order = /\dbe(?![a-z])/.test(name) ? 'be' : 'le';
-  const deep = (bits: number, key: string): string[] => [
-    `yuv${key}p${bits}${order}`,
-    `p${{ 420: 0, 422: 2, 444: 4 }[key]}${bits}${order}`,
-  ];
-  const shallow: Record<string, string[]> = { 420: ['nv12'], 422: ['yuyv422', 'uyvy422', 'nv16'], 444: ['nv24'] };
-  return (stated ? [stated] : ['420', '422', '444', '400']).flatMap((key) => {
-    if (key === '400') return [depth && depth > 8 ? `gray${depth}${order}` : 'gray'];
-    return depth && depth > 8
-      ? deep(depth, key)
-      : [`yuv${key}p`, ...(shallow[key] ?? []), ...(depth ? [] : deep(10, key))];
-  });
+/** The formats for each way to read the words. Each vague word is one way, unless a firm one names the colours. */
+function readingsOf(words: NameWord[]): string[][] {
+  const firm = words.filter(({ isVague }) => !isVague);
+  const rank = ({ says }: NameWord): number => (says.chroma ? 0 : says.model === 'yuv' ? 1 : 2);
+  const vague = words.filter(({ isVague }) => isVague).sort((a, b) => rank(a) - rank(b));
+  const isSettled = firm.some(({ says }) => says.model);
+  const readings = (isSettled ? [] : vague).map((word) => formatsOf([...firm, word]));
+  const found = readings.filter(({ length }) => length > 0);
+  if (found.length > 0) return found;
+  // Any raw file may be called `.yuv`.
+  const yields = vague.every(({ says }) => says.model === 'yuv') || firm.some(isFirm);
+  const formats = yields ? formatsOf(firm) : [];
+  return formats.length > 0 ? [formats] : [];
 }
 
-const familyOf = (word: string): string | undefined =>
-  findPixelFormat(word)
-    ?.name.match(/gray|rgb|bgr|gbr/)?.[0]
-    .replace(/bgr|gbr/, 'rgb');
-
-function formatsIn(name: string): string[] {
-  const depth = depthIn(name);
-  // A size may run straight into a format, as in `640x480nv12`.
-  const words = wordsOf(name.replace(/(?<![a-z\d])\d+x\d+/g, ' ')).filter((word) => findPixelFormat(word));
-  // An extension wins, so `nv12_to_rgb.rgb` is RGB; but `bgra.rgb` and `gray16.gray` only say more than theirs.
-  const ending = words.find((word) => name.endsWith(`.${word}`));
-  const agrees = (word: string): boolean => !ending || !VAGUE.test(ending) || familyOf(word) === familyOf(ending);
-  const exact = words.findLast((word) => !VAGUE.test(word) && agrees(word));
-  const deepened = (format: string): string =>
-    depth && depth > 8 ? (findPixelFormat(format + depth)?.name ?? format) : format;
-  if (exact) return [deepened(findPixelFormat(exact)?.name as string)];
-  const vague = words.at(-1)?.replace('grey', 'gray');
-  const isExtension = vague !== undefined && name.endsWith(`.${words.at(-1)}`);
-  const typed = typedFormats(name);
-  if (typed.length === 1 && vague === 'bgr' && typed[0] === 'u8x3') return ['bgr24'];
-  const described = [...typed, ...(isExtension ? [] : ycbcrFormats(name, depth))];
-  if (!vague || typed.length === 1) return described;
-  if (/^[uif]\d/.test(vague)) return [vague, `${vague}x3`, `${vague}x4`];
-  const worded = vague === 'gray' ? deepened(vague) : `${vague}${depth === 16 ? '48le' : '24'}`;
-  if (typed.length > 0)
-    return [vague === 'gray' ? (typed[0] as string) : typed[0] === 'u8' ? worded : (typed[1] as string)];
-  return name.endsWith('.yuv') ? [...described, worded] : [worded, ...described];
+function listed(words: NameWord[]): string {
+  const texts = [...new Set(words.map(({ text }) => `"${text}"`))];
+  return new Intl.ListFormat('en-GB').format(texts);
 }
 
-/** Respells `yuv42010le`, `float32` and `uint16` as we name them. */
-const plainly = (name: string): string =>
-  name
-    .toLowerCase()
-    .replace(/(yuv4\d\d)(1\d[lb]e)/, '$1p$2')
-    .replace(/(?<![a-z])(?:(f)(?:loat|p)|(u)int|(i)nt)(8|16|32|64)(?!\d)/g, '$1$2$3$4');
+/** Leaves out each word without which the others still fit no format. */
+function clashing(words: NameWord[]): NameWord[] {
+  return words.reduce((kept, word) => {
+    const others = kept.filter((other) => other !== word);
+    return readingsOf(others).length === 0 ? others : kept;
+  }, words);
+}
+
+function codingOf(words: NameWord[]): Pick<NameHints, 'coding' | 'fault'> {
+  const coding: Record<string, string> = {};
+  let fault: string | undefined;
+  for (const fact of FACTS) {
+    const speaking = words.filter((word) => word.coding?.[fact] !== undefined);
+    const [value, ...others] = new Set(speaking.map((word) => word.coding?.[fact]));
+    if (others.length > 0) fault = `${listed(speaking)} in its name contradict each other`;
+    else if (value === null) fault = `${listed(speaking)} in its name is a ${fact} that is not supported`;
+    else if (value) coding[fact] = value;
+  }
+  return { coding, fault };
+}
+
+/** RGB has no limited range here. Beside a matrix, the word tells of the video that the RGB was made from. */
+function rangeFault(words: NameWord[], { matrix, range }: Partial<YcbcrCoding>): string | undefined {
+  const rgb = words.filter(({ says }) => says.model === 'rgb');
+  const isRgb = rgb.length > 0 && !words.some(({ says }) => says.model === 'yuv' || says.model === 'ycbcr');
+  if (!isRgb || range !== 'limited' || matrix) return undefined;
+  return `${listed([...rgb, ...words.filter(({ coding }) => coding?.range)])} in its name describe limited-range RGB, which is not supported`;
+}
 
 export function hintsIn(name: string, folder = ''): NameHints {
-  const [own, parent] = [plainly(name), plainly(folder)];
-  const size = sizeIn(own);
-  // A bare `.yuv` says less than a folder named `nv12`.
-  const stem = own.replace(/\.yuv$/, '');
-  const formats = formatsIn(formatsIn(stem).length > 0 || depthIn(own) ? own : `${parent}_${own}`);
+  const [own, parent] = [read(name, true), read(folder, false)];
+  const words = withGapsFilled(own.words, parent.words);
+  const speaking = words.filter(({ says }) => Object.keys(says).length > 0);
+  const readings = speaking.length > 0 ? readingsOf(words) : [];
+  const { coding, fault = rangeFault(words, coding) } = codingOf(words);
+  const clash = speaking.length > 0 && readings.length === 0 ? clashing(speaking) : undefined;
+  const namesOne = speaking.some(({ says }) => says.model ?? says.chroma ?? says.number);
   return {
-    size: size ?? sizeIn(parent),
-    padding: paddingIn(size ? own : `${parent}_${own}`),
-    formats: [...new Set(formats)].filter((format) => findPixelFormat(format)),
+    size: own.size ?? parent.size,
+    // A folder's pitch belongs to the folder's size.
+    padding: own.size && parent.size ? own.padding : { ...parent.padding, ...own.padding },
+    formats: [...new Set(readings.flat())],
+    usual: namesOne ? readings.map(([first]) => first as string) : [],
+    coding,
+    fault: clash ? `no pixel format fits ${listed(clash)} in its name` : fault,
   };
 }

@@ -167,6 +167,7 @@ const GROUPS: Record<string, Entry[]> = {
     ),
     ['v210', () => ({ regions: V210, depth: 10 })],
     ...highBits('y2', (coding) => packed422('yuyv', coding)),
+    plain('yuv24', 'yuv'),
     plain('vuya', 'vuya'),
     plain('vuyx', 'vuy0'),
     ...wide('ayuv64', 'ayuv', 'u16'),
@@ -189,15 +190,12 @@ const GROUPS: Record<string, Entry[]> = {
         bitFields(`${upwards}0`, [10, 10, 10, 2], 10, bigEndian),
       ),
     ]),
-    ...floats('rgb', 'rgb'),
-    ...floats('rgba', 'rgba'),
+    ...['rgb', 'rgba', 'bgr', 'bgra'].flatMap((order) => floats(order, order)),
   ],
-  'Planar RGB': [
-    ...everyDepth('gbrp', 'g b r'),
-    ...everyDepth('gbrap', 'g b r a'),
-    ...floats('gbrp', 'g b r'),
-    ...floats('gbrap', 'g b r a'),
-  ],
+  'Planar RGB': ['gbr', 'gbra', 'rgb', 'rgba', 'bgr', 'bgra'].flatMap((order) => {
+    const letters = [...order].join(' ');
+    return [...everyDepth(`${order}p`, letters), ...floats(`${order}p`, letters)];
+  }),
 };
 
 const TABLE = new Map(Object.values(GROUPS).flat());
@@ -214,17 +212,27 @@ const ALIASES = new Map(
     yuv422p: 'i422',
     yuv444p: 'i444',
     yuv420p10le: 'i010',
+    yuv422p10le: 'i210',
+    yuv444p10le: 'i410',
+    yuv420p12le: 'i012',
     yuyv422: 'yuyv yuy2',
     uyvy422: 'uyvy 2vuy',
     yvyu422: 'yvyu',
     gray: 'gray8 y8 y800 mono8',
+    gray10le: 'mono10',
+    gray12le: 'mono12',
     gray16le: 'y16 mono16',
+    rgba64le: 'rgba16',
+    rgbaf16le: 'rgba16f',
+    rgbaf32le: 'rgba32f',
     rgb24: 'rgb rgb888',
     bgr24: 'bgr bgr888',
     rgba: 'rgba8 rgba32 rgba8888',
     bgra: 'bgra8 bgra32 bgra8888',
     rgb0: 'rgbx',
     bgr0: 'bgrx',
+    '0rgb': 'xrgb',
+    '0bgr': 'xbgr',
   }).flatMap(([name, others]) => others.split(' ').map((other) => [other, name])),
 );
 
