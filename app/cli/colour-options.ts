@@ -22,7 +22,7 @@ export const COLOUR_OPTIONS = { ...CODING, ...TO_RGB };
 export function colourSteps(image: ImageInfo, options: Options): Step[] {
   if (Object.keys(pick(options, COLOUR_OPTIONS)).length === 0) return [];
   const { to, plane } = options as { to?: string; plane?: string };
-  const format = to === undefined ? undefined : pixelFormat(parseLayout(to, '--to').format);
+  const format = to === undefined ? undefined : pixelFormat(parseLayout(to, 'to').format);
   const video = format && modelOf(channelsOf(format)) === 'ycbcr' ? format : undefined;
   const container = containerFor(options.output as string, options.as as string | undefined);
   const fromYcbcr = image.meaning.model === 'ycbcr';

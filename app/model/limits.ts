@@ -4,11 +4,12 @@ export const MAX_SIDE = 65535;
 export const MAX_PIXELS = 2 ** 31;
 
 /** Refuses an image size before anything is allocated for it. `subject` starts the sentence. */
-export function checkSize(subject: string, width: number, height: number): void {
+export function checkSize(subject: string, width: number, height: number, facts: { setting?: string } = {}): void {
   if (![width, height].every((side) => Number.isInteger(side) && side >= 1)) {
     throw new UserError(
       'invalid',
       `${subject} is ${width}x${height}, but an image needs a whole number of pixels, 1 or more.`,
+      facts,
     );
   }
   if (Math.max(width, height) > MAX_SIDE || width * height > MAX_PIXELS) {

@@ -28,7 +28,7 @@ const CODINGS = { matrix: MATRICES, range: RANGES, siting: SITINGS };
 /** Even one that does not fit the file, so that it can be mended. */
 function layoutIn(raw: string | undefined): RawLayout {
   try {
-    return { ...BLANK, ...(raw && parseLayout(raw, '--raw')) };
+    return { ...BLANK, ...(raw && parseLayout(raw, 'raw')) };
   } catch {
     return BLANK;
   }

@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { guessLayouts } from '../../app/formats/raw/find.ts';
 import { open } from '../../app/index.ts';
-import { isUnknownLayout } from '../../app/model/raw/guess.ts';
 import { parseRaw, planLayout } from '../../app/model/raw/layout.ts';
 import { scratchFolder } from '../support/files.ts';
 import { noise } from '../support/images.ts';
@@ -10,6 +9,8 @@ import { makeDump } from './dumps.ts';
 import { ffmpeg, hasFfmpeg } from './support.ts';
 
 const scratch = scratchFolder();
+const refusalOf = (path: string) => open(path).catch((error) => error);
+const offered = ({ remedies }) => remedies.map(({ settings }) => settings.raw);
 
 test.each([
   ['foo_1920x1080_60_10bit_420.yuv', 'yuv420p10le:1920x1080'],
@@ -54,14 +55,14 @@ test.each([
 
 test('a name that the size contradicts is refused, with the bytes left over', async () => {
   writeFileSync(scratch('cut_64x48.nv12'), noise('u8', 4608 + 100));
-  const { message } = await open(scratch('cut_64x48.nv12')).catch((error) => error);
-  expect(message).toMatch(/100 bytes are left over.*--raw nv12:64x48/);
-  expect(isUnknownLayout(message)).toBe(true);
+  const error = await refusalOf(scratch('cut_64x48.nv12'));
+  expect([error.code, error.message]).toEqual(['unknown-layout', expect.stringContaining('100 bytes are left over')]);
+  expect(offered(error)).toContain('nv12:64x48');
 });
 
 test.each([1, 15, 64, 5000])('%i bytes of nothing get a refusal', async (bytes) => {
   writeFileSync(scratch('blank.bin'), Buffer.alloc(bytes));
-  await expect(open(scratch('blank.bin'))).rejects.toThrow(/blank.bin needs a raw layout.*--raw /);
+  await expect(open(scratch('blank.bin'))).rejects.toThrow(/blank.bin needs a raw layout/);
 });
 
 test('the sample with the wrong pitch is put right', async () => {
@@ -93,8 +94,7 @@ describe.skipIf(!hasFfmpeg)('by content', () => {
     async (format) => {
       const { raw, bytes } = makeDump(picture, format, format.length + format.charCodeAt(0));
       writeFileSync(scratch('dump.bin'), bytes);
-      const { message } = await open(scratch('dump.bin')).catch((error) => error);
-      expect([...message.matchAll(/--raw (\S+)/g)].slice(0, 3).map(([, value]) => value)).toContain(raw);
+      expect(offered(await refusalOf(scratch('dump.bin'))).slice(0, 3)).toContain(raw);
     },
   );
 
@@ -114,6 +114,6 @@ describe.skipIf(!hasFfmpeg)('by content', () => {
     ['a_480x270_8u.raw', 'rgb24'],
   ])('%s that holds %s is not opened as the usual format', async (name, format) => {
     writeFileSync(scratch(name), asRaw(format));
-    await expect(open(scratch(name))).rejects.toThrow(new RegExp(`likeliest first: --raw (${format}|u8x3):480x270 `));
+    expect(offered(await refusalOf(scratch(name)))[0]).toMatch(new RegExp(`^(${format}|u8x3):480x270$`));
   });
 });

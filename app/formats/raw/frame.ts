@@ -21,18 +21,21 @@ export const channelsOf = (format: PixelFormat): string[] => fieldsOf(format).ma
 /** The same words for raw and Y4M, so that a clip cut short in one can match the other. */
 export const AFTER_LAST_FRAME = 'left over after its last whole frame';
 
-function meaningIn(format: PixelFormat, origin: Origin, given: Partial<YcbcrCoding>): Meaning {
+function meaningIn(format: PixelFormat, origin: Origin, given: Partial<YcbcrCoding>, codingOrigin: Origin): Meaning {
   const channels = channelsOf(format);
   const model = modelOf(channels);
   const { depth } = format;
   if (model !== 'ycbcr')
-    return meaningFor(channels, { depth, range: model === 'grey' ? given.range : undefined }, origin);
+    return withFacts(
+      meaningFor(channels, { depth }, origin),
+      codingOrigin,
+      model === 'grey' ? { range: given.range } : {},
+    );
   // Without subsampling there is no siting to guess.
   const siting = chromaOf(format).some((factor) => factor > 1) ? undefined : DEFAULT_CODING.siting;
-  const stated = { siting, ...given, ...(format.fullRange && { range: 'full' as const }) };
-  return withUsualTransfer(
-    withFacts(ycbcrMeaning('guess', DEFAULT_CODING), origin, { kind: 'colour', depth, ...stated }),
-  );
+  const laidOut = withFacts(ycbcrMeaning('guess', DEFAULT_CODING), origin, { kind: 'colour', depth, siting });
+  const stated = withFacts(laidOut, codingOrigin, given);
+  return withUsualTransfer(format.fullRange ? withFacts(stated, origin, { range: 'full' }) : stated);
 }
 
 function paddingNote(path: string, format: PixelFormat): string {
@@ -42,18 +45,19 @@ function paddingNote(path: string, format: PixelFormat): string {
     : `${path} has codes over ${2 ** (depth ?? 16) - 1}, whose padding bits are not zero, so it may not be ${name}.`;
 }
 
-/** `origin` says how the plan and `coding` are known. */
+/** `origin` says how the plan is known. */
 export function framePicture(
   file: InputFile,
   { format, planes, neededBytes }: Plan,
   position: number,
   origin: Origin,
   coding: Partial<YcbcrCoding> = {},
+  codingOrigin = origin,
 ): Picture {
   const stored = uncompressed(file, position, neededBytes, planes);
   return {
     ...stored,
-    meaning: meaningIn(format, origin, coding),
+    meaning: meaningIn(format, origin, coding, codingOrigin),
     async decode(compute) {
       const unpacked = await stored.decode(compute);
       if (!unpacked.paddingSet) return unpacked;

@@ -7,12 +7,16 @@ import { countFrames, formatRaw, parseRaw, planLayout, settleStep } from '../../
 import { type InputFile, withFile } from '../input.ts';
 import type { Contents, Picture } from '../reader.ts';
 import { AFTER_LAST_FRAME, framePicture } from './frame.ts';
+import { hintsAt } from './named.ts';
 
 /** With no `raw`, the layout comes from the file's name. */
 export async function openRaw(file: InputFile, raw: string | undefined): Promise<Contents> {
   const { path, size } = file;
+  const hints = hintsAt(path);
   const found =
-    raw === undefined ? await (await import('./find.ts')).layoutFromName(file) : { layout: parseRaw(raw), notes: [] };
+    raw === undefined
+      ? await (await import('./find.ts')).layoutFromName(file, hints)
+      : { layout: parseRaw(raw), notes: [] };
   const layout = settleStep(found.layout, size);
   const plan = planLayout(layout);
   const { frames, leftOver } = countFrames(plan, size);
@@ -24,7 +28,7 @@ export async function openRaw(file: InputFile, raw: string | undefined): Promise
   const picture = (frame: number): Picture => {
     const position = plan.start + frame * plan.frameBytes;
     return {
-      ...framePicture(file, plan, position, raw === undefined ? 'name' : 'user'),
+      ...framePicture(file, plan, position, raw === undefined ? 'name' : 'user', hints.coding, 'name'),
       facts: { raw: text, extent: { position, bytes: plan.frameBytes } },
       notes: found.notes.map((each) => note('assumed', each, { path })),
     };

@@ -184,7 +184,7 @@ export async function convertForContainer(
   { path, to = '' }: Target,
   keeping: Keeping,
 ): Promise<{ image: Image; order: string[] | undefined }> {
-  const { format: name, ...padding } = parseLayout(to, '--to');
+  const { format: name, ...padding } = parseLayout(to, 'to');
   const format = pixelFormat(name);
   const hasBitFields = fieldsOf(format).some(({ bits, depth }) => bits < depth);
   if (Object.keys(padding).length > 0 || hasBitFields) {

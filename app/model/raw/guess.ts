@@ -1,6 +1,6 @@
 // What layout finding gives the window and the command line.
 export interface LayoutCandidate {
-  /** A `--raw` value. */
+  /** As in `nv12:1920x1080,pitch=2048`. */
   raw: string;
   /** From 0 to 1: its share of the evidence. */
   score: number;
@@ -15,8 +15,3 @@ export interface LayoutGuesses {
   /** Best first. */
   candidates: LayoutCandidate[];
 }
-
-export const UNKNOWN_LAYOUT = 'needs a raw layout';
-
-/** Whether an error says that a file would open if it were given a layout. */
-export const isUnknownLayout = (message: string): boolean => message.includes(` ${UNKNOWN_LAYOUT}, `);

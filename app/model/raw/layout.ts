@@ -1,4 +1,4 @@
-// The layout of a raw file: its `--raw` value, and where that puts every plane.
+// The layout of a raw file: how it is written, and where that puts every plane.
 import { UserError } from '../errors.ts';
 import { formatSize, type Size, subsampledRect, wholeOf } from '../geometry.ts';
 import { checkSize } from '../limits.ts';
@@ -44,44 +44,46 @@ export const RAW_SYNTAX = 'FORMAT:WxH[,pitch=BYTES][,rows=N][,offset=BYTES]';
 const MAX_PITCH = 2 ** 31 - 1;
 const MAX_FRAME_BYTES = 2 ** 37;
 
-export function pixelFormat(name: string, option = '--raw'): PixelFormat {
+/** Which of the user's settings a layout came from: that of a file to read, or of one to write. */
+type Setting = 'raw' | 'to';
+
+export function pixelFormat(name: string, setting: Setting = 'raw'): PixelFormat {
   const format = findPixelFormat(name);
   if (format) return format;
   throw new UserError(
     'invalid',
-    `${option}: ${name || 'an empty name'} is no pixel format; use ffmpeg's name, such as nv12, p010le or rgb24, or a type and a count, such as f32x3.`,
+    `${name || 'An empty name'} is no pixel format; use ffmpeg's name, such as nv12, p010le or rgb24, or a type and a count, such as f32x3.`,
+    { setting },
   );
 }
 
-/** The parts of a `--raw` or `--to` value. */
-export function parseLayout(text: string, option: string): Partial<Size> & Padding & { format: string } {
-  const [head = '', ...settings] = text.toLowerCase().replace(/\s/g, '').split(',');
+/** The parts of a layout, whose size may be left out. */
+export function parseLayout(text: string, setting: Setting): Partial<Size> & Padding & { format: string } {
+  const fault = (cause: string): UserError => new UserError('invalid', `In ${text}, ${cause}.`, { setting });
+  const [head = '', ...parts] = text.toLowerCase().replace(/\s/g, '').split(',');
   const [name = '', ...sizes] = head.split(':');
   const size = /^(-?\d+)[x×](-?\d+)$/.exec(sizes.join(':'));
-  if (sizes.length > 0 && !size)
-    throw new UserError('invalid', `${option} ${text}: the size must be two whole numbers, as in 1920x1080.`);
+  if (sizes.length > 0 && !size) throw fault('the size must be two whole numbers, as in 1920x1080');
   const padding: Padding = {};
-  for (const setting of settings) {
-    const [, name = setting, value = ''] = /^(.*?)=(.*)$/.exec(setting) ?? [];
+  for (const part of parts) {
+    const [, name = part, value = ''] = /^(.*?)=(.*)$/.exec(part) ?? [];
     const key = LAYOUT_KEYS.find((known) => known === name);
-    if (!key)
-      throw new UserError('invalid', `${option} ${text}: there is no setting "${name}"; the form is ${RAW_SYNTAX}.`);
-    if (key in padding) throw new UserError('invalid', `${option} ${text}: ${key} is given twice.`);
-    if (!/^(\d{1,15}|0x[\da-f]{1,12})$/.test(value))
-      throw new UserError('invalid', `${option} ${text}: ${key} must be a whole number, 0 or more.`);
+    if (!key) throw fault(`there is no setting "${name}"; the form is ${RAW_SYNTAX}`);
+    if (key in padding) throw fault(`${key} is given twice`);
+    if (!/^(\d{1,15}|0x[\da-f]{1,12})$/.test(value)) throw fault(`${key} must be a whole number, 0 or more`);
     padding[key] = Number(value);
   }
   return {
-    format: pixelFormat(name, option).name,
+    format: pixelFormat(name, setting).name,
     ...(size && { width: Number(size[1]), height: Number(size[2]) }),
     ...padding,
   };
 }
 
 export function parseRaw(text: string): RawLayout {
-  const { width, height, ...rest } = parseLayout(text, '--raw');
+  const { width, height, ...rest } = parseLayout(text, 'raw');
   if (width === undefined || height === undefined)
-    throw new UserError('invalid', `--raw ${text} has no size; the form is ${RAW_SYNTAX}.`);
+    throw new UserError('invalid', `${text} has no size; the form is ${RAW_SYNTAX}.`, { setting: 'raw' });
   const layout = { ...rest, width, height };
   planLayout(layout);
   return layout;
@@ -104,12 +106,16 @@ function followingPitch(layout: RawLayout, format: PixelFormat, region: Region):
   return Math.max(least, region === first ? layout.pitch : Math.ceil(scaled / word) * word);
 }
 
-export function planLayout(layout: RawLayout, option = '--raw', format = pixelFormat(layout.format, option)): Plan {
+export function planLayout(
+  layout: RawLayout,
+  setting: Setting = 'raw',
+  format = pixelFormat(layout.format, setting),
+): Plan {
   const { width, height, rows = height } = layout;
   const refuse = (cause: string): never => {
-    throw new UserError('invalid', `${option} ${formatRaw(layout)}: ${cause}.`);
+    throw new UserError('invalid', `In ${formatRaw(layout)}, ${cause}.`, { setting });
   };
-  checkSize(`The size in ${option}`, width, height);
+  checkSize('The size of the layout', width, height, { setting });
   if (rows < height) refuse(`rows is ${rows}, less than the height`);
   const spare = LAYOUT_KEYS.find((key) => layout[key] !== undefined && Number(key.at(-1)) >= format.regions.length);
   if (spare) refuse(`${spare} names a plane that ${format.name} lacks`);

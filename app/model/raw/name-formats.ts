@@ -8,7 +8,7 @@ const COMMON = [
   'yuv420p nv12 yuv420p10* p010* yuv420p12* p012* yuv420p16* p016*',
   'yuv422p yuyv422 uyvy422 nv16 yuv422p10* p210* yuv422p12* yuv422p16*',
   'yuv444p nv24 yuv444p10* p410* yuv444p12* yuv444p16*',
-  'gray gray10* gray12* gray16* grayf32* rgb24 bgr24 rgba bgra rgb48* rgba64* rgbf32* rgbaf32*',
+  'gray gray16* gray10* gray12* grayf32* rgb24 bgr24 rgba bgra rgb48* rgba64* rgbf32* rgbaf32*',
 ].join(' ');
 
 const known = new Map<string, Traits | undefined>();
@@ -43,25 +43,24 @@ export function formatsOf(words: readonly NameWord[]): string[] {
   const usual: Claim = Object.assign({ endian: 'le', number: 'u' }, ...implied([0]), ...ofOrder, ...implied([1, 2, 3]));
   const claims = [...said, without(usual, said)];
   const all: Claim = Object.assign({}, usual, ...said);
+  const least = Math.min(...said.map(({ bits }) => bits ?? Infinity));
   // `rgba_32bit` may be floats too, so it is not settled by the format that it names.
   const named = all.number ? words.flatMap(({ format }) => format ?? []) : [];
   const common = COMMON.replaceAll('*', all.endian ?? 'le').split(' ');
-  const plain = said.some(({ number }) => number) && !all.model ? plainFormats(all) : [];
-  const others = (): string[] => [
-    ...Object.values(PIXEL_FORMAT_GROUPS)
+  const isPlain = said.some(({ number }) => number) && !all.model && !all.chroma;
+  const plain = isPlain ? (least > 8 && least < 16 ? [`gray${least}${all.endian}`] : plainFormats(all)) : [];
+  const others = (): string[] =>
+    Object.values(PIXEL_FORMAT_GROUPS)
       .flat()
-      .filter((name) => !/^(yuvj|[uif](8|16|32|64)(x|$))/.test(name)),
-    ...plainFormats(all),
-  ];
+      .filter((name) => !/^(yuvj|[uif](8|16|32|64)(x|$))/.test(name));
   const fitting = (names: string[], depth?: number): string[] =>
     names.filter((name) => {
       const traits = traitsNamed(name);
       return traits && (depth ?? traits.bits[0]) === traits.bits[0] && claims.every((claim) => meets(traits, claim));
     });
   // `16bit` is also true of 10 bits in a word, but only where no format has 16 of its own.
-  const least = Math.min(...said.map(({ bits }) => bits ?? Infinity));
   for (const depth of least <= 16 ? [least, undefined] : [undefined]) {
-    for (const pool of [() => named, () => plain, () => common, others]) {
+    for (const pool of [() => named, () => plain, () => common, others, () => plainFormats(all)]) {
       const found = fitting(pool(), depth);
       if (found.length > 0) return [...new Set(found)];
     }

@@ -27,7 +27,8 @@ export const SIZE_MARK = '#';
 const GREY: Sense = { says: { model: 'grey' }, implies: { channels: 1, bits: 8 } };
 const COLOUR: Claim = { channels: 3, arrangement: 'packed', bits: 8 };
 const numberOf = (text: string | undefined): number | undefined => (text ? Number(text) : undefined);
-const endianOf = (text: string | undefined): Claim['endian'] => (text ? (/^(be|big)/.test(text) ? 'be' : 'le') : undefined);
+const endianOf = (text: string | undefined): Claim['endian'] =>
+  text ? (/^(be|big)/.test(text) ? 'be' : 'le') : undefined;
 const stated = (claim: Claim): Claim => Object.fromEntries(Object.entries(claim).filter(([, value]) => value));
 
 function sampled([whole, family, chroma, planes, bits, endian]: string[]): Sense {
@@ -51,9 +52,8 @@ function sampled([whole, family, chroma, planes, bits, endian]: string[]): Sense
 
 /** NPP's and OpenCV's way: `8u`, `32f_c3`, `16uc1`. */
 function typed([, bits, kind, planes, count]: string[]): Sense {
-  const arrangement = planes && (planes === 'p' ? 'planar' : 'packed');
   const claim = { bits: Number(bits), number: kind?.replace('s', 'i'), channels: numberOf(count) };
-  return { says: stated({ ...claim, arrangement: arrangement || undefined }) };
+  return { says: stated({ ...claim, arrangement: planes === 'p' ? 'planar' : undefined }) };
 }
 
 const matrix = (name: YcbcrCoding['matrix'] | null): Sense => ({ coding: { matrix: name } });
@@ -101,7 +101,10 @@ const VOCABULARY = (
     ],
     // Bits per pixel are a sample's in grey, but NV12 has 12 and YUYV 16.
     ['(12|16)_?bpp', ([, bits]) => ({ implies: { bits: Number(bits) } })],
-    ['(big|little)_?endian|([lb]e)', ([, long, short]) => ({ says: { endian: endianOf(long ?? short) }, isEveryday: !long })],
+    [
+      '(big|little)_?endian|([lb]e)',
+      ([, long, short]) => ({ says: { endian: endianOf(long ?? short) }, isEveryday: !long }),
+    ],
     ['([lm])sb', ([, end]) => ({ says: { alignment: end === 'm' ? 'high' : 'low' } })],
     ['(?:bt|rec|itu)_?(601|709|2020|2100)(?:_?ncl?)?', ([, number]) => matrixOf(number)],
     ['smpte_?170m?|bt_?470_?bg', () => matrix('bt601')],
@@ -203,7 +206,8 @@ export function wordsIn(name: string): NameWord[] {
     if (!word.isEveryday) return [word];
     // A year stands beside sizes and extensions too.
     const vouches = (other: typeof before): boolean =>
-      isKnown(other) && (word.text === '2020' ? !other.role && (other === before || !!other.coding) : other.role !== 'to');
+      isKnown(other) &&
+      (word.text === '2020' ? !other.role && (other === before || !!other.coding) : other.role !== 'to');
     const isAlone = words.length === 1 && 'endian' in word.says;
     const qualifies = typeof after === 'string' && QUALIFIED.test(after);
     return (vouches(before) || vouches(after) || isAlone) && !qualifies ? [word] : [];
@@ -212,6 +216,7 @@ export function wordsIn(name: string): NameWord[] {
 
 /** An extension always speaks of the file, and `.rgb` is any order of the colours. Any raw file may be a `.yuv`. */
 export function asExtension(word: NameWord): NameWord {
-  if (word.text === 'rgb') return { ...word, says: { model: 'rgb' }, implies: { ...COLOUR, order: 'rgb' }, isVague: false };
+  if (word.text === 'rgb')
+    return { ...word, says: { model: 'rgb' }, implies: { ...COLOUR, order: 'rgb' }, isVague: false };
   return word.says.model === 'grey' ? { ...word, isVague: false } : word;
 }

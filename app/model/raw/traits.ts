@@ -54,7 +54,10 @@ export function traitsOf(format: PixelFormat): Traits {
   const { word, bits, bigEndian, padding } = fields[0] as Field;
   const [order, wordBits] = [storedOrder(format), 8 * bytesPerWord(word)];
   const model = order.includes('u') ? 'ycbcr' : order.includes('g') ? 'rgb' : order.includes('y') ? 'grey' : 'data';
-  const pixelBits = format.regions.reduce((sum, { bytes, pixels, down }: Region) => sum + (8 * bytes) / pixels / down, 0);
+  const pixelBits = format.regions.reduce(
+    (sum, { bytes, pixels, down }: Region) => sum + (8 * bytes) / pixels / down,
+    0,
+  );
   const isBytes = wordBits === 8;
   return {
     model: model === 'ycbcr' || model === 'grey' ? [model, 'yuv'] : [model],

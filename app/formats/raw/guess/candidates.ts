@@ -45,7 +45,7 @@ function pitchings({ format, pitch }: Search, width: number): { padding: Padding
 
 /** Heights that fill the file: with whole planes, with a header before one frame, or with the last plane unpadded. */
 function* extents({ format, fileBytes, pitch, size }: Search, whole: RawLayout): Generator<Candidate> {
-  const { planes } = planLayout(whole, '', format);
+  const { planes } = planLayout(whole, 'raw', format);
   const pitches = [...new Map(planes.map((plane) => [plane.offset, plane.pitch])).values()];
   const bytesOf = (rows: number, lastRows: number): number =>
     format.regions.reduce(
@@ -84,7 +84,7 @@ function trims({ lines, framed }: Use, whole: number, named: number | undefined)
 
 function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candidate): Generator<Candidate> {
   const rows = layout.rows ?? layout.height;
-  const [main] = channelsIn(data, planLayout({ ...layout, height: rows }, '', format));
+  const [main] = channelsIn(data, planLayout({ ...layout, height: rows }, 'raw', format));
   // Padded rows would hide the padding at the right, and the left third of a row is nearly always picture.
   const down = rowsInUse(main, Math.ceil(layout.width / 3));
   const across = columnsInUse({ ...main, plane: { ...main.plane, height: down.lines } });

@@ -37,7 +37,7 @@ class Judge {
   }
 
   seamCost(layout: RawLayout): number {
-    const plan = planLayout(layout, '', this.format(layout.format));
+    const plan = planLayout(layout, 'raw', this.format(layout.format));
     const pitch = plan.planes[0]?.pitch as number;
     const key = `${pitch} ${plan.start}`;
     const judge = this.seams.get(key) ?? seamJudge(this.data, pitch, plan.start, Math.min(3 * MOST_ROWS, 10 * pitch));
@@ -46,7 +46,7 @@ class Judge {
   }
 
   content(layout: RawLayout): ReturnType<typeof contentCost> {
-    return contentCost(this.data, planLayout(layout, '', this.format(layout.format)));
+    return contentCost(this.data, planLayout(layout, 'raw', this.format(layout.format)));
   }
 }
 
@@ -104,11 +104,13 @@ export async function rankLayouts(
   return best.map((candidate) => ({ layout: candidate.layout, score: weightOf(candidate) / total }));
 }
 
-/** The index of the first layout, unless the file is clearly a picture in another. */
-export async function bestOf(file: InputFile, layouts: RawLayout[]): Promise<number> {
+/** Whether the file is clearly a picture in one of the `rivals`, and not in the layout that its name suggests. */
+export async function belies(file: InputFile, named: RawLayout, rivals: RawLayout[]): Promise<boolean> {
+  const layouts = [named, ...rivals];
   const plans = layouts.map((layout) => planLayout(layout));
   const bytes = Math.max(...plans.map(({ start, frameBytes }) => start + 2 * frameBytes));
   const judge = new Judge(await file.bytes(0, Math.min(Math.ceil(bytes), MOST_BYTES)), file.size);
+  if (judge.content(named).isPattern) return false;
   const costs = layouts.map((layout, index) => {
     const { cost, isPicture } = judge.content(layout);
     const { planes, start } = plans[index] as (typeof plans)[0];
@@ -116,6 +118,5 @@ export async function bestOf(file: InputFile, layouts: RawLayout[]): Promise<num
     const suitsWords = words.has(layout.format) || namesItsWord(layout.format);
     return isPicture || index === 0 ? cost + judge.seamCost(layout) + (suitsWords ? 0 : WRONG_WORDS) : Infinity;
   });
-  const least = Math.min(...costs);
-  return least < (costs[0] as number) - 2.5 ? costs.indexOf(least) : 0;
+  return Math.min(...costs) < (costs[0] as number) - 2.5;
 }

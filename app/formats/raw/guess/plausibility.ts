@@ -118,7 +118,7 @@ function sequenceCost(data: Buffer, plan: Plan, main: Sampled): number {
   return 12 * over(0.6, Math.max(Math.min(1, ...likenesses), 0));
 }
 
-export function contentCost(data: Buffer, plan: Plan): { cost: number; isPicture: boolean } {
+export function contentCost(data: Buffer, plan: Plan): { cost: number; isPicture: boolean; isPattern: boolean } {
   const channels = channelsIn(data, plan).map(sample);
   const named = (name: string): Sampled | undefined => channels.find((channel) => channel.name === name);
   const [main, alpha, cb, cr, red, green, blue] = [
@@ -143,5 +143,7 @@ export function contentCost(data: Buffer, plan: Plan): { cost: number; isPicture
   return {
     cost: costs.reduce((sum, cost) => sum + cost),
     isPicture: main.across > 0.01 && main.down > 0.05 && main.down < spreadOfValues / 2,
+    // Mixing up channels makes a picture rough, so one channel of flat areas is what it seems.
+    isPattern: channels.length === 1 && main.across < 0.25,
   };
 }
