@@ -190,14 +190,16 @@ test('a sample is its code, and the probe finds its word', async () => {
   const words = Uint16Array.of(0, 0, 0, 0, 0, 0, 1 << 6, 2 << 6, 3 << 6, 1023 << 6, 512 << 6, (7 << 6) | 1);
   const image = await open(written('p010.bin', bytesOf(words)), { raw: 'p010le:2x2', frame: 1 });
   expect([await valuesOf(image, 'y'), await valuesOf(image, 'cr'), depthOf(image)]).toEqual([[1, 2, 3, 1023], [7], 10]);
-  expect(image.notes).toEqual([expect.stringContaining('padding bits that are not zero')]);
+  expect(image.notes).toMatchObject([{ text: expect.stringContaining('padding bits that are not zero') }]);
   expect(image.meaning.assumed).toEqual(['matrix', 'range', 'siting']);
   expect(await locateRawSample(image.file, 'cr', { x: 0, y: 0 })).toEqual({ byteOffset: 22, word: (7 << 6) | 1 });
 });
 
 test('bytes left over are named, and a short file is refused', async () => {
   const path = written('uneven.bin', new Uint8Array(61));
-  expect((await open(path, { raw: 'nv12:5x3' })).notes).toEqual([expect.stringContaining('7 bytes are left over')]);
+  expect((await open(path, { raw: 'nv12:5x3' })).notes).toMatchObject([
+    { text: expect.stringContaining('7 bytes are left over') },
+  ]);
   await expect(open(path, { raw: 'nv12:50x3' })).rejects.toThrow('has 61 bytes, but one frame of nv12:50x3 needs 250');
   await expect(open(path, { raw: 'nv12:5x3', frame: 2 })).rejects.toThrow('has no frame 2; it has frames 0 to 1');
 });
