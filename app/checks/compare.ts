@@ -3,7 +3,7 @@
 import type { Evaluator } from '../engine/evaluator.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
-import { counted, type FrameFigures, SEVERITY } from '../model/checks/verdict.ts';
+import { counted, type FrameFigures, type Mismatch, mismatchOf } from '../model/checks/verdict.ts';
 import { hasCode, UserError } from '../model/errors.ts';
 import { cornersOf } from '../model/geometry.ts';
 import { type FileInfo, sampleTypeOf } from '../model/image.ts';
@@ -103,37 +103,35 @@ async function judgeSequence(
     const share = `${failures.length} of ${counted(frames.length, 'frame')} failed`;
     reasons.unshift(`${share}; the first is frame ${firstFailed}, and the worst is frame ${worst.frame}.`);
   }
-  if (ours !== theirs) reasons.unshift(`The frame count differs: ${ours} against the reference's ${theirs}.`);
-  const severity = ours === theirs ? judged.verdict.severity : SEVERITY.mismatch;
   const sequence = { frames, firstFailed, worst: worst.frame };
-  return { ...judged, verdict: { ...judged.verdict, pass: reasons.length === 0, reasons, severity, sequence } };
+  const verdict = { ...judged.verdict, pass: reasons.length === 0, reasons, sequence };
+  return withFaults({ ...judged, verdict }, mismatchOf('frame count', ours, theirs));
 }
 
 /** Saying what the samples mean leaves them the file's own. */
 const isAsStored = (recipe: Recipe | undefined): boolean => recipe?.steps.every(({ op }) => op === 'assume') ?? false;
 
 /** Arrays of a type that we lack are read into a wider one, where int32 and float64 would look alike. */
-function arrayTypeReasons({ actual, reference }: Operands): string[] {
+function arrayTypeReasons({ actual, reference }: Operands): Mismatch[] {
   const [ours, theirs] = [actual, reference].map(({ image, recipe }) => isAsStored(recipe) && image.file?.dtype);
   const hidden = ours && theirs && ours !== theirs && sampleTypeOf(actual.image) === sampleTypeOf(reference.image);
-  return hidden ? [`The sample type differs: dtype ${ours} against the reference's ${theirs}.`] : [];
+  return hidden ? mismatchOf('sample type', `dtype ${ours}`, theirs) : [];
 }
 
 /** OpenEXR's windows place the same samples differently in the picture. */
-function windowReasons({ actual, reference }: Operands): string[] {
+function windowReasons({ actual, reference }: Operands): Mismatch[] {
   const [ours, theirs] = [actual, reference].map(({ image, recipe }) => {
     const { window, width, height } = image;
     return isAsStored(recipe) && window && { data: { ...window, width, height }, display: window.display };
   });
   if (!ours || !theirs) return [];
-  return (['data', 'display'] as const).flatMap((name) => {
-    const [a, b] = [cornersOf(ours[name]), cornersOf(theirs[name])];
-    return a === b ? [] : [`The ${name} window differs: ${a} against the reference's ${b}.`];
-  });
+  return (['data', 'display'] as const).flatMap((name) =>
+    mismatchOf(`${name} window`, cornersOf(ours[name]), cornersOf(theirs[name])),
+  );
 }
 
 /** Picture data that no frame of any layer gives. */
-async function unreadFaults({ sources }: Evaluator, operands: Operands): Promise<string[]> {
+async function unreadFaults({ sources }: Evaluator, operands: Operands): Promise<Mismatch[]> {
   const [ours, theirs] = [wholeFileOf(operands.actual), wholeFileOf(operands.reference)];
   if (!ours?.unreadBytes && !theirs?.unreadBytes) return [];
   return (await import('./unread.ts')).unreadReasons(sources, ours, theirs);

@@ -160,6 +160,7 @@ export async function judgeFrame(
 ): Promise<Judged> {
   const { channel, ignoreAlpha, ignore = [], roi, tolerance: given = {} } = options;
   const described = compareDescriptions(images.actual, images.reference, isExact(given));
+  const mismatches = described.reasons.map(({ text }) => text);
   const notesOn = ({ actual, reference }: ImagePair, more: readonly Note[] = []): Note[] =>
     notesOf([...described.notes, ...actual.notes, ...reference.notes, ...more]);
   let pair: ImagePair;
@@ -168,8 +169,9 @@ export async function judgeFrame(
   } catch (error) {
     const hasFailed = described.reasons.length > 0 && hasCode(error, 'unsuitable-image');
     if (!(hasCode(error, 'incomparable') || hasFailed)) throw error;
-    const reasons = [messageOf(error), ...described.reasons];
-    const verdict = { pass: false, reasons, notes: notesOn(images), severity: SEVERITY.mismatch };
+    const reasons = [messageOf(error), ...mismatches];
+    const mismatch = hasCode(error, 'incomparable') ? error.facts.subject : described.reasons[0]?.subject;
+    const verdict = { pass: false, reasons, mismatch, notes: notesOn(images), severity: SEVERITY.mismatch };
     return { ...images, verdict: { ...verdict, channels: [], ...noChanges(0), explanations: [] } };
   }
 
@@ -186,8 +188,9 @@ export async function judgeFrame(
   }
 
   const { found, changes, ...finding } = await find(compute, scope, channels, tolerance);
-  const reasons = [...described.reasons, ...finding.reasons];
+  const reasons = [...mismatches, ...finding.reasons];
+  const mismatch = described.reasons[0]?.subject;
   const severity = described.reasons.length > 0 || compared === 0 ? SEVERITY.mismatch : severityOf(channels);
-  const verdict = { pass: reasons.length === 0, reasons, notes: notesOn(pair, finding.notes), severity };
+  const verdict = { pass: reasons.length === 0, reasons, mismatch, notes: notesOn(pair, finding.notes), severity };
   return { ...images, scope, changes, verdict: { ...verdict, channels, ...found, explanations: [] } };
 }

@@ -1,7 +1,7 @@
 // A comparison of sources that name no layer covers all their layers.
 import type { Evaluator } from '../engine/evaluator.ts';
 import type { CompareOptions } from '../model/checks/tolerance.ts';
-import { counted, type LayerFigures } from '../model/checks/verdict.ts';
+import { counted, type LayerFigures, type Mismatch } from '../model/checks/verdict.ts';
 import { hasCode, UserError } from '../model/errors.ts';
 import { sameSize } from '../model/geometry.ts';
 import { type LayerInfo, layersWithChannel, someNames } from '../model/layers.ts';
@@ -120,12 +120,13 @@ async function operandsIn(evaluator: Evaluator, operands: Operands, batch: Pair[
   return batch.map((_, at) => ({ actual: actual[at] as Operand, reference: reference[at] as Operand }));
 }
 
-function lonelyReasons(lonely: Pair[]): string[] {
+function lonelyReasons(lonely: Pair[]): Mismatch[] {
   return SIDES.flatMap((side) => {
     const names = lonely.filter((pair) => pair[side]).map(({ name }) => name);
     const owner = side === 'actual' ? 'actual file' : 'reference';
     const layers = `the ${names.length > 1 ? 'layers' : 'layer'} ${someNames(names)}`;
-    return names.length > 0 ? [`The set of layers differs: only the ${owner} has ${layers}.`] : [];
+    const text = `The set of layers differs: only the ${owner} has ${layers}.`;
+    return names.length > 0 ? [{ subject: 'set of layers', text }] : [];
   });
 }
 

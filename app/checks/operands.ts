@@ -2,7 +2,7 @@
 
 import type { Evaluator } from '../engine/evaluator.ts';
 import { withAxesOf } from '../engine/reading.ts';
-import { type FrameFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
+import { type FrameFigures, type Mismatch, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
 import type { ImageInfo } from '../model/image.ts';
 import { type LayerInfo, layersAt } from '../model/layers.ts';
 import type { Figure } from '../model/norms.ts';
@@ -62,8 +62,9 @@ export function frameFigures({ pass, channels, pixels }: Verdict): FrameFigures 
   return { pass, psnr, maxAbs, changed: pixels.changed };
 }
 
-export function withFaults(judged: Judged, faults: string[]): Judged {
+export function withFaults(judged: Judged, faults: Mismatch[]): Judged {
   if (faults.length === 0) return judged;
-  const reasons = [...faults, ...judged.verdict.reasons];
-  return { ...judged, verdict: { ...judged.verdict, pass: false, reasons, severity: SEVERITY.mismatch } };
+  const reasons = [...faults.map(({ text }) => text), ...judged.verdict.reasons];
+  const mismatch = faults[0]?.subject;
+  return { ...judged, verdict: { ...judged.verdict, pass: false, reasons, mismatch, severity: SEVERITY.mismatch } };
 }

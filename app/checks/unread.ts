@@ -1,21 +1,20 @@
 // Picture data that no frame gives, such as mip levels or a frame cut short, must not differ unseen.
-import { counted } from '../model/checks/verdict.ts';
+import { counted, type Mismatch } from '../model/checks/verdict.ts';
 import type { FileInfo } from '../model/image.ts';
 import type { Sources } from '../sources/index.ts';
 
 type MaybeFile = FileInfo | undefined;
 
 /** Bits that the samples leave out pass only where both frames have the very same bytes. */
-export async function maskedReasons(sources: Sources, actual: MaybeFile, reference: MaybeFile): Promise<string[]> {
+export async function maskedReasons(sources: Sources, actual: MaybeFile, reference: MaybeFile): Promise<Mismatch[]> {
   if ((await sources.digestOfMasked(actual)) === (await sources.digestOfMasked(reference))) return [];
   const { path } = (actual?.maskedFrame ? actual : reference) as FileInfo;
-  return [
-    `${path} has padding bits that are not zero, and the stored words differ; to compare them with a tolerance, read both at 16 bits, as p016le does.`,
-  ];
+  const text = `${path} has padding bits that are not zero, and the stored words differ; to compare them with a tolerance, read both at 16 bits, as p016le does.`;
+  return [{ subject: 'padding', text }];
 }
 
 /** There is a reason for each kind of unread data, unless both files have the very same bytes of it. */
-export async function unreadReasons(sources: Sources, actual: MaybeFile, reference: MaybeFile): Promise<string[]> {
+export async function unreadReasons(sources: Sources, actual: MaybeFile, reference: MaybeFile): Promise<Mismatch[]> {
   const digestsOf = async (file: MaybeFile) =>
     file?.unreadBytes ? (await sources.digestsOfUnread(file)).map((each) => ({ ...each, path: file.path })) : [];
   const all = (await Promise.all([digestsOf(actual), digestsOf(reference)])).flat();
@@ -23,6 +22,7 @@ export async function unreadReasons(sources: Sources, actual: MaybeFile, referen
     const [first, second] = all.filter(({ what }) => what === kind);
     if (!first || first.digest === second?.digest) return [];
     const found = `${first.path} has ${counted(first.bytes, 'byte')} ${kind}, which are not read`;
-    return [`${found}, and which the other file does not ${second ? 'match' : 'have'}.`];
+    const text = `${found}, and which the other file does not ${second ? 'match' : 'have'}.`;
+    return [{ subject: 'unread data', text }];
   });
 }

@@ -74,7 +74,7 @@ async function run({ evaluator, compute, timed }: Run, given: Comparison, option
   const written = diff ? await timed('writeMs', () => writeDiff(compute, judged, diff)) : [];
   const { verdict } = judged;
   return {
-    json: { ...verdict },
+    json: { ...verdict, mismatch: undefined },
     text: describe(verdict, explain),
     notes: [...verdict.notes, ...written],
     differs: !verdict.pass,

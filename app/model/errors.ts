@@ -10,7 +10,7 @@ export interface ErrorFacts {
   'unsuitable-image': object;
   'no-channel': { channel: string; channels: readonly string[] };
   /** No sample of one image corresponds to a sample of the other. */
-  incomparable: object;
+  incomparable: { subject: 'size' | 'set of channels' };
   /** A threshold leaves one side without a pixel. */
   'empty-side': { threshold: number };
 
@@ -33,7 +33,8 @@ export interface ErrorFacts {
   /** There is nothing to check or to approve. */
   'nothing-found': object;
   'no-check': { name: string };
-  'duplicate-check': { name: string };
+  /** `free` is a name like it that the suite does not have. */
+  'duplicate-check': { name: string; free?: string };
   /** Reports are not each shard of one run, once. */
   'unmatched-reports': object;
   /** This baseline is not ours to change, or other checks depend on it. */

@@ -3,11 +3,12 @@
 import * as z from 'zod';
 import { type ReviewChange, type ReviewResults, reviewSchemas } from './checks/review.ts';
 import type { Problem } from './errors.ts';
+import { EXPORT_TYPE_IDS } from './export-types.ts';
 import type { Note } from './notes.ts';
 import { PRIORITIES, type QueryResults, querySchemas } from './queries.ts';
 import { recipeSchema } from './recipe.ts';
 import type { Source } from './source.ts';
-import { type Tab, type Workspace, workspaceSchema } from './workspace.ts';
+import { type Reading, readingSchema, type Tab, type Workspace, workspaceSchema } from './workspace.ts';
 
 export const MENUS = ['File', 'Edit', 'View', 'Pane', 'Go', 'Review', 'Help'] as const;
 
@@ -36,18 +37,28 @@ export const requestSchemas = {
   clearRecent: nothing,
   paste: nothing,
   copyText: z.strictObject({ text: z.string() }),
-  /** `to` is a pixel format to convert to first. The user is asked before an open file is replaced. */
-  exportData: z.strictObject({ recipe: recipeSchema, name, to: name.optional() }),
+  /**
+   * Without a `type`, the extension that the user gives decides it. `to` is a pixel format to convert to first.
+   * The user is asked before an open file is replaced.
+   */
+  exportData: z.strictObject({
+    recipe: recipeSchema,
+    name,
+    type: z.enum(EXPORT_TYPE_IDS).optional(),
+    to: name.optional(),
+  }),
   exportPicture: z.strictObject({ png: z.instanceof(Uint8Array), name }),
   saveWorkspace: z.strictObject({ workspace: workspaceSchema }),
   rememberState: z.strictObject({ workspace: workspaceSchema }),
-  rememberLayout: z.strictObject({ path, raw: name }),
+  rememberReading: z.strictObject({ path, reading: readingSchema }),
   relink: z.strictObject({ path }),
   setMenu: z.strictObject({ commands: z.array(menuCommandSchema).max(500) }),
 };
 
 export interface Opened {
   sources: Source[];
+  /** By `sourceId`: what the user assumed of a source when it was last open. */
+  assumed: Record<string, Reading['assume']>;
   /** The folders among what the user chose. Their files are in `sources`. */
   folders: string[];
   /** How the command line asked for the folders' files to be read. */

@@ -87,6 +87,14 @@ export type Arrangement = z.infer<typeof arrangementSchema>;
 const fileSchema = z.strictObject({ id, source: sourceSchema, assume: stepSchemas.assume.optional() });
 export type OpenFile = z.infer<typeof fileSchema>;
 
+/** All that the user has said of how to read a file, which is remembered for its path. */
+export const readingSchema = z.strictObject({
+  raw: z.string().max(1024).optional(),
+  axes: sourceSchema.shape.axes,
+  assume: fileSchema.shape.assume,
+});
+export type Reading = z.infer<typeof readingSchema>;
+
 /** Which samples count when two images are compared, and how far they may differ. */
 const scopeSchema = z.strictObject({
   roi: rectSchema.optional(),
@@ -128,6 +136,8 @@ export const editsSchema = z.strictObject({
   /** By preset: the arrangements that are not showing, as they were left. */
   setAside: z.record(id, arrangementSchema),
   scope: scopeSchema,
+  /** The mask of a check that was opened in Compare. It stands in for the file `id` while that is the scope's mask. */
+  madeMask: z.strictObject({ id, recipe: recipeSchema }).optional(),
   review: reviewSchema.optional(),
 });
 

@@ -44,7 +44,7 @@ export class Client {
   crashes: number[] = [];
   commands: MenuCommand[] = [];
   /** Where dialogs start. */
-  readonly lastUsed: { folder?: string; suite?: string } = {};
+  readonly lastUsed: { folder?: string; suite?: string; chosenSuite?: string } = {};
 
   readonly #closing = new AbortController();
   readonly #heldEvents: HostMessage[] = [];

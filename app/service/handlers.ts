@@ -30,9 +30,9 @@ export const HANDLERS: Handlers = {
   clearRecent: ({ shared }) => shared.profile.setRecent([]),
   paste: ({ host }) => host.paste(),
   copyText: ({ host }, { text }) => host.copyText(text),
-  rememberLayout({ access, shared }, { path, raw }) {
+  rememberReading({ access, shared }, { path, reading }) {
     access.check([path]);
-    shared.profile.rememberLayout(path, raw);
+    shared.profile.rememberReading(path, reading);
   },
   setMenu(client, { commands }) {
     client.commands = commands;

@@ -1,19 +1,19 @@
 // Every way of opening files ends here: arguments, dialogs, drops, pastes and the recent list.
 
-import { createHash } from 'node:crypto';
-import { mkdir, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
-import { isFolder, mayBeImage } from '../checks/suite/listing.ts';
+import { hasImageExtension, isFolder, mayBeImage, SKIPPED_FOLDERS } from '../checks/suite/listing.ts';
 import { UserError } from '../model/errors.ts';
-import type { Call } from '../model/messages.ts';
+import type { Call, Opened } from '../model/messages.ts';
 import { note } from '../model/notes.ts';
 import type { OpenRequest } from '../model/open-request.ts';
-import type { Source } from '../model/source.ts';
+import { type Source, sourceId } from '../model/source.ts';
 import type { Workspace } from '../model/workspace.ts';
-import { fileError, writeAtomically } from '../system/files.ts';
+import { fileError } from '../system/files.ts';
 import { notOpened } from './access.ts';
 import type { Client, Found } from './client.ts';
+import { keepPasted } from './pasted.ts';
 import { isWorkspaceFile, readWorkspaceFile, WORKSPACE_FILTER } from './workspace-files.ts';
 import { pathsIn, sourcesIn } from './workspace-paths.ts';
 
@@ -22,17 +22,20 @@ const MAX_FOLDER_FILES = 2000;
 // A check must fail on these instead of passing over them, but the window has nothing to show of them.
 const isWorthListing = (name: string): boolean => mayBeImage(name) && !/\.(zip|pdf)$/.test(name);
 
+const inOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+/** A folder's own images come before its subfolders', and what may not be an image at all comes last. */
+const rankOf = (name: string): number => (hasImageExtension(name) ? 0 : 2) + Number(name.includes('/'));
+
 async function filesIn(client: Client, folder: string): Promise<string[]> {
-  const list = async (pattern: string): Promise<string[]> =>
-    (await glob(pattern, { cwd: folder, deep: 4, expandDirectories: false })).filter(isWorthListing);
-  const own = await list('*');
-  const names = own.length > 0 ? own : await list('**');
+  const ignore = SKIPPED_FOLDERS.map((name) => `**/${name}/**`);
+  const names = (await glob('**', { cwd: folder, deep: 4, ignore, expandDirectories: false })).filter(isWorthListing);
   if (names.length > MAX_FOLDER_FILES) {
     const text = `Only the first ${MAX_FOLDER_FILES} of the ${names.length} files in ${folder} were opened.`;
     client.emit('notice', note('first-files', text, { path: folder, files: names.length }));
   }
-  const inOrder = names.sort(new Intl.Collator('en', { numeric: true }).compare);
-  return inOrder.slice(0, MAX_FOLDER_FILES).map((name) => join(folder, name));
+  names.sort((a, b) => rankOf(a) - rankOf(b) || inOrder(a, b));
+  return names.slice(0, MAX_FOLDER_FILES).map((name) => join(folder, name));
 }
 
 export async function admitWorkspace(client: Client, workspace: Workspace): Promise<void> {
@@ -59,25 +62,31 @@ export async function admit(client: Client, request: OpenRequest): Promise<Found
           throw new UserError('nothing-found', `The folder ${path} holds no images.`);
         files.push(...(inside ?? []));
         folders.push(path);
-      } else if (isWorkspaceFile(path)) found.saved = { workspace: await readWorkspaceFile(path), path };
+      } else if (isWorkspaceFile(path)) found.saved = { workspace: await readWorkspaceFile(path, profile), path };
       else files.push(path);
       usable.push(path);
     } catch (error) {
       client.showFailure(fileError(error, path, 'read'));
     }
   }
+  const assumed: Opened['assumed'] = {};
   const sources = files.map((path, index): Source => {
-    const layout = (index === 1 ? referenceRaw : undefined) ?? raw ?? profile.layoutOf(path);
-    return {
+    const known = profile.readingOf(path);
+    const layout = (index === 1 ? referenceRaw : undefined) ?? raw ?? known.raw;
+    const order = axes ?? known.axes;
+    const source = {
       path,
       ...(layout && { raw: layout }),
       ...(frame !== undefined && { frame }),
       ...(layer && { layer }),
-      ...(axes && { axes }),
+      ...(order && { axes: order }),
     };
+    // Under another layout, the samples are not those that the user spoke of.
+    if (known.assume && layout === known.raw && order === known.axes) assumed[sourceId(source)] = known.assume;
+    return source;
   });
   if (sources.length + folders.length > 0 || workspace)
-    found.opened = { sources, folders, workspace, reading: { raw, referenceRaw, frame } };
+    found.opened = { sources, assumed, folders, workspace, reading: { raw, referenceRaw, frame } };
   client.access.grant(folders);
   await Promise.all([client.admit(sources), found.saved && admitWorkspace(client, found.saved.workspace)]);
   if (usable.length > 0) profile.addRecent(usable);
@@ -107,12 +116,7 @@ export async function choose(client: Client, { kind }: Call<'choose'>): Promise<
   await open(client, { paths });
 }
 
-/** A recipe starts from a file, so a pasted picture becomes one, which also brings it back with the last state. */
 export async function openPasted(client: Client, picture: Uint8Array | undefined): Promise<void> {
   if (!picture) throw new UserError('nothing-found', 'The clipboard holds no picture and no files.');
-  const folder = join(client.shared.profile.folder, 'pasted');
-  const path = join(folder, `pasted-${createHash('sha256').update(picture).digest('hex').slice(0, 10)}.png`);
-  await mkdir(folder, { recursive: true });
-  await writeAtomically(path, picture);
-  await open(client, { paths: [path] });
+  await open(client, { paths: [await keepPasted(client.shared.profile, picture)] });
 }

@@ -2,14 +2,26 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readWorkspace, type Workspace } from '../model/workspace.ts';
+import { type Reading, readingSchema, readWorkspace, type Workspace } from '../model/workspace.ts';
 import { writeAtomically } from '../system/files.ts';
 
 const MAX_RECENT = 15;
-const MAX_LAYOUTS = 2000;
+const MAX_READINGS = 2000;
 
 export interface Remembered<Value> {
   value: Value;
+}
+
+/** The latest first. */
+type ByPath<Value> = Remembered<[path: string, value: Value][]>;
+
+const valueFor = <Value>({ value }: ByPath<Value>, path: string): Value | undefined =>
+  value.find(([other]) => other === path)?.[1];
+
+function setValueFor<Value>(list: ByPath<Value>, path: string, value: Value | undefined): void {
+  const others = list.value.filter(([other]) => other !== path);
+  if (value !== undefined) list.value = [[path, value], ...others.slice(0, MAX_READINGS)];
+  else if (others.length < list.value.length) list.value = others;
 }
 
 export interface ProfileListener {
@@ -21,7 +33,8 @@ export interface ProfileListener {
 export class Profile {
   readonly lastState: Remembered<Workspace | null>;
   readonly #recent: Remembered<string[]>;
-  readonly #layouts: Remembered<[path: string, raw: string][]>;
+  readonly #layouts: ByPath<string>;
+  readonly #assumptions: ByPath<Omit<Reading, 'raw'>>;
   #writing: Promise<void> = Promise.resolve();
   #hasFailed = false;
 
@@ -32,6 +45,8 @@ export class Profile {
     this.lastState = this.remember<Workspace | null>('state', readWorkspace, null);
     this.#recent = this.remember('recent', z.array(z.string()).parse, []);
     this.#layouts = this.remember('layouts', z.array(z.tuple([z.string(), z.string()])).parse, []);
+    const assumption = z.tuple([z.string(), readingSchema.omit({ raw: true })]);
+    this.#assumptions = this.remember('assumptions', z.array(assumption).parse, []);
   }
 
   /** Reads a value, which is written again whenever it is set. */
@@ -81,13 +96,14 @@ export class Profile {
     this.setRecent([...paths, ...this.recent]);
   }
 
-  layoutOf(path: string): string | undefined {
-    return this.#layouts.value.find(([other]) => other === path)?.[1];
+  readingOf(path: string): Reading {
+    return { raw: valueFor(this.#layouts, path), ...valueFor(this.#assumptions, path) };
   }
 
-  rememberLayout(path: string, raw: string): void {
-    const others = this.#layouts.value.filter(([other]) => other !== path);
-    this.#layouts.value = [[path, raw], ...others.slice(0, MAX_LAYOUTS)];
+  /** What the reading leaves out is forgotten. */
+  rememberReading(path: string, { raw, ...rest }: Reading): void {
+    setValueFor(this.#layouts, path, raw);
+    setValueFor(this.#assumptions, path, Object.values(rest).some(Boolean) ? rest : undefined);
   }
 
   async #write(path: string, value: unknown): Promise<void> {

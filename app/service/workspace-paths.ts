@@ -13,11 +13,12 @@ const operandsOf = ({ input, overlay, steps }: Pane): Operand[] => [
 function mapWorkspaceSources(workspace: Workspace, change: (source: Source) => Source): Workspace {
   // Unlike a structured clone, this copy shares no part between two places, which would be changed twice.
   const copy: Workspace = JSON.parse(JSON.stringify(workspace));
-  const { files, review } = copy.document;
+  const { files, review, madeMask } = copy.document;
   for (const file of files) file.source = change(file.source);
   for (const operand of everyPaneOf(copy.document).flatMap(operandsOf)) {
     if (operand.kind === 'recipe') operand.recipe = mapSources(operand.recipe, change);
   }
+  if (madeMask) madeMask.recipe = mapSources(madeMask.recipe, change);
   const check = review?.shown?.check;
   for (const side of ['actual', 'reference', 'mask'] as const) {
     if (check?.[side]) check[side] = mapSources(check[side], change);

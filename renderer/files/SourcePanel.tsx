@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { MATRICES, RANGES, SITINGS } from '../../app/model/colour.ts';
-import { guessedCoding, type YcbcrMeaning } from '../../app/model/meaning.ts';
+import { guessedCoding, type Meaning, TRANSFERS } from '../../app/model/meaning.ts';
 import type { LayoutCandidate } from '../../app/model/raw/guess.ts';
 import { parseLayout, type RawLayout } from '../../app/model/raw/layout.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
@@ -9,10 +9,9 @@ import { Answer } from '../parts/Answer.tsx';
 import { Thumbnail, usePreview } from '../parts/picture/Thumbnail.tsx';
 import { Remedies } from '../parts/Remedies.tsx';
 import { StaleFiles } from '../parts/StaleFiles.tsx';
-import { readAs } from '../parts/sources.ts';
 import { useQuery, useTask } from '../parts/tasks.ts';
 import { useDocument } from '../state/document.ts';
-import { assumeOfFile, currentFileOf } from '../state/files.ts';
+import { assumeOfFile, changeReading, currentFileOf } from '../state/files.ts';
 import { atFrame } from '../state/frames.ts';
 import { withShortNames } from '../state/labels.ts';
 import { asStored } from '../state/recipes.ts';
@@ -23,7 +22,7 @@ import { LayoutFields } from './LayoutFields.tsx';
 
 const SHOWN_CANDIDATES = 4;
 const BLANK: RawLayout = { format: 'gray', width: 256, height: 256 };
-const CODINGS = { matrix: MATRICES, range: RANGES, siting: SITINGS };
+const ASSUMABLE = { matrix: MATRICES, range: RANGES, siting: SITINGS, transfer: TRANSFERS };
 
 /** Even one that does not fit the file, so that it can be mended. */
 function layoutIn(raw: string | undefined): RawLayout {
@@ -56,7 +55,7 @@ function Candidate({
       className="candidate"
       aria-label={raw}
       aria-pressed={chosen}
-      onClick={() => readAs(file, { raw })}
+      onClick={() => changeReading(file.id, { raw })}
     >
       <Thumbnail preview={preview} />
       <code>{raw.replace(/[:,]/g, ' ')}</code>
@@ -73,7 +72,7 @@ function Layout({ file, raw }: { file: OpenFile; raw: string | undefined }): Rea
     <>
       <LayoutFields
         layout={layoutIn(raw ?? guesses.value?.candidates[0]?.raw)}
-        onChange={(text) => readAs(file, { raw: text })}
+        onChange={(text) => changeReading(file.id, { raw: text })}
       />
       <Answer task={guesses}>
         {({ candidates }) => (
@@ -88,25 +87,34 @@ function Layout({ file, raw }: { file: OpenFile; raw: string | undefined }): Rea
   );
 }
 
-function Assumptions({ file, meaning }: { file: OpenFile; meaning: YcbcrMeaning }): ReactNode {
-  return guessedCoding(meaning).map((key) => (
-    <Select<string>
-      key={key}
-      label={`Its ${key}`}
-      unset={`${label(meaning[key])} (assumed)`}
-      value={file.assume?.[key]}
-      options={CODINGS[key]}
-      onChange={(value) => assumeOfFile(file.id, { [key]: value })}
-    />
-  ));
+/** What the user has assumed shows even where it no longer fits the file, so that it can be taken back. */
+function Assumptions({ file, meaning }: { file: OpenFile; meaning: Meaning | undefined }): ReactNode {
+  const guesses =
+    meaning?.model === 'ycbcr' ? Object.fromEntries(guessedCoding(meaning).map((key) => [key, meaning[key]])) : {};
+  const keys = (Object.keys(ASSUMABLE) as (keyof typeof ASSUMABLE)[]).filter(
+    (key) => guesses[key] ?? file.assume?.[key],
+  );
+  if (keys.length === 0) return null;
+  return (
+    <Section title="What the file does not say">
+      {keys.map((key) => (
+        <Select<string>
+          key={key}
+          label={`Its ${key}`}
+          unset={guesses[key] ? `${label(guesses[key])} (assumed)` : 'Automatic'}
+          value={file.assume?.[key]}
+          options={ASSUMABLE[key]}
+          onChange={(value: string | undefined) => assumeOfFile(file.id, { [key]: value })}
+        />
+      ))}
+    </Section>
+  );
 }
 
 function Reading({ file }: { file: OpenFile }): ReactNode {
   const frame = useDocument((document) => document.frames[file.id]);
   const { value, error } = useQuery('describe', { recipe: atFrame(asStored(file), frame), measured: true });
   const raw = file.source.raw ?? value?.file?.raw;
-  const meaning = value?.meaning;
-  const unstated = meaning?.model === 'ycbcr' && guessedCoding(meaning).length > 0;
   return (
     <>
       <StaleFiles files={value?.stale ?? []} explained />
@@ -129,11 +137,7 @@ function Reading({ file }: { file: OpenFile }): ReactNode {
           <Layout file={file} raw={raw} />
         </Section>
       )}
-      {unstated && (
-        <Section title="What the file does not say">
-          <Assumptions file={file} meaning={meaning} />
-        </Section>
-      )}
+      <Assumptions file={file} meaning={value?.meaning} />
     </>
   );
 }

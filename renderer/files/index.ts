@@ -2,6 +2,7 @@
 
 import type { Feature } from '../parts/commands/registry.ts';
 import { FILE_COMMANDS } from './commands.ts';
+import { rememberReadings } from './readings.ts';
 import { endLessonsWithTheirSamples } from './samples.ts';
 import './files.css';
 
@@ -9,7 +10,14 @@ export { DropTarget } from './DropTarget.tsx';
 export { FileList } from './FileList.tsx';
 export { FrameControls } from './FrameControls.tsx';
 export { openFiles } from './opening.ts';
+export { SavedNotes } from './SavedNotes.tsx';
 export { SourcePanel } from './SourcePanel.tsx';
 export { showSamples } from './samples.ts';
 
-export const FILES: Feature = { commands: FILE_COMMANDS, start: endLessonsWithTheirSamples };
+export const FILES: Feature = {
+  commands: FILE_COMMANDS,
+  start() {
+    endLessonsWithTheirSamples();
+    rememberReadings();
+  },
+};

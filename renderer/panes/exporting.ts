@@ -2,10 +2,12 @@
 
 import { commandFor, exactExtension } from '../../app/model/command-line.ts';
 import { problemOf, UserError } from '../../app/model/errors.ts';
+import type { CallInput } from '../../app/model/messages.ts';
 import { hasNppCall, nppCall } from '../../app/model/npp/call.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import { withSteps } from '../../app/model/recipe.ts';
 import { shortName } from '../../app/model/source.ts';
+import type { StepName } from '../../app/model/steps.ts';
 import { copyPicture, request } from '../host/bridge.ts';
 import { copyText } from '../parts/clipboard.ts';
 import { notifyOf, notifySaved } from '../parts/notices.ts';
@@ -44,24 +46,29 @@ export const exportPicture = (): Promise<void> => exportCanvas(activeCanvas(), b
 export const exportArrangement = (): Promise<void> =>
   exportCanvas(arrangementCanvas(), baseName(activeRecipe(), useDocument.getState().tab));
 
+function withLastChanged(recipe: Recipe, op: StepName, settings: object): Recipe | undefined {
+  const index = recipe.steps.findLastIndex((step) => step.op === op);
+  const step = recipe.steps[index];
+  return step && { ...recipe, steps: recipe.steps.with(index, { ...step, ...settings }) };
+}
+
+type ExportChoice = Partial<Pick<CallInput<'exportData'>, 'name' | 'type' | 'to'>>;
+
 /** Where the format cannot hold the image, each remedy is another export. The pane stays as it is. */
-export async function exportData(recipe: Recipe, name?: string, to?: string): Promise<void> {
+export async function exportData(recipe: Recipe, choice: ExportChoice = {}): Promise<void> {
+  const name = choice.name ?? (choice.type ? baseName(recipe) : await dataName(recipe));
   try {
-    const saved = await request('exportData', { recipe, name: name ?? (await dataName(recipe)), to });
+    const saved = await request('exportData', { ...choice, recipe, name });
     notifySaved(saved?.path ?? null, saved?.notes);
   } catch (error) {
     const problem = problemOf(error);
-    const tried = problem.code === 'unfit-format' ? fileName(problem.facts.path) : name;
-    const renamed = (extension: string): string => `${stemOf(tried ?? baseName(recipe))}.${extension}`;
+    const tried = { ...choice, name: problem.code === 'unfit-format' ? fileName(problem.facts.path) : name };
+    const again = (other: Recipe | undefined, how: ExportChoice = tried) => other && (() => exportData(other, how));
     notifyOf(problem, {
-      write:
-        ({ extension, to: format }) =>
-        () =>
-          exportData(recipe, extension ? renamed(extension) : tried, format),
-      'add-step':
-        ({ step }) =>
-        () =>
-          exportData(withSteps(recipe, step), tried, to),
+      write: ({ extension, to }) =>
+        again(recipe, extension ? { name: `${stemOf(tried.name)}.${extension}`, to } : { ...tried, to }),
+      'add-step': ({ step }) => again(withSteps(recipe, step)),
+      'change-step': ({ op, settings }) => again(withLastChanged(recipe, op, settings)),
     });
   }
 }

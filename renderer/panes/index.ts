@@ -12,3 +12,4 @@ export { ProbeFeed } from './ProbeFeed.tsx';
 export const PANES: Feature = {
   commands: [...VIEW_COMMANDS, ...PANE_COMMANDS, ...READING_COMMANDS, ...NUDGE_COMMANDS, ...EXPORT_COMMANDS],
 };
+export { ExportAs } from './ExportAs.tsx';

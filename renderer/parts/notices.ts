@@ -1,15 +1,15 @@
 // Telling the user of errors and notes, with a button for each remedy.
 
 import type { Notice } from '../../app/model/messages.ts';
-import { type Note, textsOf } from '../../app/model/notes.ts';
+import type { Note } from '../../app/model/notes.ts';
 import { definitionOf } from '../../app/model/recipe.ts';
 import type { Remedy } from '../../app/model/remedies.ts';
 import { useDocument } from '../state/document.ts';
-import { fileName, filesAt } from '../state/files.ts';
-import { notify, type Offer } from '../state/session.ts';
+import { changeReading, fileName, filesAt } from '../state/files.ts';
+import { notify, type Offer, useSession } from '../state/session.ts';
 import { formatNumber } from '../ui/format.ts';
 import { label, settingName } from '../ui/names.ts';
-import { readAs, relink } from './sources.ts';
+import { relink } from './sources.ts';
 
 type RemedyOf<Kind> = Extract<Remedy, { kind: Kind }>;
 
@@ -28,7 +28,7 @@ function settingText([key, value]: [string, unknown]): string {
   return `${name} ${value === undefined ? 'automatic' : valueText(value)}`;
 }
 
-const settingsText = (settings: object): string => Object.entries(settings).map(settingText).join(' and ');
+export const settingsText = (settings: object): string => Object.entries(settings).map(settingText).join(' and ');
 
 function labelOf(remedy: Remedy): string {
   switch (remedy.kind) {
@@ -55,7 +55,7 @@ const EVERYWHERE: Means = {
     const document = useDocument.getState();
     const files = document.tab === 'review' ? [] : filesAt(document, path);
     const file = files.find(({ id }) => id === document.current) ?? files[0];
-    return file && (() => readAs(file, settings));
+    return file && (() => changeReading(file.id, settings));
   },
 };
 
@@ -81,7 +81,10 @@ export function offersFor(notice: Notice, can: Means = {}): Offer[] {
 /** Shows an error or a note for a few seconds, with its buttons. */
 export const notifyOf = (notice: Notice, can?: Means): void => notify(notice.text, offersFor(notice, can));
 
-/** The path is `null` where the user cancelled. */
+/** The path is `null` where the user cancelled. Notes stay until the user closes them. */
 export function notifySaved(path: string | null, notes: readonly Note[] = []): void {
-  if (path) notify([`Saved ${fileName(path)}.`, ...textsOf(notes)].join(' '));
+  if (!path) return;
+  const others = useSession.getState().saved.filter((each) => each.path !== path);
+  useSession.setState({ saved: notes.length > 0 ? [{ path, notes }, ...others] : others });
+  if (notes.length === 0) notify(`Saved ${fileName(path)}.`);
 }

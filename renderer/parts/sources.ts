@@ -1,18 +1,8 @@
-// Edits to how files are read, which the host must hear of too.
-
 import { mapSources } from '../../app/model/recipe.ts';
-import type { Source } from '../../app/model/source.ts';
-import type { OpenFile } from '../../app/model/workspace.ts';
 import { everyPaneOf } from '../../app/model/workspace.ts';
 import { request } from '../host/bridge.ts';
 import { edit } from '../state/document.ts';
-import { changeReading } from '../state/files.ts';
 import { operandsOf } from '../state/recipes.ts';
-
-export function readAs({ id, source }: OpenFile, settings: Omit<Source, 'path'>): void {
-  changeReading(id, settings);
-  if (settings.raw) void request('rememberLayout', { path: source.path, raw: settings.raw });
-}
 
 /** Asks where a file has gone, and follows it and its neighbours there. */
 export async function relink(path: string): Promise<void> {

@@ -6,12 +6,13 @@ import { CommandIcon } from '../parts/commands/CommandButton.tsx';
 import { CommandDropdown } from '../parts/commands/CommandMenu.tsx';
 import { Thumbnail, usePreview } from '../parts/picture/Thumbnail.tsx';
 import { useDocument } from '../state/document.ts';
-import { fileName } from '../state/files.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { RowList } from '../ui/RowList.tsx';
 import { type Entry, useChecks } from './checks.ts';
+import { FolderSettingList } from './FolderSettings.tsx';
 import { resultGist } from './gist.ts';
+import { namedPlacesOf } from './places.ts';
 import { RunProgress, Tally } from './RunProgress.tsx';
 import { StatusIcon } from './Status.tsx';
 import { select, shownNameOf } from './selection.ts';
@@ -48,23 +49,16 @@ const CheckRow = memo(function CheckRow({ entry, top }: { entry: Entry; top: num
   );
 });
 
-function Place({ role, path }: { role: string; path: string }): ReactNode {
-  return (
-    <div title={path}>
-      <dt>{role}</dt>
-      <dd>{fileName(path)}</dd>
-    </div>
-  );
-}
-
 /** Approving writes to one of two folders, so which is which is always in view. */
 function Places({ target }: { target: Target }): ReactNode {
-  const places = 'suite' in target ? { Suite: target.suite } : { Actual: target.actual, Baseline: target.baseline };
   return (
     <div className="review-places">
       <dl className="facts grow">
-        {Object.entries(places).map(([role, { path }]) => (
-          <Place key={role} {...{ role, path }} />
+        {namedPlacesOf(target).map(({ role, path, name }) => (
+          <div key={role} title={path}>
+            <dt>{role}</dt>
+            <dd>{name}</dd>
+          </div>
         ))}
       </dl>
       {'actual' in target && <CommandIcon id="swap-folders" icon={ArrowUpDown} />}
@@ -92,6 +86,7 @@ export function ReviewList(): ReactNode {
       {target && (
         <div className="review-head">
           <Places target={target} />
+          {'actual' in target && <FolderSettingList folders={target} />}
           <Tally />
           {shown !== undefined && <RunProgress />}
         </div>

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../app/model/checks/verdict.ts';
-import { messageOf } from '../../app/model/errors.ts';
+import { type Problem, problemOf } from '../../app/model/errors.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import { shortName, sourceName } from '../../app/model/source.ts';
 import { request } from '../host/bridge.ts';
+import { setScope } from '../state/comparing.ts';
 import { useDocument } from '../state/document.ts';
 import { notify } from '../state/session.ts';
 import { Button } from '../ui/Button.tsx';
@@ -30,20 +31,27 @@ function Side({ name, recipe: { source, steps } }: { name: string; recipe: Recip
 export function SaveCheck({ onClose }: { onClose(): void }): ReactNode {
   const comparison = judgedComparisonOf(useDocument());
   const [name, setName] = useState(() => (comparison ? shortName(comparison.actual.source) : ''));
-  const [error, setError] = useState<string>();
+  // It reaches the document only with the check, so that Cancel changes nothing.
+  const [tolerance, setTolerance] = useState(comparison?.options.tolerance);
+  const [problem, setProblem] = useState<Problem>();
   if (!comparison) return null;
 
-  const save = async (): Promise<void> => {
-    if (!name.trim()) return;
+  const save = async (as: string, again = false): Promise<void> => {
+    if (!as) return;
     try {
-      const suite = await request('saveCheck', { name: name.trim(), comparison });
+      const options = { ...comparison.options, tolerance };
+      const suite = await request('saveCheck', { name: as, comparison: { ...comparison, options }, again });
       if (suite === null) return;
-      notify(`Added ${name.trim()} to ${suite}.`);
+      setScope({ tolerance });
+      notify(`Added ${as} to ${suite}.`);
       onClose();
     } catch (failure) {
-      setError(messageOf(failure));
+      setProblem(problemOf(failure));
     }
   };
+  const typed = name.trim();
+  const taken = problem?.code === 'duplicate-check' ? problem.facts : undefined;
+  const other = taken && (typed === taken.name ? taken.free : typed);
   return (
     <Dialog title="Save as a check" className="save-check" onClose={onClose}>
       <Row label="Name">
@@ -52,7 +60,7 @@ export function SaveCheck({ onClose }: { onClose(): void }): ReactNode {
           aria-label="Name"
           value={name}
           onChange={({ target }) => setName(target.value)}
-          onKeyDown={({ key }) => key === 'Enter' && save()}
+          onKeyDown={({ key }) => key === 'Enter' && save(typed)}
         />
       </Row>
       <dl className="facts">
@@ -61,16 +69,17 @@ export function SaveCheck({ onClose }: { onClose(): void }): ReactNode {
         {comparison.mask && <Side name="Mask" recipe={comparison.mask} />}
       </dl>
       <div className="section-body">
-        <ToleranceFields comparison={comparison} />
+        <ToleranceFields tolerance={tolerance} reference={comparison.reference} onChange={setTolerance} />
       </div>
-      {error && (
+      {problem && (
         <p className="warning" role="alert">
-          {error}
+          {problem.text}
         </p>
       )}
+      {other && <Button onClick={() => save(other, true)}>Add it there as “{other}”</Button>}
       <div className="dialog-buttons">
         <Button onClick={onClose}>Cancel</Button>
-        <Button primary disabled={!name.trim()} onClick={save}>
+        <Button primary disabled={!typed} onClick={() => save(typed)}>
           Add to a suite…
         </Button>
       </div>

@@ -9,6 +9,7 @@ import {
 } from '../../app/model/checks/tolerance.ts';
 import { counted } from '../../app/model/checks/verdict.ts';
 import { channelLabel, channelNames } from '../../app/model/image.ts';
+import type { Recipe } from '../../app/model/recipe.ts';
 import { useStage } from '../parts/stages.ts';
 import { setScope } from '../state/comparing.ts';
 import { scopeOf, useDocument } from '../state/document.ts';
@@ -47,8 +48,18 @@ function changed(tolerance: Tolerance, plane: string | undefined, change: Tolera
   return pruned({ ...tolerance, planes: pruned(planes) });
 }
 
-const countLimits = (tolerance: Tolerance): number =>
-  [tolerance, ...Object.values(tolerance.planes ?? {})].flatMap(Object.keys).filter((key) => key in FIELDS).length;
+/** Each limit in a few words, such as `Largest 2`. */
+export function limitsIn({ planes = {}, ...shared }: Tolerance): string[] {
+  const ofPlane = (prefix: string, limits: Tolerance): string[] =>
+    (Object.keys(FIELDS) as Setting[]).flatMap((name) => {
+      const [{ label, scale = 1 }, value] = [FIELDS[name], limits[name]];
+      return value === undefined ? [] : `${prefix}${label} ${tidy(value * scale)}`;
+    });
+  const own = Object.entries(planes).flatMap(([name, limits]) => ofPlane(`${channelLabel(name)}: `, limits));
+  return [...ofPlane('', shared), ...own];
+}
+
+const countLimits = (tolerance: Tolerance): number => limitsIn(tolerance).length;
 
 function LimitField(props: { name: Setting; value: number | undefined; set(change: Tolerance): void }): ReactNode {
   const { name, value, set } = props;
@@ -77,13 +88,19 @@ function LimitField(props: { name: Setting; value: number | undefined; set(chang
   );
 }
 
-export function ToleranceFields({ comparison }: { comparison: Comparison }): ReactNode {
-  const { tolerance = {} } = comparison.options;
+interface FieldsProps {
+  tolerance: Tolerance | undefined;
+  /** Its planes are offered. */
+  reference: Recipe | undefined;
+  onChange(tolerance: Tolerance | undefined): void;
+}
+
+export function ToleranceFields({ tolerance = {}, reference, onChange }: FieldsProps): ReactNode {
   const [plane, setPlane] = useState<string>();
-  const image = useStage(comparison.reference)?.image;
+  const image = useStage(reference)?.image;
   const planes = [...new Set([...(image ? channelNames(image) : []), ...Object.keys(tolerance.planes ?? {})])];
   const limits: Tolerance = (plane === undefined ? tolerance : tolerance.planes?.[plane]) ?? {};
-  const set = (change: Tolerance): void => setScope({ tolerance: changed(tolerance, plane, change) });
+  const set = (change: Tolerance): void => onChange(changed(tolerance, plane, change));
   const settings = (Object.keys(FIELDS) as Setting[]).filter((name) => plane === undefined || name !== 'perceptual');
   function planeName(name: string): string {
     const count = countLimits(tolerance.planes?.[name] ?? {});
@@ -131,7 +148,11 @@ export function ToleranceSection({ comparison }: { comparison: Comparison }): Re
     );
   return (
     <Section title="Tolerance" closed aside={aside}>
-      <ToleranceFields comparison={comparison} />
+      <ToleranceFields
+        tolerance={comparison.options.tolerance}
+        reference={comparison.reference}
+        onChange={(tolerance) => setScope({ tolerance })}
+      />
       <Switch label="Always measure SSIM" value={ssim} onChange={(on) => setScope({ ssim: on })} />
       {ofFolders && <Button onClick={applyToFolders}>Use for every check in these folders</Button>}
     </Section>

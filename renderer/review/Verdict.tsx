@@ -11,6 +11,7 @@ import { type Task, useQuery } from '../parts/tasks.ts';
 import { shownCheckOf, useDocument } from '../state/document.ts';
 import { formatFigure } from '../ui/format.ts';
 import { Section } from '../ui/Section.tsx';
+import { meansFor } from './assuming.ts';
 import { CheckCard } from './CheckCard.tsx';
 import { judgedComparisonOf } from './comparison.ts';
 import { Explanations } from './Explanations.tsx';
@@ -34,7 +35,8 @@ function Headline({ task, comparison }: { task: Task<Judgement>; comparison: Com
   );
 }
 
-function Grounds({ verdict: { reasons, notes, pixels, channels } }: { verdict: Judgement }): ReactNode {
+function Grounds({ verdict, comparison }: { verdict: Judgement; comparison: Comparison }): ReactNode {
+  const { reasons, notes, pixels, channels } = verdict;
   const excused = pixels.antialiased + pixels.imperceptible > 0;
   const ssim = channels.flatMap(({ name, ssim }) =>
     ssim === undefined ? [] : `${channelLabel(name)} ${formatFigure(ssim)}`,
@@ -58,7 +60,7 @@ function Grounds({ verdict: { reasons, notes, pixels, channels } }: { verdict: J
       {notes.map((note) => (
         <Fragment key={note.text}>
           <p className="hint warning">{note.text}</p>
-          <Remedies of={note} />
+          <Remedies of={note} can={meansFor(comparison)} />
         </Fragment>
       ))}
     </>
@@ -76,7 +78,7 @@ function Judged({ comparison }: { comparison: Comparison }): ReactNode {
     <>
       <Section title="Verdict" aside={<CommandIcon id="save-check" icon={ListPlus} />}>
         <Headline task={task} comparison={comparison} />
-        <Answer task={task}>{(value) => <Grounds verdict={value} />}</Answer>
+        <Answer task={task}>{(value) => <Grounds verdict={value} comparison={comparison} />}</Answer>
         <Explanations comparison={comparison} verdict={task.value} />
         <FrameChoice comparison={comparison} />
         {task.value && <Sequence verdict={task.value} outdated={task.busy} />}

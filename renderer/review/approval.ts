@@ -1,6 +1,5 @@
 // Replacing and deleting baselines, and taking that back.
 
-import type { Status } from '../../app/model/checks/results.ts';
 import type { Approval } from '../../app/model/checks/review.ts';
 import { problemOf } from '../../app/model/errors.ts';
 import type { Call } from '../../app/model/messages.ts';
@@ -12,6 +11,7 @@ import { useDocument } from '../state/document.ts';
 import { notify } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import { type Entry, entryNamed, needsReview, useChecks } from './checks.ts';
+import { correctionOf } from './correction.ts';
 import { lastEdit, openReview } from './runner.ts';
 import { nextToReview, select, shownEntry } from './selection.ts';
 
@@ -21,10 +21,21 @@ function isDrawn({ check }: Entry): boolean {
   return drawn.some((source) => sourceId(source) === sourceId(check.actual.source));
 }
 
-export function canApprove(...statuses: Status[]): boolean {
+/** Why the shown check's baseline cannot be changed, if it cannot. */
+export function obstacleToApproving(): string | undefined {
   const entry = shownEntry();
-  if (!entry?.result || useChecks.getState().writing || !statuses.includes(entry.result.status)) return false;
-  return entry.result.status === 'missing' || isDrawn(entry);
+  if (useChecks.getState().writing) return 'Writing the baseline…';
+  if (!entry?.result) return 'It can be approved once it is checked.';
+  if (entry.result.status === 'passed') return 'It passes, so there is nothing to approve.';
+  if (entry.result.status === 'missing') return undefined;
+  if (correctionOf(useDocument.getState())) return 'To approve, go back to the pair as it is.';
+  return isDrawn(entry) ? undefined : 'Only a file that a pane shows can be approved.';
+}
+
+/** With `prune`, whether its baseline can be deleted. */
+export function canApprove(prune: boolean): boolean {
+  const isMissing = shownEntry()?.result?.status === 'missing';
+  return useDocument.getState().tab === 'review' && isMissing === prune && obstacleToApproving() === undefined;
 }
 
 export function canUndoApproval(): boolean {

@@ -43,6 +43,12 @@ export const REVIEW_COMMANDS: Command[] = [
       run: swapFolders,
     },
     {
+      id: 'folder-settings',
+      label: 'Tolerance and mask for every check…',
+      enabled: () => reviewing() && foldersOf(useDocument.getState()) !== undefined,
+      run: () => useSession.setState({ dialog: 'folder-settings' }),
+    },
+    {
       id: 'run-checks',
       label: 'Run the checks',
       keys: 'F5',
@@ -64,7 +70,7 @@ export const REVIEW_COMMANDS: Command[] = [
       label: 'Approve as the baseline',
       keys: 'KeyA',
       once: true,
-      enabled: () => reviewing() && !isCorrected() && canApprove('failed', 'new'),
+      enabled: () => canApprove(false),
       run: () => approve(false),
     },
     {
@@ -72,7 +78,7 @@ export const REVIEW_COMMANDS: Command[] = [
       label: 'Delete the baseline',
       keys: 'Delete',
       once: true,
-      enabled: () => reviewing() && canApprove('missing'),
+      enabled: () => canApprove(true),
       run: () => approve(true),
     },
     {

@@ -1,25 +1,18 @@
 // A verdict in a few words.
 import type { CheckResult } from '../../app/model/checks/results.ts';
 import type { Comparison } from '../../app/model/checks/tolerance.ts';
-import { SEVERITY, type Verdict } from '../../app/model/checks/verdict.ts';
+import { counted, type Verdict } from '../../app/model/checks/verdict.ts';
 import { formatCount, formatShare } from '../ui/format.ts';
 
 /** Below this share, a count says more than a percentage. */
 const FEW = 0.001;
 
-/** "The sample type differs: u8 against…" gives "Sample type differs". */
-function subjectOf(reason = ''): string {
-  const subject = reason.replace(/^The |:.*|\.$/g, '');
-  return subject.charAt(0).toUpperCase() + subject.slice(1);
-}
-
-export function failureGist({ severity, reasons, pixels, sequence }: Verdict): string {
+export function failureGist({ mismatch, pixels, sequence }: Verdict): string {
   const [changed, { compared }] = [pixels.changed + pixels.shifted, pixels];
-  if (severity === SEVERITY.mismatch && (sequence?.frames.length ?? 1) === 1) return subjectOf(reasons[0]);
-  if (sequence) {
-    const failed = sequence.frames.filter(({ pass }) => !pass).length;
-    return failed > 0 ? `${failed} of ${sequence.frames.length} frames` : subjectOf(reasons[0]);
-  }
+  if (mismatch) return `${mismatch.charAt(0).toUpperCase()}${mismatch.slice(1)} differs`;
+  if (compared === 0) return 'No pixel is compared';
+  if (sequence)
+    return `${sequence.frames.filter(({ pass }) => !pass).length} of ${counted(sequence.frames.length, 'frame')}`;
   if (changed === 0) return 'Over a limit';
   return `${changed < FEW * compared ? `${formatCount(changed)} px` : formatShare(changed, compared)} changed`;
 }
@@ -42,5 +35,6 @@ export function resultGist(result: CheckResult, approved: boolean): string {
   if (status === 'failed') return verdict ? failureGist(verdict) : 'Cannot be checked';
   if (approved) return 'Approved';
   if (severity > 0) return 'Within tolerance';
-  return verdict && isNarrowed(result) ? 'Equal where it counts' : 'Equal';
+  if (verdict && isNarrowed(result)) return 'Equal where it counts';
+  return verdict?.notes.some(({ code }) => code === 'differs') ? 'Equal in value' : 'Equal';
 }

@@ -8,6 +8,7 @@ import { startReview } from './opening.ts';
 import './review.css';
 
 export { canUndoApproval, isApprovalLatest, undoApproval } from './approval.ts';
+export { FolderSettingsDialog } from './FolderSettings.tsx';
 export { openForReview } from './opening.ts';
 export { ReviewList } from './ReviewList.tsx';
 export { ReviewStart } from './ReviewStart.tsx';

@@ -5,12 +5,13 @@ import type { Opened } from '../../app/model/messages.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import type { Document, PaneStep, ShownCheck } from '../../app/model/workspace.ts';
 import { request } from '../host/bridge.ts';
-import { edit, shownCheckOf, showTab, useDocument } from '../state/document.ts';
+import { edit, scopeOf, shownCheckOf, showTab, useDocument } from '../state/document.ts';
 import { listFile } from '../state/files.ts';
 import { checkFrameOf } from '../state/frames.ts';
 import { arrange } from '../state/presets.ts';
+import { maskRecipe } from '../state/recipes.ts';
 import { notify } from '../state/session.ts';
-import { optionsOf, scopeFrom } from './comparison.ts';
+import { judgedComparisonOf, optionsOf, scopeFrom } from './comparison.ts';
 import { dropStaleCorrections } from './correction.ts';
 import { followTarget } from './runner.ts';
 
@@ -54,14 +55,16 @@ export function swapFolders(): void {
 
 export const closeReview = (): void => edit((document) => delete document.review);
 
+export type FolderSettings = Pick<Folders, 'mask' | 'options'>;
+
 /** Two folders have no file to keep a tolerance in, so the workspace keeps it. */
+export const setForFolders = (settings: FolderSettings): void =>
+  edit((document) => Object.assign(foldersOf(document) ?? {}, settings));
+
+/** Takes what the user has tried on the shown check. */
 export function applyToFolders(): void {
-  edit((document) => {
-    const [folders, shown] = [foldersOf(document), shownCheckOf(document)];
-    if (!folders || !shown) return;
-    const mask = document.files.find(({ id }) => id === shown.scope.mask)?.source.path;
-    Object.assign(folders, { options: optionsOf(shown.scope) }, mask && { mask: { path: mask } });
-  });
+  const document = useDocument.getState();
+  setForFolders({ options: optionsOf(scopeOf(document)), mask: maskRecipe(document)?.source });
 }
 
 /** Drops the steps, panes, scope and tolerance that the user has tried on the check. */
@@ -73,10 +76,12 @@ export function resetToCheck(): void {
   });
 }
 
-/** Makes the check's files the current one and the reference, so that every workspace can look at them. */
+/** Takes the comparison on screen to Compare. Its files become the current one and the reference, for every workspace. */
 export function openInCompare(): void {
-  const { check, scope } = shownCheckOf(useDocument.getState()) as ShownCheck;
-  const frame = checkFrameOf(useDocument.getState());
+  const before = useDocument.getState();
+  const { check, scope } = shownCheckOf(before) as ShownCheck;
+  const sides = judgedComparisonOf(before) ?? check;
+  const frame = checkFrameOf(before);
   function list(document: Document, recipe: Recipe | undefined, shownAt?: number): string | undefined {
     const id = recipe && listFile(document, recipe.source);
     if (id && shownAt !== undefined) document.frames[id] = shownAt;
@@ -93,13 +98,15 @@ export function openInCompare(): void {
   edit((document) => {
     const compare = arrange('compare');
     for (const pane of compare.panes) {
-      if (pane.role === 'actual' || pane.role === 'reference') pane.steps = stepsOf(check[pane.role]);
+      if (pane.role === 'actual' || pane.role === 'reference') pane.steps = stepsOf(sides[pane.role]);
     }
-    document.current = list(document, check.actual ?? check.reference, frame);
-    document.reference = list(document, check.actual && check.reference, frame);
-    const oneFrame = scope.oneFrame || check.actual?.source.frame !== undefined;
-    document.scope = { ...scope, oneFrame, mask: scope.mask ?? list(document, check.mask) };
-    Object.assign(document, { tab: 'compare', arrangements: { ...document.arrangements, compare } });
+    document.current = list(document, sides.actual ?? sides.reference, frame);
+    document.reference = list(document, sides.actual && sides.reference, frame);
+    const mask = list(document, sides.mask);
+    // A side that is judged at one frame names it, and so stays there.
+    document.scope = { ...scope, oneFrame: undefined, mask };
+    const madeMask = mask && sides.mask?.steps.length ? { id: mask, recipe: sides.mask } : undefined;
+    Object.assign(document, { tab: 'compare', madeMask, arrangements: { ...document.arrangements, compare } });
   });
 }
 

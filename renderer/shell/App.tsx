@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
-import { DropTarget, FileList, SourcePanel } from '../files/index.ts';
+import { DropTarget, FileList, SavedNotes, SourcePanel } from '../files/index.ts';
 import { Inspector } from '../inspector/index.ts';
 import { Arrangement, ProbeFeed } from '../panes/index.ts';
 import { ReviewList, ReviewStart, Verdict } from '../review/index.ts';
@@ -54,6 +54,7 @@ export function App(): ReactNode {
           </>
         )}
       </Group>
+      <SavedNotes />
       <StatusBar />
       <ProbeFeed />
       <Overlays />

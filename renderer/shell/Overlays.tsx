@@ -1,13 +1,21 @@
 import { Toast } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { ExportAs } from '../panes/index.ts';
 import { Offers } from '../parts/Remedies.tsx';
-import { SaveCheck } from '../review/index.ts';
+import { FolderSettingsDialog, SaveCheck } from '../review/index.ts';
 import { useSession } from '../state/session.ts';
 import { GoTo } from './GoTo.tsx';
 import { Palette } from './Palette.tsx';
 import { Shortcuts } from './Shortcuts.tsx';
 
-const DIALOGS = { palette: Palette, shortcuts: Shortcuts, 'go-to': GoTo, 'save-check': SaveCheck };
+const DIALOGS = {
+  palette: Palette,
+  shortcuts: Shortcuts,
+  'go-to': GoTo,
+  'save-check': SaveCheck,
+  'export-as': ExportAs,
+  'folder-settings': FolderSettingsDialog,
+};
 const READING_MS = { least: 2000, perCharacter: 60, perOffer: 5000 };
 
 export function Overlays(): ReactNode {

@@ -22,7 +22,7 @@ const REMEMBER_MS = 200;
 
 function open(opened: Opened): void {
   if (openForReview(opened)) return;
-  openFiles(opened.sources);
+  openFiles(opened);
   if (opened.workspace) showTab(opened.workspace);
 }
 

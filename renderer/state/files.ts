@@ -1,5 +1,6 @@
 // The list of open files, and which of them are the current one and the reference.
 
+import type { Opened } from '../../app/model/messages.ts';
 import type { Source } from '../../app/model/source.ts';
 import { filesOfSource, sourceId, sourceKey } from '../../app/model/source.ts';
 import type { OptionsOf } from '../../app/model/steps.ts';
@@ -26,11 +27,11 @@ function newFile(document: Document, source: Source): OpenFile {
 /** Lists a source in a draft, unless it is there already and read in the same way. One that names a frame stays at it. */
 export function listFile(document: Document, source: Source): string {
   const isSame = (other: Source): boolean => sourceKey(other) === sourceKey(source) && other.frame === source.frame;
-  return (document.files.find((file) => isSame(file.source)) ?? newFile(document, source)).id;
+  return (document.files.find((file) => isSame(file.source) && !file.assume) ?? newFile(document, source)).id;
 }
 
 /** Shows the first. Of exactly two, the second becomes the reference. Each starts at its frame, and can leave it. */
-export function addFiles(sources: Source[]): void {
+export function addFiles(sources: Source[], assumed: Opened['assumed'] = {}): void {
   edit((document) => {
     const movable = document.files.filter(({ source }) => source.frame === undefined);
     const unclaimed = new Map(movable.map((file) => [sourceId(file.source), file]));
@@ -38,6 +39,7 @@ export function addFiles(sources: Source[]): void {
       const file = unclaimed.get(sourceId(source)) ?? newFile(document, source);
       unclaimed.delete(sourceId(source));
       Object.assign(file.source, source);
+      file.assume ??= assumed[sourceId(source)];
       if (frame !== undefined) document.frames[file.id] = frame;
       return file.id;
     });
@@ -61,7 +63,8 @@ export function changeReading(id: string, { frame, ...settings }: Omit<Source, '
 export function assumeOfFile(id: string, settings: OptionsOf<'assume'>): void {
   edit((document) => {
     const file = fileOf(document, id);
-    if (file) file.assume = { op: 'assume', ...file.assume, ...settings };
+    const { op: _, ...said } = { ...file?.assume, ...settings };
+    if (file) file.assume = Object.values(said).some(Boolean) ? { op: 'assume', ...said } : undefined;
   });
 }
 

@@ -123,6 +123,7 @@ export function comparisonOf(document: Document): Comparison | undefined {
 
 export function maskRecipe(document: Document): Recipe | undefined {
   const { mask } = scopeOf(document);
+  if (mask && document.tab !== 'review' && mask === document.madeMask?.id) return document.madeMask.recipe;
   return mask ? operandRecipe(document, { kind: 'file', id: mask }) : shownCheckOf(document)?.check.mask;
 }
 

@@ -3,6 +3,7 @@
 import { create } from 'zustand';
 import type { Point } from '../../app/model/geometry.ts';
 import type { Start } from '../../app/model/messages.ts';
+import type { Note } from '../../app/model/notes.ts';
 import type { Probe } from '../../app/model/queries.ts';
 import type { Stage } from './stages.ts';
 import type { PicturePoint, PictureSegment } from './view/spaces.ts';
@@ -31,7 +32,7 @@ export interface Session {
   line?: PictureSegment | undefined;
   /** Panes show what they are compared with. */
   flipped: boolean;
-  dialog?: 'palette' | 'shortcuts' | 'go-to' | 'save-check' | undefined;
+  dialog?: 'palette' | 'shortcuts' | 'go-to' | 'save-check' | 'export-as' | 'folder-settings' | undefined;
   playing: boolean;
   /** The frames that the current file has, once that is known. */
   frameCount: number;
@@ -39,6 +40,8 @@ export interface Session {
   samples: Partial<Start['samples']>;
   /** What the probe finds, by pane id. */
   readings: Partial<Record<string, Reading>>;
+  /** Exports whose notes the user has not closed, the latest first. */
+  saved: { path: string; notes: readonly Note[] }[];
   notice?: { message: string; offers: Offer[] } | undefined;
 }
 
@@ -52,6 +55,7 @@ export const useSession = create<Session>()(() => ({
   recent: [],
   samples: {},
   readings: {},
+  saved: [],
 }));
 
 export const probePointOf = (session: Session): PicturePoint | undefined => session.pin ?? session.cursor;

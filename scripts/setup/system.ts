@@ -48,6 +48,7 @@ const PACKAGES: Record<Purpose, Record<string, Need>> = {
   },
   tests: {
     xvfb: program('Xvfb'),
+    xdotool: program('xdotool'),
     ffmpeg: program('ffmpeg'),
   },
 };

@@ -193,7 +193,7 @@ test('frames that could not be compared get no plot and no figures', async () =>
   expect(await verdict()).toContain('The sizes differ');
   expect(await verdict()).not.toMatch(/undefined|px changed|PSNR/);
   await drop(large);
-  await expect.poll(review.verdict).toBe('Fail 9 of 9 frames');
+  await expect.poll(review.verdict).toBe('Fail Size differs');
   await ui.idle();
   expect(await verdict()).not.toMatch(/undefined|px changed|PSNR/);
 });

@@ -274,3 +274,147 @@ test('the list and the explanations keep to what counts', async () => {
   await expect.poll(review.checks).toContain('same: Equal where it counts');
   await expect.poll(() => page.locator('.explanation p').allTextContents()).toEqual(masked);
 });
+
+test('a double click or a held Enter changes one baseline, and the card says which, or why not', async () => {
+  const [out, golden] = ['new', 'old'].map((run) => scratch('twice', run, 'screenshots'));
+  for (const [index, folder] of [out, golden].entries()) {
+    mkdirSync(folder, { recursive: true });
+    for (const name of ['c.png', 'd.png', 'e.png']) await flat(`${folder}/${name}`, 50 + index);
+  }
+  await flat(`${out}/a.png`, 1);
+  await flat(`${golden}/b.png`, 2);
+  await paint(`${out}/z.png`, [4, 4], () => 0);
+  await paint(`${golden}/z.png`, [4, 4], () => 0);
+  const { page, ui, review, press } = await openReview([out, golden]);
+  const card = () => page.locator('.check-card .approval').textContent();
+  await expect.poll(card).toBe('Creates old/screenshots/a.png.');
+  expect(await page.locator('.review-places dd').allTextContents()).toEqual(['new/screenshots', 'old/screenshots']);
+
+  // The times are given, so that a busy machine cannot stretch the gap between the clicks.
+  const session = await page.context().newCDPSession(page);
+  const approve = page.getByRole('button', { name: 'Approve', exact: true });
+  const { x, y } = await approve.boundingBox();
+  async function click(timestamp: number) {
+    for (const type of ['mousePressed', 'mouseReleased']) {
+      await session.send('Input.dispatchMouseEvent', {
+        type,
+        x: x + 9,
+        y: y + 9,
+        button: 'left',
+        clickCount: 1,
+        timestamp,
+      });
+    }
+  }
+  const began = Date.now() / 1000;
+  await click(began);
+  await expect.poll(card).toBe('Deletes old/screenshots/b.png.');
+  await click(began + 0.25);
+  await ui.idle();
+  expect([await card(), existsSync(`${golden}/b.png`)]).toEqual(['Deletes old/screenshots/b.png.', true]);
+  await click(began + 1);
+  await expect.poll(card).toBe('Replaces old/screenshots/c.png.');
+
+  await approve.focus();
+  await page.keyboard.down('Enter');
+  await expect.poll(card).toBe('Replaces old/screenshots/d.png.');
+  await approve.focus();
+  await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  await ui.idle();
+  expect([await card(), await review.tally()]).toEqual([
+    'Replaces old/screenshots/d.png.',
+    '2 failed 0 new 0 missing 3 passed',
+  ]);
+
+  await ui.activate('reference');
+  await ui.pane('reference').getByRole('button', { name: 'Maximise pane' }).click();
+  await expect.poll(card).toBe('Only a file that a pane shows can be approved.');
+  await review.items('Checks').getByText('z.png').click();
+  await expect.poll(card).toBe('It passes, so there is nothing to approve.');
+  expect(await approve.isEnabled()).toBe(false);
+
+  await ui.run('Close the review');
+  await page.keyboard.press('u');
+  await page.keyboard.press('Control+z');
+  await expect.poll(review.tally).toBe('2 failed 0 new 0 missing 3 passed');
+  await press('u', await review.shown());
+  expect([existsSync(`${golden}/a.png`), existsSync(`${golden}/b.png`)]).toEqual([true, false]);
+});
+
+test('what holds for every check of two folders is in view, and can be changed and removed', async () => {
+  const [out, golden] = await folders('shared', { 'faint.png': [11, 10], 'right.png': [null, 10] });
+  await paint(`${out}/right.png`, SIZE, (x) => (x < 4 ? 10 : 200));
+  await paint(`${out}/small.png`, [4, 4], () => 0);
+  await flat(`${golden}/small.png`, 0);
+  const { page, ui, review, drop, press } = await openReview([
+    await paint(scratch('left.png'), SIZE, (x) => (x < 4 ? 255 : 0)),
+  ]);
+  const settings = () => page.locator('.folder-settings dd').allTextContents();
+  await drop(out, golden);
+  const exact = ['small.png: Size differs', 'right.png: 50% changed', 'faint.png: 100% changed'];
+  await expect.poll(review.checks).toEqual(exact);
+  await press('j', 'right.png');
+  await ui.click('button', 'What counts');
+  await page.getByRole('combobox', { name: 'Mask file' }).selectOption({ label: 'left.png' });
+  await ui.click('button', 'Tolerance');
+  await ui.type('Largest limit', 1);
+  await ui.click('button', 'Use for every check in these folders');
+  await expect
+    .poll(review.checks)
+    .toEqual([exact[0], 'faint.png: Within tolerance', 'right.png: Equal where it counts']);
+  expect(await settings()).toEqual(['Largest 1', 'left.png']);
+
+  await ui.click('button', 'Change');
+  await ui.type('Largest limit', 0.5);
+  await ui.click('button', 'Apply');
+  await expect.poll(review.checks).toContain(exact[2]);
+  await ui.click('button', 'Remove for every check: Mask');
+  await expect.poll(review.checks).toEqual(exact);
+  expect(await settings()).toEqual(['Largest 0.5']);
+  await ui.click('button', 'Remove for every check: Tolerance');
+  expect(await settings()).toEqual([]);
+});
+
+test('a check of one frame against another goes to Compare whole, and is saved under a free name', async () => {
+  const [out] = await folders('frames', { 'a.png': [1, 1] });
+  const at = (name: string) => `${out}/../${name}`;
+  writeFileSync(at('clip.raw'), Buffer.concat([Buffer.alloc(32, 10), Buffer.alloc(32, 40)]));
+  await paint(at('mask.png'), [16, 4], (x) => (x >= 8 && x < 10 ? 255 : 0));
+  const steps = [{ op: 'convert', type: 'u8', gain: 2 }];
+  const side = (frame: number) => ({ source: { path: 'clip.raw', raw: 'gray:8x4', frame }, steps });
+  const mask = { source: { path: 'mask.png' }, steps: [{ op: 'crop', rect: { x: 8, y: 0, width: 8, height: 4 } }] };
+  const check = { name: 'drift', actual: side(1), baseline: side(0), mask, tolerance: { maxPixels: 3, maxAbs: 5 } };
+  writeSuite(at('suite.json'), [check, { actual: 'out', baseline: 'golden' }]);
+  const { page, ui, review, level, answerDialog } = await openReview([at('suite.json')]);
+  const reasons = [
+    '8 pixels (100%) changed, over the limit of 3.',
+    'Y: the largest difference is 60, over the limit of 5.',
+  ];
+  await expect.poll(review.reasons).toEqual(reasons);
+  await ui.run("Open the check's files in Compare");
+  await expect.poll(review.shown).toBe('');
+  expect([await level('actual'), await level('reference'), await review.reasons()]).toEqual([80, 20, reasons]);
+
+  await page.keyboard.press('s');
+  await ui.type('Largest limit', 99);
+  await ui.click('button', 'Cancel');
+  await ui.idle();
+  expect(await review.reasons()).toEqual(reasons);
+
+  const before = readFileSync(at('suite.json'));
+  await answerDialog(at('suite.json'));
+  await page.keyboard.press('s');
+  await ui.type('Largest limit', 70);
+  await ui.field('Name').fill('out/a.png');
+  await page.keyboard.press('Enter');
+  expect(await page.getByRole('alert').textContent()).toContain('already has a check named out/a.png, from its entry');
+  expect(readFileSync(at('suite.json'))).toEqual(before);
+  await answerDialog();
+  await ui.click('button', 'Add it there as “out/a.png 2”');
+  await expect.poll(review.reasons).toEqual([reasons[0]]);
+  expect(planescope(['check', at('suite.json'), '--json']).json).toMatchObject({
+    passed: ['out/a.png'],
+    failed: ['drift', 'out/a.png 2'],
+  });
+});

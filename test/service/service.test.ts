@@ -55,7 +55,7 @@ test("a client reaches only its own files, even those that another's queries hav
     ['saveWorkspace', { workspace: workspaceOf(hers) }],
     ['saveCheck', { name: 'check', comparison: { actual: mine, reference: mine, mask: other } }],
     ['followReview', { review: 1, target, visible: true }],
-    ['rememberLayout', { path: hers, raw: 'gray:8x4' }],
+    ['rememberReading', { path: hers, reading: { raw: 'gray:8x4' } }],
     ['relink', { path: hers }],
     ['openRecent', { path: flat(scratch('nobody.pgm'), 3) }],
   ];
@@ -132,6 +132,13 @@ test('a workspace or a picture gets its extension whatever its name, and a works
   expect(await levelOf(page, recipeOf(scratch('after', 'a.pgm')))).toBe(8);
 });
 
+test('a moved workspace of version 1 finds its pasted picture in the profile', async () => {
+  const pasted = flat(scratch('old', 'profile', 'pasted', 'dump.bin'), 3);
+  writeFileSync(scratch('old', 'work.planescope'), released('state.json', '../../gone'));
+  const page = await openPage(openService(scratch('old', 'profile')), scratch('old', 'work.planescope'));
+  expect(page.start.restored.document.files[0].source.path).toBe(pasted);
+});
+
 test('a profile of version 0.1.0 opens whole', async () => {
   const at = (name = '') => scratch('released', name);
   const names = readdirSync(RELEASED);
@@ -181,6 +188,7 @@ test('every place where a workspace may name a path is checked, and moves with i
       files: [{ source: { path: 'file' } }],
       arrangements: arranged('shown'),
       setAside: arranged('aside'),
+      madeMask: { recipe: recipe('made') },
     };
     const workspace = { document: { ...document, review: { target, shown } } };
     const found = (value, way = []) =>

@@ -21,11 +21,16 @@ export async function addCheck(
   const { text, mark } = (await exists(suite)) ? await readJsonText(suite, 'a suite') : EMPTY;
   const { tolerance, checks: entries } = suiteFrom(text, suite);
   const root = dirname(resolve(suite));
+  const origins = new Map<string, string>();
   for (const entry of entries) {
     const { checks, isGroup } = await expandEntry(entry, root);
-    if (!checks.some((check) => check.name === name)) continue;
-    const origin = isGroup ? `, from its entry for ${fileOf(entry.actual)}` : '';
-    throw new UserError('duplicate-check', `${suite} already has a check named ${name}${origin}.`, { name });
+    for (const check of checks) origins.set(check.name, isGroup ? `, from its entry for ${fileOf(entry.actual)}` : '');
+  }
+  if (origins.has(name)) {
+    let copy = 2;
+    while (origins.has(`${name} ${copy}`)) copy++;
+    const text = `${suite} already has a check named ${name}${origins.get(name)}.`;
+    throw new UserError('duplicate-check', text, { name, free: `${name} ${copy}` });
   }
   const written = (recipe: Recipe): Recipe | string => {
     const portable = mapSources(recipe, (each) => ({ ...each, path: relative(root, each.path).replaceAll(sep, '/') }));

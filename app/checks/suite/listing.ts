@@ -11,7 +11,7 @@ import { clearLeftovers, isTemporary } from '../../system/temporary.ts';
 /** Where reports and the matcher put their own pictures. */
 export const PICTURES_FOLDER = 'planescope-pictures';
 
-const SKIPPED_FOLDERS = ['.git', 'node_modules', '__MACOSX', PICTURES_FOLDER];
+export const SKIPPED_FOLDERS = ['.git', 'node_modules', '__MACOSX', PICTURES_FOLDER];
 const NOT_IMAGES =
   /\.(txt|md|rst|jsonl?|xml|html?|css|[ct]sv|log|ya?ml|toml|ini|cfg|db|py|sh|bat|[cm]?[jt]sx?|snap|c|cpp|cu|h|md5|sha\d+|planescope)$|^(readme|licen[cs]e|makefile)$/i;
 

@@ -114,7 +114,7 @@ async function planFolders(target: Exclude<Target, { suite: unknown }>): Promise
     name: '',
     actual: { source: { path: resolve(actual.path), raw, frame }, steps: [] },
     reference: { source: { path: resolve(baseline.path), raw: referenceRaw, frame }, steps: [] },
-    mask: mask && { source: { path: resolve(mask.path) }, steps: [] },
+    mask: mask && { source: { ...mask, path: resolve(mask.path) }, steps: [] },
     options,
   };
   const { checks, isEmpty } = await pairFolders(folders, mayBeImage);

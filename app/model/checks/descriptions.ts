@@ -12,15 +12,16 @@ import {
 import { isGuessed } from '../meaning.ts';
 import { type Note, note } from '../notes.ts';
 import { statedColoursDiffer } from '../stated-colours.ts';
+import { type Mismatch, mismatchOf } from './verdict.ts';
 
 export interface Mismatches<Remark = Note> {
   /** No tolerance excuses these. */
-  reasons: string[];
+  reasons: Mismatch[];
   notes: Remark[];
 }
 
-const against = (subject: string, actual: unknown, reference: unknown): string[] =>
-  actual === reference ? [] : [`The ${subject} differs: ${actual} against the reference's ${reference}.`];
+const followedBy = (sentence: string, found: Mismatch[]): Mismatch[] =>
+  found.map(({ subject, text }) => ({ subject, text: `${text} ${sentence}` }));
 
 /** An array file has no place for a depth, so it agrees with any. */
 const statesDepth = ({ file, meaning }: ImageInfo): boolean => file?.format !== 'npy' || meaning.depth !== undefined;
@@ -38,40 +39,40 @@ export function whitesDiffer(actual: ImageInfo, reference: ImageInfo): boolean {
 export const alphasDiffer = ({ meaning: ours }: ImageInfo, { meaning: theirs }: ImageInfo): boolean =>
   ours.alpha !== theirs.alpha && [ours, theirs].every(({ origins }) => origins.alpha === 'file');
 
-function storageMismatches(actual: ImageInfo, reference: ImageInfo): string[] {
-  const types = against('sample type', sampleTypeOf(actual), sampleTypeOf(reference));
+function storageMismatches(actual: ImageInfo, reference: ImageInfo): Mismatch[] {
+  const types = mismatchOf('sample type', sampleTypeOf(actual), sampleTypeOf(reference));
   if (types.length > 0 || !statesDepth(actual) || !statesDepth(reference) || whitesDiffer(actual, reference))
     return types;
   const [ours, theirs] = [depthOf(actual), depthOf(reference)];
-  return ours && theirs ? against('bit depth', ours, theirs) : [];
+  return ours && theirs ? mismatchOf('bit depth', ours, theirs) : [];
 }
 
-function codingMismatches({ meaning: ours }: ImageInfo, { meaning: theirs }: ImageInfo): Mismatches<string> {
-  const found: Mismatches<string> = { reasons: [], notes: [] };
+function codingMismatches({ meaning: ours }: ImageInfo, { meaning: theirs }: ImageInfo): Mismatches<Mismatch> {
+  const found: Mismatches<Mismatch> = { reasons: [], notes: [] };
   if (ours.model !== 'ycbcr' || theirs.model !== 'ycbcr') return found;
   for (const key of ['range', 'matrix', 'siting'] as const) {
     const stated = !isGuessed(ours, key) && !isGuessed(theirs, key);
     // Under another range or matrix, equal codes are other colours.
     const list = stated && key !== 'siting' ? found.reasons : found.notes;
-    list.push(...against(`${stated ? 'stated' : 'assumed'} ${key}`, ours[key], theirs[key]));
+    list.push(...mismatchOf(`${stated ? 'stated' : 'assumed'} ${key}`, ours[key], theirs[key]));
   }
   return found;
 }
 
-function tagNotes(actual: ImageInfo, reference: ImageInfo): string[] {
+function tagNotes(actual: ImageInfo, reference: ImageInfo): Mismatch[] {
   const [ours, theirs] = [actual.file?.colourTags ?? {}, reference.file?.colourTags ?? {}];
   // Where the kind of alpha matters, it has a note of its own.
   const tags = Object.keys({ ...ours, ...theirs }).filter((tag) => tag !== 'alpha' || !alphasDiffer(actual, reference));
-  return tags.flatMap((tag) => against(`colour tag ${tag}`, ours[tag] ?? 'none', theirs[tag] ?? 'none'));
+  return tags.flatMap((tag) => mismatchOf(`colour tag ${tag}`, ours[tag] ?? 'none', theirs[tag] ?? 'none'));
 }
 
 /** Channels that both files name must have the same names. */
-function nameMismatches(actual: ImageInfo, reference: ImageInfo): string[] {
+function nameMismatches(actual: ImageInfo, reference: ImageInfo): Mismatch[] {
   const images = [actual, reference];
   const unnamed = (image: ImageInfo): boolean => image.file?.format === 'npy' || channelNames(image).length === 1;
   if (images.every(({ meaning }) => meaning.model !== 'data') || images.some(unnamed)) return [];
   const [ours, theirs] = images.map((image) => channelNames(image).sort().join(', '));
-  return against('set of channels', ours, theirs);
+  return mismatchOf('set of channels', ours, theirs);
 }
 
 /** Whether the samples become comparable only through a conversion that rounds and clips. */
@@ -89,23 +90,23 @@ export function compareDescriptions(actual: ImageInfo, reference: ImageInfo, exa
   const colours = statedColoursDiffer(actual.meaning, reference.meaning);
   const reasons = [
     ...storageMismatches(actual, reference),
-    ...against('EXIF orientation', actual.file?.orientation ?? 1, reference.file?.orientation ?? 1),
+    ...mismatchOf('EXIF orientation', actual.file?.orientation ?? 1, reference.file?.orientation ?? 1),
     ...nameMismatches(actual, reference),
     ...coding.reasons,
-    ...(colours ? [colours] : []),
+    ...(colours ? [{ subject: 'stated colour', text: colours }] : []),
   ];
   const notes = [...coding.notes, ...(colours ? [] : tagNotes(actual, reference))];
   if (needsLossyConversion(actual, reference)) {
-    const layouts = against('colour layout', summarise(actual), summarise(reference));
-    (exact ? reasons : notes).push(`${layouts.join('')} The figures are of both as RGB.`);
+    const layouts = mismatchOf('colour layout', summarise(actual), summarise(reference));
+    (exact ? reasons : notes).push(...followedBy('The figures are of both as RGB.', layouts));
   }
   if (whitesDiffer(actual, reference)) {
-    const whites = against('code of white', whiteOf(actual), whiteOf(reference));
-    (exact ? reasons : notes).push(`${whites.join('')} The figures are on the reference's scale.`);
+    const whites = mismatchOf('code of white', whiteOf(actual), whiteOf(reference));
+    (exact ? reasons : notes).push(...followedBy("The figures are on the reference's scale.", whites));
   }
   if (alphasDiffer(actual, reference)) {
-    const kinds = against('kind of alpha', actual.meaning.alpha, reference.meaning.alpha);
-    notes.push(`${kinds.join('')} The figures are of both as premultiplied.`);
+    const kinds = mismatchOf('kind of alpha', actual.meaning.alpha, reference.meaning.alpha);
+    notes.push(...followedBy('The figures are of both as premultiplied.', kinds));
   }
-  return { reasons, notes: notes.map((text) => note('differs', text)) };
+  return { reasons, notes: notes.map(({ text }) => note('differs', text)) };
 }

@@ -1,6 +1,7 @@
 // What the Review workspace asks of the service.
 import * as z from 'zod';
 import type { Problem } from '../errors.ts';
+import { sourceSchema } from '../source.ts';
 import type { Check, CheckResult } from './results.ts';
 import { compareOptionsSchema, comparisonSchema } from './tolerance.ts';
 
@@ -17,14 +18,14 @@ export const targetSchema = z.union([
     raw: z.string().optional(),
     referenceRaw: z.string().optional(),
     frame: z.int().min(0).optional(),
-    mask: place.optional(),
+    mask: sourceSchema.optional(),
     options: compareOptionsSchema.optional(),
   }),
 ]);
 export type Target = z.infer<typeof targetSchema>;
 
 export function mapPlaces(target: Target, change: (path: string) => string): Target {
-  const moved = ({ path }: Place): Place => ({ path: change(path) });
+  const moved = <Each extends Place>(each: Each): Each => ({ ...each, path: change(each.path) });
   if ('suite' in target) return { suite: moved(target.suite) };
   const { actual, baseline, mask } = target;
   return { ...target, actual: moved(actual), baseline: moved(baseline), ...(mask && { mask: moved(mask) }) };
@@ -64,8 +65,8 @@ export const reviewSchemas = {
   allowApprovals: z.strictObject({ review, folder: name }),
   /** Takes back the review's latest approval that has not been taken back. */
   undoApproval: z.strictObject({ review }),
-  /** Asks for a suite file, new or old, and adds the comparison to it. */
-  saveCheck: z.strictObject({ name, comparison: comparisonSchema }),
+  /** Asks for a suite file, new or old, and adds the comparison to it. With `again`, it is the one last chosen. */
+  saveCheck: z.strictObject({ name, comparison: comparisonSchema, again: z.boolean().default(false) }),
 };
 
 export interface ListedCheck extends Check {

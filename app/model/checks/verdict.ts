@@ -54,10 +54,25 @@ export interface SequenceFigures {
 /** Orders results worst first. A difference in values lies from 0 to 1: its RMS error as a share of black to white. */
 export const SEVERITY = { none: 0, absent: 1.5, mismatch: 2, unreadable: 3 } as const;
 
+/** A difference in something other than values, which no tolerance excuses. */
+export interface Mismatch {
+  /** A singular noun phrase, such as `sample type`. */
+  subject: string;
+  text: string;
+}
+
+/** Empty where the two agree. */
+export const mismatchOf = (subject: string, actual: unknown, reference: unknown): Mismatch[] =>
+  actual === reference
+    ? []
+    : [{ subject, text: `The ${subject} differs: ${actual} against the reference's ${reference}.` }];
+
 export interface Verdict {
   pass: boolean;
   /** Why it fails, a sentence each. Empty exactly when it passes. */
   reasons: string[];
+  /** The subject of the first reason, if that is a mismatch. */
+  mismatch?: string | undefined;
   /** What else differs or was done, such as colour tags. */
   notes: Note[];
   severity: number;
@@ -81,11 +96,11 @@ export interface Verdict {
 export type Wording = (notice: Note | Problem) => string;
 
 /** A verdict as JSON, reports and the library give it. */
-export interface WordedVerdict extends Omit<Verdict, 'notes'> {
+export interface WordedVerdict extends Omit<Verdict, 'notes' | 'mismatch'> {
   notes: string[];
 }
 
-export const wordedVerdict = (verdict: Verdict, say: Wording): WordedVerdict => ({
+export const wordedVerdict = ({ mismatch: _, ...verdict }: Verdict, say: Wording): WordedVerdict => ({
   ...verdict,
   notes: verdict.notes.map((each) => say(each)),
 });

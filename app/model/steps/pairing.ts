@@ -43,7 +43,7 @@ function counterpartsOf(actual: ImageInfo, reference: ImageInfo): Map<string, st
     sameSize(channelOf(reference, name), channelOf(actual, other));
   if (ours.length === theirs.length && [...pairs].every(fits)) return pairs;
   const text = `The channels differ: ${ours.join(', ')} against the reference's ${theirs.join(', ')}.`;
-  throw new UserError('incomparable', text);
+  throw new UserError('incomparable', text, { subject: 'set of channels' });
 }
 
 const withAlpha = (image: ImageInfo): ImageInfo =>
@@ -54,7 +54,7 @@ const withAlpha = (image: ImageInfo): ImageInfo =>
 export function planPair(actual: ImageInfo, reference: ImageInfo): PairPlan {
   if (!sameSize(actual, reference)) {
     const text = `The sizes differ: ${formatSize(actual)} against the reference's ${formatSize(reference)}.`;
-    throw new UserError('incomparable', text);
+    throw new UserError('incomparable', text, { subject: 'size' });
   }
   const inRgb = needsRgb({ actual, reference });
   const inOneModel = [actual, reference].map((image) =>

@@ -41,21 +41,24 @@ function followReview(client: Client, { review: id, ...focus }: Call<'followRevi
   review.follow(focus);
 }
 
-async function saveCheck(
-  { host, access, lastUsed }: Client,
-  { name, comparison }: Call<'saveCheck'>,
-): Promise<string | null> {
-  // Reviewing the suite later opens whatever it names.
-  access.check(filesOf(comparison));
-  // A file that exists is added to, so nobody is asked about replacing it.
+/** A file that exists is added to, so nobody is asked about replacing it. */
+async function chooseSuite({ host, lastUsed }: Client, baseline: string): Promise<string | undefined> {
   const typed = await host.chooseToSave({
     title: 'Add the check to a suite',
     button: 'Add',
     filters: [SUITE_FILTER],
-    suggested: lastUsed.suite ?? join(dirname(fileOf(comparison.reference)), 'suite.json'),
+    suggested: lastUsed.suite ?? join(dirname(baseline), 'suite.json'),
   });
-  if (typed === undefined) return null;
-  const path = withExtension(typed, [SUITE_FILTER]);
+  return typed && withExtension(typed, SUITE_FILTER.extensions);
+}
+
+async function saveCheck(client: Client, { name, comparison, again }: Call<'saveCheck'>): Promise<string | null> {
+  const { access, lastUsed } = client;
+  // Reviewing the suite later opens whatever it names.
+  access.check(filesOf(comparison));
+  const path = (again && lastUsed.chosenSuite) || (await chooseSuite(client, fileOf(comparison.reference)));
+  if (!path) return null;
+  lastUsed.chosenSuite = path;
   await addCheck(path, name, comparison);
   access.grant([path]);
   lastUsed.suite = path;

@@ -12,6 +12,8 @@ function useCommandProps(id: string): ComponentProps<'button'> {
     title: command.keys ? `${command.label} (${keyNames(command.keys).join('+')})` : command.label,
     disabled: !enabled,
     'aria-pressed': checked,
+    // Enter clicks a button again and again for as long as it is held.
+    onKeyDown: (event) => command.once && event.repeat && event.key === 'Enter' && event.preventDefault(),
     onClick({ currentTarget, detail: clicks }) {
       // Left with the focus, a clicked button would take Space and Enter from their own commands.
       if (clicks > 0) currentTarget.blur();
