@@ -22,11 +22,10 @@ const KEY_NAMES: Record<string, string> = {
   BracketRight: ']',
 };
 
-/** Electron's spelling of a tinykeys binding. Sequences have none, and optional modifiers are left out. */
+/** Electron's spelling of a binding. */
 function accelerator(keys: string | undefined): string | undefined {
-  if (!keys || keys.includes(' ')) return undefined;
-  const parts = keys.split(/\b\+|(?<=\])\+/).filter((part) => !/^\[.+\]$/.test(part));
-  return parts.map((part) => KEY_NAMES[part] ?? part.replace(/^(Key|Digit|Arrow)/, '')).join('+');
+  const parts = keys?.split('+').map((part) => KEY_NAMES[part] ?? part.replace(/^(Key|Digit|Arrow)/, ''));
+  return parts?.join('+');
 }
 
 /** In a label, a lone ampersand would mark the next letter as a key. */

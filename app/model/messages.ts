@@ -22,7 +22,7 @@ const menuCommandSchema = z.strictObject({
   menu: z.enum(MENUS),
   /** Commands of one section stand together, between separators. */
   section: name.optional(),
-  /** A tinykeys binding. The menu only shows it; the page handles the keys. */
+  /** Such as `$mod+Alt+Shift+KeyZ`, in that order. The menu only shows it; the page handles the keys. */
   keys: name.optional(),
   enabled: z.boolean().optional(),
   checked: z.boolean().optional(),

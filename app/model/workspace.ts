@@ -15,6 +15,7 @@ import { fromVersion1 } from './workspace-version-1.ts';
 
 export const WORKSPACE_VERSION = 2;
 export const MAX_PANES = 6;
+export const MAX_STEPS = 32;
 export const TABS = ['planes', 'resize', 'distance', 'compare', 'review'] as const;
 export type Tab = (typeof TABS)[number];
 
@@ -57,7 +58,7 @@ const paneSchema = z.strictObject({
   /** The sides of a pair are shown alike, and flip to each other. `ranking` has its resize's filters ranked. */
   role: z.enum(['actual', 'reference', 'ranking']).optional(),
   input: operandSchema,
-  steps: z.array(paneStepSchema).max(32),
+  steps: z.array(paneStepSchema).max(MAX_STEPS),
   display: displaySchema,
   linked: z.boolean().default(true),
   /** Its display range is fixed only for as long as a correction shows. */
@@ -73,6 +74,8 @@ const arrangementSchema = z.strictObject({
   /** The preset that it started from. */
   preset: id,
   panes: z.array(paneSchema).min(1).max(MAX_PANES),
+  /** Panes that no longer show, but that others are still compared with. */
+  closed: z.array(paneSchema).optional(),
   active: id,
   maximised: id.optional(),
   /** The shares of rows and of the panes in each row, once the user has moved a divider. */
@@ -80,8 +83,10 @@ const arrangementSchema = z.strictObject({
 });
 export type Arrangement = z.infer<typeof arrangementSchema>;
 
+export const allPanesOf = ({ panes, closed = [] }: Arrangement): Pane[] => [...panes, ...closed];
+
 /**
- * A source may be listed more than once, and one that names a frame stays at it.
+ * A source may be listed more than once, and one that names a frame does not move with the others.
  * `assume` is what the user says of a file that does not say it itself.
  */
 const fileSchema = z.strictObject({ id, source: sourceSchema, assume: stepSchemas.assume.optional() });
@@ -153,7 +158,7 @@ export type Document = z.infer<typeof documentSchema>;
 
 /** Those of the arrangements that are set aside too. */
 export const everyPaneOf = ({ arrangements, setAside }: Document): Pane[] =>
-  [...Object.values(arrangements), ...Object.values(setAside)].flatMap(({ panes }) => panes);
+  [...Object.values(arrangements), ...Object.values(setAside)].flatMap(allPanesOf);
 
 /** Why an edited document could not be saved, if it could not. Parts that it shares with `before` are not read again. */
 export function faultOfEdit(before: Document, after: Document): string | undefined {
@@ -173,6 +178,8 @@ export const viewingSchema = z.strictObject({
   hex: z.boolean().default(false),
   /** Turn the view as the file's EXIF orientation asks. */
   orient: z.boolean().default(true),
+  /** A resize's two factors, while they are equal, change together. */
+  sameFactor: z.boolean().optional(),
   showFiles: z.boolean().default(true),
   showInspector: z.boolean().default(true),
 });

@@ -76,7 +76,10 @@ export const toYcbcr: Runner<StepOf<'ycbcr'>> = runnerOf(ycbcr, async ({ compute
   const { asStored, through, coding, subsampling, depth } = planYcbcr(step, given);
   if (asStored) return given.planes;
   const image = through ? await toRgb(compute, given, through) : given;
-  const made = { ...result, planes: result.planes.map((plane, index) => compute.plane(plane, step.pitches?.[index])) };
+  const made = {
+    ...result,
+    planes: result.planes.map((plane, index) => compute.plane(plane, step.pitches?.[index] ?? undefined)),
+  };
   const npp = step.match && nppToYcbcr(image, coding, subsampling);
   const area = wholeOf(npp?.written ?? image);
   if (!isEmpty(area)) {

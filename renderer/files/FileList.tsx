@@ -10,6 +10,7 @@ import { useDocument } from '../state/document.ts';
 import { removeFile, setCurrent, setReference } from '../state/files.ts';
 import { imageLabel, listedName } from '../state/labels.ts';
 import { IconButton } from '../ui/Button.tsx';
+import { Name } from '../ui/Name.tsx';
 import { RowList } from '../ui/RowList.tsx';
 import { Welcome } from './Welcome.tsx';
 
@@ -22,15 +23,17 @@ const FileRow = memo(function FileRow({ file, top }: { file: OpenFile; top: numb
   const preview = usePreview(source, 48, 36);
   const image = preview.value?.layer.stage.image;
   const fault = preview.error ?? image?.stale?.[0]?.problem;
-  const name = listedName(file);
+  const name = useDocument((document) => listedName(document, file));
   const toggleReference = (): void => setReference(reference ? undefined : id);
   return (
     <li className="file" style={{ top }} aria-current={current} onContextMenu={toggleReference}>
       <button type="button" tabIndex={-1} title={fault?.text ?? sourceName(source)} onClick={() => setCurrent(id)}>
         <Thumbnail preview={preview} />
         <span className="grow">
-          <b>{name}</b>
-          <span className={fault ? 'warning' : 'faint'}>
+          <b>
+            <Name text={name} />
+          </b>
+          <span className={`format ${fault ? 'warning' : 'faint'}`}>
             {fault ? (FAULT_LABELS[fault.code] ?? 'Cannot be read') : image && imageLabel(image)}
           </span>
         </span>

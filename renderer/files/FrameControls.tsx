@@ -3,12 +3,12 @@ import { Slider } from 'radix-ui';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { sourceId } from '../../app/model/source.ts';
 import { CommandIcon } from '../parts/commands/CommandButton.tsx';
-import { frameRateOf, showFrame } from '../parts/frames.ts';
+import { allFramesOf, frameRateOf, showFrame } from '../parts/frames.ts';
 import { useStage } from '../parts/stages.ts';
 import { arrangementOf, beginDrag, endDrag, useDocument } from '../state/document.ts';
 import { currentFileOf } from '../state/files.ts';
 import { frameOf } from '../state/frames.ts';
-import { asStored, recipeOf } from '../state/recipes.ts';
+import { recipeOf } from '../state/recipes.ts';
 import { useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import { NumberField } from '../ui/NumberField.tsx';
@@ -28,7 +28,7 @@ function Player({ frame, frames, rate }: { frame: number; frames: number; rate: 
     if (!drawn) return;
     const advance = (): void => {
       lastStep.current = performance.now();
-      void showFrame((frame + 1) % frames);
+      showFrame((frame + 1) % frames);
     };
     const timer = setTimeout(advance, lastStep.current + 1000 / rate - performance.now());
     return () => clearTimeout(timer);
@@ -44,16 +44,15 @@ function Player({ frame, frames, rate }: { frame: number; frames: number; rate: 
 
 export function FrameControls(): ReactNode {
   const file = useDocument((document) => (document.tab === 'review' ? undefined : currentFileOf(document)));
-  const stage = useStage(file && asStored(file));
+  const stage = useStage(file && allFramesOf(file));
   const info = stage?.image.file;
   const playing = useSession((session) => session.playing);
-  // A file that names its frame stays at it.
-  const moves =
-    file && file.source.frame === undefined && stage && sourceId(stage.recipe.source) === sourceId(file.source);
-  const frames = moves ? (info?.frames ?? 1) : 1;
+  const isKnown = file && stage && sourceId(stage.recipe.source) === sourceId(file.source);
+  const frames = isKnown ? (info?.frames ?? 1) : 1;
   const frame = useDocument((document) => (file ? frameOf(document, file) : 0));
   useEffect(() => useSession.setState({ frameCount: frames, playing: false }), [frames]);
-  if (!info || frames === 1) return null;
+  // A file that lacks the frame asked for keeps its controls, which are the way back.
+  if (!info || !isKnown || (frames === 1 && frame === 0)) return null;
   return (
     <div className="frames">
       {playing && <Player frame={frame} frames={frames} rate={frameRateOf(info)} />}
@@ -62,7 +61,7 @@ export function FrameControls(): ReactNode {
       <CommandIcon id="next-frame" icon={ChevronRight} />
       <Slider.Root
         className="slider"
-        max={frames - 1}
+        max={Math.max(frames - 1, frame)}
         value={[frame]}
         data-drag
         onValueChange={([wanted = 0]) => showFrame(wanted)}

@@ -53,9 +53,7 @@ export function LayoutFields({ layout, onChange }: Props): ReactNode {
       label={label}
       value={layout[key]}
       placeholder={String(usual)}
-      onChange={(value) =>
-        change({ [key]: layout[key] === undefined && value <= 1 ? Number(usual) + value || value : value })
-      }
+      onChange={(value) => change({ [key]: value })}
       onClear={() => change({ [key]: undefined })}
       limits={[0, Number.MAX_SAFE_INTEGER]}
       integer

@@ -2,8 +2,10 @@ import type { ReactNode } from 'react';
 import { request } from '../host/bridge.ts';
 import { CommandButton } from '../parts/commands/CommandButton.tsx';
 import { useDocument } from '../state/document.ts';
-import { currentFileOf, fileName } from '../state/files.ts';
+import { currentFileOf } from '../state/files.ts';
 import { useSession } from '../state/session.ts';
+import { distinctNames } from '../ui/distinct-names.ts';
+import { Name } from '../ui/Name.tsx';
 import { isSample, LESSONS, showsSample, startLesson } from './samples.ts';
 
 const SHOWN_RECENT = 3;
@@ -13,6 +15,7 @@ export function Welcome(): ReactNode {
   const source = useDocument((document) => currentFileOf(document)?.source);
   const recent = useSession((session) => session.recent);
   if (source && !isSample(source)) return null;
+  const names = distinctNames(recent);
   const lesson = LESSONS.find(({ sample }) => showsSample(source, sample));
   return (
     <section className="welcome" aria-label="Welcome">
@@ -32,7 +35,7 @@ export function Welcome(): ReactNode {
       {!lesson && (
         <>
           <h3>Your own files</h3>
-          {recent.slice(0, SHOWN_RECENT).map((path) => (
+          {recent.slice(0, SHOWN_RECENT).map((path, index) => (
             <button
               type="button"
               className="link"
@@ -40,7 +43,7 @@ export function Welcome(): ReactNode {
               title={path}
               onClick={() => request('openRecent', { path })}
             >
-              {fileName(path)}
+              <Name text={names[index] ?? path} />
             </button>
           ))}
           <CommandButton id="open" primary>

@@ -1,6 +1,6 @@
 import { request } from '../host/bridge.ts';
 import { type Behaviour, type Command, section } from '../parts/commands/command.ts';
-import { stepFrames, togglePlaying } from '../parts/frames.ts';
+import { currentFrame, stepFrames, togglePlaying } from '../parts/frames.ts';
 import { notifySaved } from '../parts/notices.ts';
 import { edit, useDocument } from '../state/document.ts';
 import { currentFile, removeFile, setCurrent, setReference } from '../state/files.ts';
@@ -9,7 +9,7 @@ import { useSession } from '../state/session.ts';
 import { LESSONS, showSamples, startLesson } from './samples.ts';
 
 const browsing = (): boolean => useDocument.getState().tab !== 'review';
-const isSequence = (): boolean => browsing() && useSession.getState().frameCount > 1;
+const isSequence = (): boolean => browsing() && (useSession.getState().frameCount > 1 || currentFrame() > 0);
 
 const onCurrent = (run: (id: string) => unknown): Behaviour => ({
   enabled: () => browsing() && currentFile() !== undefined,

@@ -1,6 +1,7 @@
 // The open files: their list, how each is read, their frames, and our own samples.
 
 import type { Feature } from '../parts/commands/registry.ts';
+import { keepFramesInStep } from '../parts/frames.ts';
 import { FILE_COMMANDS } from './commands.ts';
 import { rememberReadings } from './readings.ts';
 import { endLessonsWithTheirSamples } from './samples.ts';
@@ -19,5 +20,6 @@ export const FILES: Feature = {
   start() {
     endLessonsWithTheirSamples();
     rememberReadings();
+    keepFramesInStep();
   },
 };

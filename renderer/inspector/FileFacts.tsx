@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { channelLabel } from '../../app/model/image.ts';
 import { CODING_FACTS, isGuessed } from '../../app/model/meaning.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
-import { shortName, sourceName } from '../../app/model/source.ts';
+import { SourceName } from '../parts/SourceName.tsx';
 import { useStage } from '../parts/stages.ts';
 import { imageLabel } from '../state/labels.ts';
 import { asStored } from '../state/recipes.ts';
@@ -30,7 +30,7 @@ export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode
     <Section title="File">
       <dl className="facts">
         <Fact name="Name">
-          <span title={sourceName(file)}>{shortName(file)}</span>
+          <SourceName source={file} />
         </Fact>
         <Fact name="Format">{file.raw ?? file.format.toUpperCase()}</Fact>
         <Fact name="Samples">{imageLabel(image)}</Fact>

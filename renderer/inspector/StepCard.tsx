@@ -6,7 +6,7 @@ import { useStage } from '../parts/stages.ts';
 import { arrangementOf, useDocument } from '../state/document.ts';
 import { titleOf } from '../state/labels.ts';
 import { recipeBefore } from '../state/recipes.ts';
-import { changeStep, linkedWith, markStep, moveStep, removeStep } from '../state/steps.ts';
+import { changeStep, linkedWith, markStep, moveStep, removeStep, type Settings } from '../state/steps.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { NppLine } from './NppLine.tsx';
 import { kindOf } from './steps/editors.ts';
@@ -26,7 +26,8 @@ export function StepCard({ pane, entry, index, ref }: Props): ReactNode {
   const before = useStage(input);
   const after = useStage(bypassed ? undefined : recipeBefore(document, pane, index + 1));
   const sharers = linkedWith(arrangementOf(document), entry).map((other) => titleOf(other.pane));
-  const { Editor = GeneratedEditor, names } = kindOf(step.op);
+  const { Editor, covers, names } = kindOf(step.op);
+  const change = (settings: Settings): void => changeStep(pane.id, index, settings);
   const name = definitionOf(step).label;
   return (
     <fieldset ref={ref} className="step" aria-label={name} data-bypassed={bypassed}>
@@ -51,10 +52,8 @@ export function StepCard({ pane, entry, index, ref }: Props): ReactNode {
       </header>
       {!bypassed && (
         <div className="section-body">
-          <Editor
-            {...{ pane, step, input, before, after, names }}
-            change={(settings) => changeStep(pane.id, index, settings)}
-          />
+          {Editor && <Editor {...{ pane, step, change, input, before, after }} />}
+          <GeneratedEditor {...{ step, change, before, names }} except={covers} />
           {before && after && <NppLine before={before} after={after} />}
         </div>
       )}

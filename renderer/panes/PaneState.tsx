@@ -1,4 +1,4 @@
-import { CircleAlert, ImageOff, Info } from 'lucide-react';
+import { CircleAlert, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Problem } from '../../app/model/errors.ts';
@@ -6,11 +6,10 @@ import { type Note, textsOf } from '../../app/model/notes.ts';
 import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
 import { sourceId } from '../../app/model/source.ts';
 import type { Pane } from '../../app/model/workspace.ts';
-import { CommandButton } from '../parts/commands/CommandButton.tsx';
 import { offersFor } from '../parts/notices.ts';
 import { Offers, Remedies } from '../parts/Remedies.tsx';
 import { type Task, useQuery } from '../parts/tasks.ts';
-import { shownCheckOf, useDocument } from '../state/document.ts';
+import { useDocument } from '../state/document.ts';
 import { filesAt } from '../state/files.ts';
 import { withShortNames } from '../state/labels.ts';
 import { CURRENT } from '../state/presets.ts';
@@ -18,6 +17,7 @@ import { asStored, operandFile } from '../state/recipes.ts';
 import { useViewing } from '../state/viewing.ts';
 import { Button } from '../ui/Button.tsx';
 import { Progress } from '../ui/Progress.tsx';
+import { Missing } from './Missing.tsx';
 import { meansOf } from './means.ts';
 
 interface Props {
@@ -25,26 +25,6 @@ interface Props {
   recipe: Recipe | undefined;
   task: Task<unknown>;
   notes: readonly Note[];
-}
-
-function Missing(): ReactNode {
-  const hasFile = useDocument((document) => document.current !== undefined);
-  const check = useDocument((document) => shownCheckOf(document)?.check);
-  if (check) {
-    return (
-      <div className="pane-message">
-        <ImageOff />
-        <p>{check.actual ? 'There is no baseline yet.' : 'There is no actual file.'}</p>
-      </div>
-    );
-  }
-  return (
-    <div className="pane-message">
-      <ImageOff />
-      <p>{hasFile ? 'No reference yet. Right-click a file in the list to make it one.' : 'Open or drop an image.'}</p>
-      <CommandButton id="open">Open…</CommandButton>
-    </div>
-  );
 }
 
 function LayoutHint({ path }: { path: string }): ReactNode {
@@ -100,7 +80,7 @@ function Notes({ pane, recipe, notes }: { pane: Pane; recipe: Recipe; notes: rea
 
 /** What a pane says when it has no picture, or has something to add to it. */
 export function PaneState({ pane, recipe, task, notes }: Props): ReactNode {
-  if (!recipe) return <Missing />;
+  if (!recipe) return <Missing pane={pane} />;
   return (
     <>
       {task.error && <Failure pane={pane} recipe={recipe} error={task.error} retry={task.retry} />}

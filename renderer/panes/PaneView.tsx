@@ -1,12 +1,13 @@
 import { Link2, Link2Off, Maximize2, Minimize2, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { shortName, sourceName } from '../../app/model/source.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { CommandMenu } from '../parts/commands/CommandMenu.tsx';
+import { SourceName } from '../parts/SourceName.tsx';
 import { Values } from '../parts/Values.tsx';
+import { closePane } from '../state/closing.ts';
 import { arrangementOf, useDocument } from '../state/document.ts';
 import { imageLabel, titleOf } from '../state/labels.ts';
-import { activate, closePane, toggleMaximised } from '../state/panes.ts';
+import { activate, toggleMaximised } from '../state/panes.ts';
 import { useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import { toggleLinked } from '../state/view/navigate.ts';
@@ -23,7 +24,7 @@ function Summary({ paneId }: { paneId: string }): ReactNode {
   return (
     <span className="about">
       <span className="summary">{summary}</span>
-      {source && <span title={sourceName(source)}>{shortName(source)}</span>}
+      {source && <SourceName source={source} />}
     </span>
   );
 }

@@ -23,7 +23,7 @@ export function optionsOf({ roi, ignored, channel, ignoreAlpha, tolerance, ssim 
 /** Which frame is showing is a matter of looking, and does not narrow the verdict. */
 function forgetFrames(document: Document): void {
   document.checkFrame = undefined;
-  for (const id of [document.current, document.reference]) delete document.frames[id ?? ''];
+  for (const { id, source } of document.files) if (source.frame === undefined) delete document.frames[id];
 }
 
 /** What the verdict is about: the pair on screen, with all its frames and without any correction. */

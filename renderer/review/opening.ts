@@ -84,7 +84,7 @@ export function openInCompare(): void {
   const frame = checkFrameOf(before);
   function list(document: Document, recipe: Recipe | undefined, shownAt?: number): string | undefined {
     const id = recipe && listFile(document, recipe.source);
-    if (id && shownAt !== undefined) document.frames[id] = shownAt;
+    if (id && shownAt !== undefined && recipe.source.frame === undefined) document.frames[id] = shownAt;
     else if (id) delete document.frames[id];
     return id;
   }

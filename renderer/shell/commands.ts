@@ -3,8 +3,9 @@ import { type Command, section } from '../parts/commands/command.ts';
 import { canUndoApproval, isApprovalLatest, undoApproval } from '../review/index.ts';
 import { switchPreset } from '../state/arrangements.ts';
 import { history, showTab, useDocument } from '../state/document.ts';
+import { titleOf } from '../state/labels.ts';
 import { PRESETS } from '../state/presets.ts';
-import { useSession } from '../state/session.ts';
+import { notify, useSession } from '../state/session.ts';
 import { label } from '../ui/names.ts';
 
 const workspaces = TABS.map((tab, index) => ({
@@ -19,9 +20,20 @@ const presets = TABS.filter((tab) => PRESETS[tab].length > 1).flatMap((tab) =>
   PRESETS[tab].map((preset) => ({
     id: `arrange-${preset.id}`,
     label: `${label(tab)}: ${preset.label}`,
+    keywords: () => preset.panes.map(titleOf),
     run: () => switchPreset(tab, preset.id),
   })),
 );
+
+/** The workspace stays, so a change in another one would pass unseen. */
+function travel(way: 'undo' | 'redo'): void {
+  const before = useDocument.getState();
+  history.getState()[way]();
+  const changed = TABS.filter((tab) => useDocument.getState().arrangements[tab] !== before.arrangements[tab]);
+  if (changed[0] && !changed.includes(before.tab)) {
+    notify(`${way === 'undo' ? 'Undone' : 'Redone'} in the ${label(changed[0])} workspace.`);
+  }
+}
 
 export const GENERAL_COMMANDS: Command[] = [
   ...section('Edit', 'history', [
@@ -30,7 +42,7 @@ export const GENERAL_COMMANDS: Command[] = [
       label: 'Undo',
       keys: '$mod+KeyZ',
       enabled: () => (isApprovalLatest() ? canUndoApproval() : history.getState().pastStates.length > 0),
-      run: () => (isApprovalLatest() ? undoApproval() : history.getState().undo()),
+      run: () => (isApprovalLatest() ? undoApproval() : travel('undo')),
     },
     {
       id: 'redo',
@@ -38,7 +50,7 @@ export const GENERAL_COMMANDS: Command[] = [
       keys: '$mod+Shift+KeyZ',
       otherKeys: ['$mod+KeyY'],
       enabled: () => history.getState().futureStates.length > 0,
-      run: () => history.getState().redo(),
+      run: () => travel('redo'),
     },
   ]),
   ...section('Go', 'workspaces', workspaces),
@@ -54,8 +66,8 @@ export const GENERAL_COMMANDS: Command[] = [
     {
       id: 'shortcuts',
       label: 'Keyboard shortcuts',
-      keys: 'Shift+?',
-      otherKeys: ['?', 'F1'],
+      keys: '?',
+      otherKeys: ['F1'],
       run: () => useSession.setState({ dialog: 'shortcuts' }),
     },
   ]),

@@ -15,6 +15,7 @@ import { notify, useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import { setVersion } from '../state/versions.ts';
 import { useViewing } from '../state/viewing.ts';
+import { commitTypingOnPress } from '../ui/typing.ts';
 import { GENERAL_COMMANDS } from './commands.ts';
 import { listenToKeys } from './keyboard.ts';
 
@@ -69,5 +70,6 @@ export async function start(): Promise<void> {
   history.getState().clear();
   listenToDrags();
   listenToKeys();
+  commitTypingOnPress();
   rememberChanges();
 }

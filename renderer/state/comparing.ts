@@ -4,7 +4,7 @@ import { produce } from 'immer';
 import { formatSize } from '../../app/model/geometry.ts';
 import { channelNames } from '../../app/model/image.ts';
 import type { CallInput } from '../../app/model/messages.ts';
-import type { Document, Operand, Pane, Scope } from '../../app/model/workspace.ts';
+import { allPanesOf, type Document, type Operand, type Pane, type Scope } from '../../app/model/workspace.ts';
 import { activePaneOf, arrangementOf, edit, paneWithRole, scopeOf } from './document.ts';
 import { editPane } from './panes.ts';
 import { ofPane, REFERENCE } from './presets.ts';
@@ -45,8 +45,8 @@ export const setOverlayAmount = (paneId: string, amount: number): void =>
 
 export const setScope = (change: Partial<Scope>): void => edit((document) => Object.assign(scopeOf(document), change));
 
-export function dropCorrection(draft: Document, { panes } = arrangementOf(draft)): void {
-  for (const pane of panes) {
+export function dropCorrection(draft: Document, arrangement = arrangementOf(draft)): void {
+  for (const pane of allPanesOf(arrangement)) {
     if (pane.steps.some(({ corrects }) => corrects)) pane.steps = pane.steps.filter(({ corrects }) => !corrects);
     if (pane.rangeHeld) Object.assign(pane.display, { black: undefined, white: undefined });
     delete pane.rangeHeld;

@@ -6,6 +6,7 @@ import { create } from 'zustand';
 import { shallow } from 'zustand/shallow';
 import {
   type Arrangement,
+  allPanesOf,
   type Document,
   editsSchema,
   faultOfEdit,
@@ -38,7 +39,7 @@ export const history = useDocument.temporal;
 
 export const arrangementOf = (document: Document): Arrangement => document.arrangements[document.tab];
 export const paneOf = (document: Document, id: string): Pane | undefined =>
-  arrangementOf(document).panes.find((pane) => pane.id === id);
+  allPanesOf(arrangementOf(document)).find((pane) => pane.id === id);
 export const paneWithRole = (document: Document, role: NonNullable<Pane['role']>): Pane | undefined =>
   arrangementOf(document).panes.find((pane) => pane.role === role);
 export const activePaneOf = (document: Document): Pane =>

@@ -24,7 +24,7 @@ function newFile(document: Document, source: Source): OpenFile {
   return document.files.at(-1) as OpenFile;
 }
 
-/** Lists a source in a draft, unless it is there already and read in the same way. One that names a frame stays at it. */
+/** Lists a source in a draft, unless it is there already and read in the same way. One that names a frame is listed apart. */
 export function listFile(document: Document, source: Source): string {
   const isSame = (other: Source): boolean => sourceKey(other) === sourceKey(source) && other.frame === source.frame;
   return (document.files.find((file) => isSame(file.source) && !file.assume) ?? newFile(document, source)).id;
@@ -74,6 +74,6 @@ export function removeFile(id: string): void {
     document.files = document.files.filter((file) => file.id !== id);
     if (document.current === id) document.current = (document.files[index] ?? document.files.at(-1))?.id;
     if (document.reference === id) document.reference = undefined;
-    if (document.scope.mask === id) document.scope.mask = undefined;
+    for (const scope of [document.scope, document.review?.shown?.scope]) if (scope?.mask === id) scope.mask = undefined;
   });
 }

@@ -1,6 +1,7 @@
 // Which frame of each sequence shows. It is a matter of looking, so undo leaves it alone.
 
 import type { Recipe } from '../../app/model/recipe.ts';
+import type { Source } from '../../app/model/source.ts';
 import type { Document, OpenFile } from '../../app/model/workspace.ts';
 import { edit } from './document.ts';
 
@@ -10,7 +11,12 @@ export const atFrame = (recipe: Recipe, frame: number | undefined): Recipe =>
     ? recipe
     : { ...recipe, source: { ...recipe.source, frame } };
 
-export const frameOf = ({ frames }: Document, { id, source }: OpenFile): number => source.frame ?? frames[id] ?? 0;
+export const frameOf = ({ frames }: Document, { id, source }: OpenFile): number => frames[id] ?? source.frame ?? 0;
+
+/** At the frame that shows. */
+export function shownSourceOf({ frames }: Document, { id, source }: OpenFile): Source {
+  return id in frames ? { ...source, frame: frames[id] } : source;
+}
 
 export const showFrames = (byFile: Document['frames']): void =>
   edit((document) => Object.assign(document.frames, byFile));

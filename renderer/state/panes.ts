@@ -2,11 +2,10 @@
 
 import type { Draft } from 'immer';
 import type { Display } from '../../app/model/display.ts';
-import { MAX_PANES, type Operand, type Pane } from '../../app/model/workspace.ts';
+import { MAX_PANES, type Pane } from '../../app/model/workspace.ts';
 import { activePaneOf, arrangementOf, edit, otherSideOf, paneOf, useDocument, withoutUndo } from './document.ts';
 import { newId } from './files.ts';
 import { makePane } from './presets.ts';
-import { recipeOf } from './recipes.ts';
 
 export function editPane(id: string, change: (pane: Draft<Pane>) => void): void {
   edit((document) => {
@@ -49,28 +48,6 @@ export function addPane(pane: Pane = makePane(newId(), [])): void {
 export function duplicatePane(pane: Pane): void {
   const steps = pane.steps.map(({ step, bypassed, corrects }) => ({ step, bypassed, corrects }));
   addPane({ ...pane, id: newId(), title: undefined, role: undefined, steps });
-}
-
-/** Panes that were built on it keep its recipe as it now is. */
-export function closePane(closing: Pane): void {
-  const recipe = recipeOf(useDocument.getState(), closing);
-  const kept: Operand = recipe ? { kind: 'recipe', recipe } : closing.input;
-  const successor = closing.steps.length === 0 ? closing.input : kept;
-  const replace = <Given extends Operand>(operand: Given): Draft<Operand> =>
-    (operand.kind === 'pane' && operand.id === closing.id ? successor : operand) as Draft<Operand>;
-  edit((document) => {
-    const arrangement = document.arrangements[document.tab];
-    if (arrangement.panes.length === 1) return;
-    const index = arrangement.panes.findIndex(({ id }) => id === closing.id);
-    arrangement.panes.splice(index, 1);
-    for (const pane of arrangement.panes) {
-      pane.input = replace(pane.input);
-      if (pane.overlay) pane.overlay.against = replace(pane.overlay.against);
-      for (const { step } of pane.steps) if (step.op === 'difference') step.against = replace(step.against);
-    }
-    if (arrangement.active === closing.id) arrangement.active = (arrangement.panes[Math.max(index - 1, 0)] as Pane).id;
-    Object.assign(arrangement, { maximised: undefined, splits: {} });
-  });
 }
 
 export function toggleMaximised(id: string): void {

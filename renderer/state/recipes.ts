@@ -7,7 +7,7 @@ import type { Source } from '../../app/model/source.ts';
 import type { Document, OpenFile, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
 import { activePaneOf, arrangementOf, otherSideOf, paneOf, scopeOf, shownCheckOf } from './document.ts';
 import { fileOf } from './files.ts';
-import { atFrame, checkFrameOf } from './frames.ts';
+import { atFrame, checkFrameOf, shownSourceOf } from './frames.ts';
 
 function checkSide(document: Document, side: keyof Comparison): Recipe | undefined {
   const recipe = shownCheckOf(document)?.check[side];
@@ -27,7 +27,7 @@ export function operandRecipe(document: Document, operand: Operand, within: stri
     return checkSide(document, operand.kind === 'current' ? 'actual' : 'reference');
   }
   const file = operandFile(document, operand);
-  return file && atFrame({ source: file.source, steps: file.assume ? [file.assume] : [] }, document.frames[file.id]);
+  return file && { source: shownSourceOf(document, file), steps: file.assume ? [file.assume] : [] };
 }
 
 export function recipeOf(document: Document, pane: Pane, within: string[] = []): Recipe | undefined {

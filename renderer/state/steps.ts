@@ -3,16 +3,17 @@
 import type { Draft } from 'immer';
 import type { Pair } from '../../app/model/geometry.ts';
 import { definitionOf } from '../../app/model/recipe.ts';
-import type { Arrangement, Pane, PaneStep } from '../../app/model/workspace.ts';
+import { type Arrangement, allPanesOf, type Pane, type PaneStep } from '../../app/model/workspace.ts';
 import { arrangementOf, edit, paneOf } from './document.ts';
 import { editPane } from './panes.ts';
+import { PRESETS } from './presets.ts';
 
 export type EditableStep = PaneStep['step'];
 export type Settings = Record<string, unknown>;
 
 /** The other steps that share settings with one, and their panes. */
-export function linkedWith({ panes }: Arrangement, entry: PaneStep): { pane: Pane; entry: PaneStep }[] {
-  return panes.flatMap((pane) =>
+export function linkedWith(arrangement: Arrangement, entry: PaneStep): { pane: Pane; entry: PaneStep }[] {
+  return allPanesOf(arrangement).flatMap((pane) =>
     pane.steps
       .filter((other) => entry.link && other.link === entry.link && other !== entry)
       .map((other) => ({ pane, entry: other })),
@@ -34,10 +35,16 @@ export function changeLinked(arrangement: Arrangement, entry: PaneStep, settings
   }
 }
 
+/** Their links reach the workspace's other arrangements too, which are views of one and the same conversion. */
+const COLOUR_STEPS: EditableStep['op'][] = ['ycbcr'];
+
 export function changeStep(paneId: string, index: number, settings: Settings): void {
   edit((document) => {
     const entry = paneOf(document, paneId)?.steps[index];
-    if (entry) changeLinked(arrangementOf(document), entry, settings);
+    if (!entry) return;
+    const others = COLOUR_STEPS.includes(entry.step.op) ? PRESETS[document.tab] : [];
+    const aside = others.flatMap(({ id }) => document.setAside[id] ?? []);
+    for (const arrangement of [arrangementOf(document), ...aside]) changeLinked(arrangement, entry, settings);
   });
 }
 

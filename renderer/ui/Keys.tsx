@@ -17,10 +17,7 @@ const KEY_NAMES: Partial<Record<string, string>> = {
 
 /** A binding as the keys that are printed on a keyboard. */
 export const keyNames = (keys: string): string[] =>
-  keys
-    .replace('Shift+?', '?')
-    .split('+')
-    .map((key) => KEY_NAMES[key] ?? key.replace(/^(Key|Digit)/, ''));
+  keys.split('+').map((key) => KEY_NAMES[key] ?? key.replace(/^(Key|Digit)/, ''));
 
 export function Keys({ keys }: { keys: string | undefined }): ReactNode {
   if (!keys) return null;

@@ -45,7 +45,9 @@ export function NumberField(props: NumberFieldProps): ReactNode {
     if (event.key === 'Escape' || direction) setTyped(undefined);
     if (!direction) return;
     event.preventDefault();
-    set(tidy((value ?? 0) + direction * step * (event.shiftKey ? 10 : event.altKey && !integer ? 0.1 : 1)));
+    // From what the field shows: the typed text, its value, or what applies while it is empty.
+    const from = [readNumber(typed ?? ''), value, Number(placeholder)].find(Number.isFinite) ?? 0;
+    set(tidy(from + direction * step * (event.shiftKey ? 10 : event.altKey && !integer ? 0.1 : 1)));
   }
 
   return (

@@ -50,6 +50,7 @@ const PACKAGES: Record<Purpose, Record<string, Need>> = {
     xvfb: program('Xvfb'),
     xdotool: program('xdotool'),
     ffmpeg: program('ffmpeg'),
+    'x11-xkb-utils': program('setxkbmap'),
   },
 };
 

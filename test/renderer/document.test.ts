@@ -50,8 +50,9 @@ test('one clip can be open twice, at different frames or in different layouts', 
     [document.current, document.reference] = [1, 0].map((frame) => listFile(document, { path: 'clip.y4m', frame }));
     document.tab = 'compare';
   });
-  showFrames({ [now().current]: 5 });
   expect([recipe('actual').source.frame, recipe('reference').source.frame]).toEqual([1, 0]);
+  showFrames({ [now().current]: 5 });
+  expect([recipe('actual').source.frame, recipe('reference').source.frame]).toEqual([5, 0]);
 
   addFiles(['gray:8x4', 'gray:4x8'].map((raw) => ({ path: 'dump.bin', raw })));
   expect([recipe('actual').source.raw, recipe('reference').source.raw]).toEqual(['gray:8x4', 'gray:4x8']);

@@ -87,6 +87,8 @@ export const rgb: StepDefinition<typeof rgbSchema> = {
   namesChannels: true,
 };
 
+const pitch = z.int().nullable();
+
 const ycbcrSchema = z.strictObject({
   op: z.literal('ycbcr'),
   matrix: matrix.describe('(default: as stored, else bt601)'),
@@ -94,7 +96,11 @@ const ycbcrSchema = z.strictObject({
   subsampling: z.enum(SUBSAMPLINGS).optional().describe('(default: as stored, else 420)'),
   siting: siting.describe('where chroma samples lie (default: as stored, else centre)'),
   depth,
-  pitches: z.tuple([z.int(), z.int(), z.int()]).readonly().optional().describe('bytes per row of Y, Cb and Cr'),
+  pitches: z
+    .tuple([pitch, pitch, pitch])
+    .readonly()
+    .optional()
+    .describe('bytes per row of Y, Cb and Cr, or null for the usual'),
   match,
 });
 type YcbcrStep = z.output<typeof ycbcrSchema>;

@@ -72,6 +72,7 @@ export const COMPARING_COMMANDS: Command[] = [
     {
       id: 'go-to-worst',
       label: 'Go to the worst pixel',
+      keywords: () => ['The largest error or difference'],
       keys: 'KeyW',
       enabled: () => comparison() !== undefined,
       run: findWorst,

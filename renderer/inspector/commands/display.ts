@@ -26,16 +26,35 @@ function nextChannel({ channel }: Display): Partial<Display> {
 }
 
 export const DISPLAY_COMMANDS: Command[] = section('View', 'display', [
-  { id: 'brighter', label: 'Raise exposure', keys: 'KeyE', run: expose(STOP) },
-  { id: 'darker', label: 'Lower exposure', keys: 'Shift+KeyE', run: expose(-STOP) },
+  {
+    id: 'brighter',
+    label: 'Raise exposure',
+    keywords: () => ['Brighter, by half a stop'],
+    keys: 'KeyE',
+    run: expose(STOP),
+  },
+  {
+    id: 'darker',
+    label: 'Lower exposure',
+    keywords: () => ['Darker, by half a stop'],
+    keys: 'Shift+KeyE',
+    run: expose(-STOP),
+  },
   {
     id: 'auto-range',
     label: 'Auto range',
+    keywords: () => ['Normalise the contrast, from the minimum to the maximum'],
     keys: 'KeyN',
     checked: () => activePane().display.autoRange,
     run: adjust(({ autoRange }) => ({ autoRange: !autoRange, black: undefined, white: undefined })),
   },
-  { id: 'next-channel', label: 'Next channel', keys: 'KeyC', run: adjust(nextChannel) },
+  {
+    id: 'next-channel',
+    label: 'Next channel',
+    keywords: () => ['Show red, green, blue or alpha alone'],
+    keys: 'KeyC',
+    run: adjust(nextChannel),
+  },
   {
     id: 'reset-display',
     label: 'Reset display',

@@ -8,9 +8,24 @@ import { useSession } from '../../state/session.ts';
 import { activeShown } from '../../state/shown.ts';
 import { addStep, changeStep, type EditableStep } from '../../state/steps.ts';
 import { rectIn } from '../../state/view/placement.ts';
+import { label, settingName } from '../../ui/names.ts';
 import { addStepOfKind } from '../steps/editors.ts';
+import { settingsOf } from '../steps/form.ts';
 
-const hasRegion = (): boolean => useSession.getState().region !== undefined;
+function hasRegion(): boolean {
+  const [{ region }, shown] = [useSession.getState(), activeShown()];
+  return Boolean(region && shown && rectIn(shown.placement, region));
+}
+
+/** Its settings' choices, names and descriptions. */
+function keywordsOf(op: EditableStep['op']): string[] {
+  const settings = settingsOf(definitionOf({ op }).schema);
+  const choices = settings.flatMap(({ key, control }) => {
+    const options = control && ('options' in control ? control.options : 'names' in control && control.names);
+    return (options || []).map((option) => `${settingName(key)}: ${label(option)}`);
+  });
+  return [...choices, ...settings.map(({ key, hint }) => settingName(key) + (hint ? `: ${hint}` : '')), op];
+}
 
 /** Of the resize that belongs with the active pane, or of a new one. */
 async function setSourceRoi(): Promise<void> {
@@ -31,6 +46,7 @@ export const STEP_COMMANDS: Command[] = [
       id: `add-${op}`,
       label: `Add step: ${definitionOf({ op }).label}`,
       enabled: () => activeShown() !== undefined,
+      keywords: () => keywordsOf(op),
       run: () => addStepOfKind(op),
     })),
   ),

@@ -1,4 +1,4 @@
-// The controls of a step that has no editor of its own.
+// The controls that a step's schema gives, for all the settings that no editor of its own sees to.
 
 import { type ReactNode, useMemo } from 'react';
 import type { Pair, Rect } from '../../../app/model/geometry.ts';
@@ -148,6 +148,7 @@ function SettingControl(props: SettingProps): ReactNode {
         <RectRow
           name={name}
           within={before}
+          snaps
           value={value as Rect}
           onChange={onChange}
           onClear={setting.unset ? () => onChange(undefined) : undefined}
@@ -161,16 +162,18 @@ interface Props extends Pick<EditorProps<EditableStep['op']>, 'step' | 'before'>
   /** By key, where a setting is called otherwise. */
   names?: Partial<Record<string, string>>;
   /** The keys of settings that have controls elsewhere, or do not apply. */
-  except?: readonly string[];
+  except?: readonly string[] | undefined;
+  only?: string;
 }
 
-export function GeneratedEditor({ step, change, before, names, except }: Props): ReactNode {
+export function GeneratedEditor({ step, change, before, names, except, only }: Props): ReactNode {
   const { schema } = definitionOf(step);
   return useMemo(() => settingsOf(schema), [schema]).map((setting) => {
     const { key, control } = setting;
     const bound = { value: (step as Settings)[key], onChange: (value: unknown) => change({ [key]: value }) };
     return (
       control &&
+      (only ?? key) === key &&
       !except?.includes(key) && (
         <SettingControl key={key} name={names?.[key] ?? settingName(key)} {...{ setting, control, before, ...bound }} />
       )

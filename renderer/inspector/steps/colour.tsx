@@ -20,7 +20,7 @@ import { Section } from '../../ui/Section.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { RoundTrip } from '../RoundTrip.tsx';
 import type { EditorProps } from './editor.ts';
-import { DEPTHS, depthName, MatchNpp } from './fields.tsx';
+import { DEPTHS, depthName } from './fields.tsx';
 import { GeneratedEditor } from './GeneratedEditor.tsx';
 
 /** What applies where a setting is left alone, and where that comes from. */
@@ -48,7 +48,10 @@ function Coding({ before, step, change }: CodingProps): ReactNode {
 }
 
 function Pitches({ step, change, after }: EditorProps<'ycbcr'>): ReactNode {
-  const pitches = step.pitches ?? triple((index) => after?.image.planes[index]?.pitch ?? 0);
+  function set(plane: number, pitch: number | null): void {
+    const pitches = triple((index) => (index === plane ? pitch : (step.pitches?.[index] ?? null)));
+    change({ pitches: pitches.some((each) => each !== null) ? pitches : undefined });
+  }
   return (
     <Row label="Pitches" hint="Bytes per row of Y, Cb and Cr">
       {YCBCR.map((name, index) => (
@@ -57,10 +60,10 @@ function Pitches({ step, change, after }: EditorProps<'ycbcr'>): ReactNode {
           label={`Pitch of ${channelLabel(name)}`}
           integer
           limits={[0, 2 ** 24]}
-          placeholder={String(pitches[index])}
-          value={step.pitches?.[index]}
-          onChange={(pitch) => change({ pitches: triple((other) => (other === index ? pitch : pitches[other])) })}
-          onClear={() => change({ pitches: undefined })}
+          placeholder={String(after?.image.planes[index]?.pitch ?? '')}
+          value={step.pitches?.[index] ?? undefined}
+          onChange={(pitch) => set(index, pitch)}
+          onClear={() => set(index, null)}
         />
       ))}
     </Row>
@@ -76,7 +79,7 @@ export function YcbcrEditor(props: EditorProps<'ycbcr'>): ReactNode {
     <>
       <Coding {...props} />
       <Select label="Subsampling" options={SUBSAMPLINGS} unset={subsampling} {...bind('subsampling')} />
-      <MatchNpp {...bind('match')} />
+      <GeneratedEditor {...props} only="match" />
       <Section minor closed title="Storage">
         <Select label="Depth" options={DEPTHS} name={depthName} unset="As the input" {...bind('depth')} />
         <Pitches {...props} />
@@ -94,7 +97,7 @@ export function AssumeEditor(props: EditorProps<'assume'>): ReactNode {
   return (
     <>
       {(model === 'ycbcr' || CODING_FACTS.some((fact) => step[fact])) && <Coding {...props} />}
-      <GeneratedEditor {...props} except={[...CODING_FACTS, ...(model === 'rgb' || step.order ? [] : ['order'])]} />
+      {(model === 'rgb' || step.order) && <GeneratedEditor {...props} only="order" />}
     </>
   );
 }

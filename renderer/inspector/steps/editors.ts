@@ -3,6 +3,7 @@
 import type { ComponentType } from 'react';
 import { sameSize } from '../../../app/model/geometry.ts';
 import { channelOf, colourChannelNames } from '../../../app/model/image.ts';
+import { CODING_FACTS } from '../../../app/model/meaning.ts';
 import { definitionOf } from '../../../app/model/recipe.ts';
 import { type StepName, step } from '../../../app/model/steps.ts';
 import { activePane } from '../../state/document.ts';
@@ -16,6 +17,7 @@ import { AssumeEditor, YcbcrEditor } from './colour.tsx';
 import { MixEditor, TransferEditor } from './corrections.tsx';
 import { DistanceEditor, SidesEditor } from './distance.tsx';
 import type { EditorProps, StepNamed } from './editor.ts';
+import { snapped } from './fields.tsx';
 import { requiredValues } from './form.ts';
 import { ResizeEditor, TextureEditor } from './resize.tsx';
 import { ConvertEditor, DifferenceEditor } from './samples.tsx';
@@ -24,6 +26,8 @@ type Op = EditableStep['op'];
 
 interface Kind<Name extends Op> {
   Editor?: ComponentType<EditorProps<Name>>;
+  /** The settings that `Editor` sees to. All others get generated controls, under it. */
+  covers?: readonly (keyof StepNamed<Name>)[];
   /** For the generated editor: by key, where a setting is called otherwise. */
   names?: Partial<Record<keyof StepNamed<Name>, string>>;
   start?(after: Stage): EditableStep;
@@ -38,28 +42,43 @@ function unmixed({ image }: Stage): EditableStep {
   return step('mix', { channels });
 }
 
+const RESIZE_GEOMETRY = ['factor', 'shift', 'size', 'srcRoi', 'dstRoi'] as const;
+const SIDES = ['plane', 'threshold', 'invert'] as const;
+
 const KINDS: { [Name in Op]?: Kind<Name> } = {
-  ycbcr: { Editor: YcbcrEditor },
+  ycbcr: { Editor: YcbcrEditor, covers: [...CODING_FACTS, 'subsampling', 'match', 'depth', 'pitches'] },
   plane: { names: { name: 'Plane' } },
   crop: { names: { rect: 'Keep' } },
-  resize: { Editor: ResizeEditor },
-  texture: { Editor: TextureEditor },
-  mask: { Editor: SidesEditor },
-  distance: { Editor: DistanceEditor },
-  voronoi: { Editor: SidesEditor },
-  difference: { Editor: DifferenceEditor, start: () => ({ op: 'difference', against: REFERENCE, signed: false }) },
-  convert: { Editor: ConvertEditor, start: () => step('convert', { type: 'f32' }) },
-  assume: { Editor: AssumeEditor },
+  resize: {
+    Editor: ResizeEditor,
+    covers: [...RESIZE_GEOMETRY, 'filter', 'lobes', 'antialias', 'match', 'fill', 'extend', 'ignoreAlpha'],
+  },
+  texture: { Editor: TextureEditor, covers: ['shift', 'centre'] },
+  mask: { Editor: SidesEditor, covers: SIDES },
+  distance: { Editor: DistanceEditor, covers: [...SIDES, 'sign', 'subpixel', 'shift', 'type', 'spread', 'allowEmpty'] },
+  voronoi: { Editor: SidesEditor, covers: SIDES },
+  difference: {
+    Editor: DifferenceEditor,
+    covers: ['against', 'signed'],
+    start: () => ({ op: 'difference', against: REFERENCE, signed: false }),
+  },
+  convert: {
+    Editor: ConvertEditor,
+    covers: ['type', 'depth', 'rescale', 'gain', 'offset'],
+    start: () => step('convert', { type: 'f32' }),
+  },
+  assume: { Editor: AssumeEditor, covers: [...CODING_FACTS, 'order'] },
   flip: { names: { axis: 'Direction' } },
-  mix: { Editor: MixEditor, start: unmixed },
-  transfer: { Editor: TransferEditor },
+  mix: { Editor: MixEditor, covers: ['channels'], start: unmixed },
+  transfer: { Editor: TransferEditor, covers: ['curve', 'direction'] },
 };
 
 export const kindOf = (op: Op): Kind<Op> => (KINDS[op] ?? {}) as Kind<Op>;
 
-function generatedStart(op: StepName, { image, placement }: Stage): EditableStep {
+function generatedStart(op: StepName, stage: Stage): EditableStep {
   const { region } = useSession.getState();
-  return step(op, requiredValues(definitionOf({ op }).schema, image, region && rectIn(placement, region)) as never);
+  const rect = region && rectIn(stage.placement, region);
+  return step(op, requiredValues(definitionOf({ op }).schema, stage.image, rect && snapped(rect, stage)) as never);
 }
 
 export function addStepOfKind(op: Op): void {

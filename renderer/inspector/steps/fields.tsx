@@ -5,7 +5,8 @@ import type { ReactNode } from 'react';
 import { type Pair, type Rect, wholeOf } from '../../../app/model/geometry.ts';
 import { channelNames, RGB, YCBCR } from '../../../app/model/image.ts';
 import { MAX_SIDE } from '../../../app/model/limits.ts';
-import { useSession } from '../../state/session.ts';
+import { inWholeSamples } from '../../../app/model/steps/definition.ts';
+import { notify, useSession } from '../../state/session.ts';
 import type { Stage } from '../../state/stages.ts';
 import { rectIn } from '../../state/view/placement.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
@@ -52,15 +53,26 @@ export function MatchNpp({ value, onChange }: Bound<'npp' | undefined>): ReactNo
   );
 }
 
+/** A region as a part that can be cut out, which cannot start inside a chroma sample. */
+export function snapped(rect: Rect, { image }: Stage): Rect {
+  const whole = inWholeSamples(rect, [image]);
+  if (whole.x === rect.x && whole.y === rect.y) return rect;
+  notify(`The region was widened to whole chroma samples, and starts at ${whole.x}, ${whole.y}.`);
+  return whole;
+}
+
 interface RectProps extends Bound<Rect> {
   name: string;
   /** The image that the rectangle lies in. */
   within: Stage | undefined;
+  /** The rectangle must hold whole samples of every plane. */
+  snaps?: boolean;
 }
 
 export function RectRow({
   name,
   within,
+  snaps,
   value,
   onChange,
   onClear,
@@ -74,7 +86,9 @@ export function RectRow({
           icon={SquareDashed}
           aria-label={`Set ${name}`}
           disabled={!within}
-          onClick={() => within && onChange(selected ?? wholeOf(within.image))}
+          onClick={() =>
+            within && onChange(selected && snaps ? snapped(selected, within) : (selected ?? wholeOf(within.image)))
+          }
         >
           {selected ? 'From the region' : value ? 'Whole image' : 'Set'}
         </Button>

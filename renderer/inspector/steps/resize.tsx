@@ -1,8 +1,9 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { FILTERS } from '../../../app/model/filters.ts';
 import { extentOf, type Pair, perAxis } from '../../../app/model/geometry.ts';
 import { MAX_SIDE } from '../../../app/model/limits.ts';
 import { stepSchemas } from '../../../app/model/steps.ts';
+import { useViewing } from '../../state/viewing.ts';
 import { binder } from '../../ui/binder.ts';
 import { NumberField } from '../../ui/NumberField.tsx';
 import { Row } from '../../ui/Row.tsx';
@@ -11,7 +12,8 @@ import { Select } from '../../ui/Select.tsx';
 import { Slider } from '../../ui/Slider.tsx';
 import { Switch } from '../../ui/Switch.tsx';
 import type { EditorProps } from './editor.ts';
-import { AXES, MatchNpp, RectRow, ShiftSliders, withAxis } from './fields.tsx';
+import { AXES, RectRow, ShiftSliders, withAxis } from './fields.tsx';
+import { GeneratedEditor } from './GeneratedEditor.tsx';
 
 const DEFAULT_LOBES = 16;
 const [factorSchema] = stepSchemas.resize.shape.factor.unwrap().unwrap().def.items;
@@ -21,7 +23,11 @@ function Factors({ step, change, before }: EditorProps<'resize'>): ReactNode {
   const { size } = step;
   const factor =
     step.factor ?? perAxis((axis) => (size && before ? extentOf(size, axis) / extentOf(before.image, axis) : 1));
-  const [locked, setLocked] = useState(false);
+  const locked = useViewing(({ sameFactor }) => sameFactor === true) && factor[0] === factor[1];
+  const setLocked = (sameFactor: boolean): void => {
+    if (sameFactor && factor[0] !== factor[1]) change({ factor: [factor[0], factor[0]] });
+    useViewing.setState({ sameFactor });
+  };
   const set = (axis: number, value: number): void => {
     const both: Pair = [value, value];
     change({ factor: locked ? both : withAxis(factor, axis, value) });
@@ -95,7 +101,7 @@ export function ResizeEditor(props: EditorProps<'resize'>): ReactNode {
         />
       )}
       <Switch label="Antialias" hint="Widen the filter when shrinking" {...bind('antialias')} />
-      <MatchNpp {...bind('match')} />
+      <GeneratedEditor {...props} only="match" />
       <Section minor closed title="Size, regions and edges">
         <SizeFields {...props} />
         <RectRow name="Source ROI" within={before} {...bind('srcRoi')} onClear={() => change({ srcRoi: undefined })} />

@@ -1,8 +1,9 @@
 import type { Pane } from '../../../app/model/workspace.ts';
 import { type Command, section } from '../../parts/commands/command.ts';
 import { applyPreset } from '../../state/arrangements.ts';
+import { closePane } from '../../state/closing.ts';
 import { activePane, arrangementOf, useDocument } from '../../state/document.ts';
-import { activate, addPane, canAddPane, closePane, duplicatePane, toggleMaximised } from '../../state/panes.ts';
+import { activate, addPane, canAddPane, duplicatePane, toggleMaximised } from '../../state/panes.ts';
 import { toggleLinked } from '../../state/view/navigate.ts';
 
 const panes = (): Pane[] => arrangementOf(useDocument.getState()).panes;

@@ -7,7 +7,7 @@ const flag = (id: ViewingFlag, label: string, keys?: string): Omit<Command, 'men
   id: `toggle-${id}`,
   label,
   keys,
-  checked: () => useViewing.getState()[id],
+  checked: () => useViewing.getState()[id] === true,
   run: () => toggle(id),
 });
 
@@ -17,20 +17,33 @@ const zoomOut = (scale: number): number => 2 ** Math.ceil(Math.log2(scale) - 1.0
 
 export const VIEW_COMMANDS: Command[] = [
   ...section('View', 'zoom', [
-    { id: 'fit', label: 'Fit', keys: 'KeyF', otherKeys: ['$mod+Digit9'], run: () => setView(activePane(), undefined) },
-    { id: 'actual-size', label: 'Actual size', keys: '$mod+Digit0', run: () => zoom(() => 1) },
+    {
+      id: 'fit',
+      label: 'Fit',
+      keywords: () => ['Zoom to the whole picture'],
+      keys: 'KeyF',
+      otherKeys: ['$mod+Digit9'],
+      run: () => setView(activePane(), undefined),
+    },
+    {
+      id: 'actual-size',
+      label: 'Actual size',
+      keywords: () => ['Zoom to 100%, or 1:1'],
+      keys: '$mod+Digit0',
+      run: () => zoom(() => 1),
+    },
     {
       id: 'zoom-in',
       label: 'Zoom in',
       keys: 'Equal',
-      otherKeys: ['Shift+Equal', '$mod+Equal', 'NumpadAdd'],
+      otherKeys: ['$mod+Equal'],
       run: () => zoom(zoomIn),
     },
     {
       id: 'zoom-out',
       label: 'Zoom out',
       keys: 'Minus',
-      otherKeys: ['$mod+Minus', 'NumpadSubtract'],
+      otherKeys: ['$mod+Minus'],
       run: () => zoom(zoomOut),
     },
   ]),

@@ -1,5 +1,7 @@
 import { problemOf } from '../../../app/model/errors.ts';
 import type { MenuCommand } from '../../../app/model/messages.ts';
+import { notify } from '../../state/session.ts';
+import { commitTyping, typingField } from '../../ui/typing.ts';
 import { notifyOf } from '../notices.ts';
 
 /** One object feeds the native menu, the palette, the shortcut sheet and the key bindings. */
@@ -10,6 +12,8 @@ export interface Command extends Omit<MenuCommand, 'enabled' | 'checked'> {
   once?: boolean;
   /** While it is enabled, it takes its keys from any other command that has them. */
   precedes?: boolean;
+  /** What else the palette finds it by. */
+  keywords?(): string[];
   enabled?(): boolean;
   checked?(): boolean;
   run(): unknown;
@@ -19,8 +23,11 @@ export type Behaviour = Pick<Command, 'enabled' | 'run'>;
 
 export const isEnabled = (command: Behaviour): boolean => command.enabled?.() ?? true;
 
-/** A failure becomes a notice. */
+/** What is typed in a field takes effect first. A failure becomes a notice. */
 export async function runCommand(command: Behaviour): Promise<void> {
+  const field = typingField();
+  if (field?.ariaInvalid === 'true') return notify(`"${field.value}" is not a number. Mend it, or press Esc.`);
+  commitTyping();
   try {
     if (isEnabled(command)) await command.run();
   } catch (error) {
