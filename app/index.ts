@@ -89,6 +89,7 @@ function operation<Name extends StepName>(name: Name): Operation<Name> {
 export const assume: Operation<'assume'> = operation('assume');
 export const toYcbcr: Operation<'ycbcr'> = operation('ycbcr');
 export const toRgb: Operation<'rgb'> = operation('rgb');
+export const demosaic: Operation<'demosaic'> = operation('demosaic');
 export const takePlane: Operation<'plane'> = operation('plane');
 export const crop: Operation<'crop'> = operation('crop');
 export const convert: Operation<'convert'> = operation('convert');

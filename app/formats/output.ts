@@ -11,7 +11,8 @@ import type { Content } from '../system/files.ts';
 import { codecs } from './codecs.ts';
 
 /** Something that an image says about itself, beyond its samples. */
-export type Statement = 'profile' | 'primaries' | 'transfer' | 'white' | 'window' | 'orientation' | 'levels';
+export type Statement =
+  'profile' | 'primaries' | 'transfer' | 'white' | 'window' | 'orientation' | 'levels' | 'pattern';
 
 /** What any format, with a header or without, makes of an image's meaning. */
 export interface Keeping {

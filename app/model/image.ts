@@ -3,6 +3,7 @@ import { type Problem, UserError } from './errors.ts';
 import { formatSize, type Pair, type Point, type Rect, type Size, sameSize } from './geometry.ts';
 import { channelStoredAs, findNamed, type LayerInfo, someNames } from './layers.ts';
 import type { Meaning } from './meaning.ts';
+import { patternOf } from './mosaic.ts';
 import type { Note } from './notes.ts';
 import { bytesPerSample, fullDepth, type Interval, nominalRange, type SampleType } from './samples.ts';
 
@@ -170,10 +171,11 @@ export function summarise(image: ImageInfo): string {
   const depth = depthOf(image);
   const labels = channelNames(image).map(channelLabel);
   const subsampling = subsamplingName(subsamplingOf(image))?.split('').join(':') ?? subsamplingOf(image).join('x');
+  const pattern = patternOf(image.meaning);
   const models = {
     ycbcr: `Y'CbCr${hasChannel(image, ALPHA) ? 'A' : ''} ${subsampling}`,
     rgb: labels.join(labels.every((label) => label.length === 1) ? '' : ','),
-    grey: labels.length > 1 ? 'grey+alpha' : '',
+    grey: labels.length > 1 ? 'grey+alpha' : pattern ? `Bayer ${pattern.toUpperCase()}` : '',
     data: labels.length > 1 ? `${labels.length} channels` : '',
   };
   const bits = depth === fullDepth(type) ? '' : `(${depth} bits)`;

@@ -5,7 +5,11 @@ import type { RangeName, YcbcrCoding } from './colour.ts';
 export type Origin = 'file' | 'name' | 'guess' | 'user';
 
 /** A `scalar` is any other quantity, and `features` are many channels that are no colours. */
-export type Kind = 'colour' | 'scalar' | 'features' | 'vectors' | 'mask' | 'distance' | 'difference';
+export type Kind = 'colour' | 'scalar' | 'features' | 'vectors' | 'mosaic' | 'mask' | 'distance' | 'difference';
+
+/** The filters of a mosaic's top left block, row by row. Red lies at the place that the index spells in binary. */
+export const PATTERNS = ['rggb', 'grbg', 'gbrg', 'bggr'] as const;
+export type Pattern = (typeof PATTERNS)[number];
 
 export const TRANSFERS = ['linear', 'srgb', 'bt709', 'pq', 'hlg'] as const;
 /** How codes stand for light. A number is a plain gamma, such as 2.2. */
@@ -35,6 +39,11 @@ interface Facts {
   transfer?: Transfer | undefined;
   primaries?: Primaries | undefined;
   profile?: Profile | undefined;
+  /** Of a mosaic: its filters, the codes of black and white, and the gains of red and blue that make grey neutral. */
+  pattern?: Pattern | undefined;
+  blackLevel?: number | undefined;
+  whiteLevel?: number | undefined;
+  balance?: readonly [red: number, blue: number] | undefined;
   /** Absent means straight. */
   alpha?: 'straight' | 'premultiplied' | undefined;
 }

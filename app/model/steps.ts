@@ -1,8 +1,10 @@
 // The steps that take one image. Adding one takes its definition, a line here, and a runner in app/steps.
+
 import type * as z from 'zod';
 import { parse } from './errors.ts';
 import { rgb, ycbcr } from './steps/colour.ts';
 import { flip, mix, premultiply, repitch, shear, shiftChroma, transfer } from './steps/corrections.ts';
+import { demosaic } from './steps/demosaic.ts';
 import { plane } from './steps/plane.ts';
 import { resize, texture } from './steps/resampling.ts';
 import { assume, convert, crop } from './steps/samples.ts';
@@ -12,6 +14,7 @@ import { distance, mask, voronoi } from './steps/thresholds.ts';
 export const STEPS = {
   ycbcr,
   rgb,
+  demosaic,
   plane,
   crop,
   resize,

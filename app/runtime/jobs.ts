@@ -107,6 +107,16 @@ export interface Jobs {
   paintChanges: Masked & { backdrop: Channel; range: Interval; map: Plane; target: Plane };
 
   // native/checks/correct.h, on the CPU.
+  demosaic: {
+    source: Channel;
+    target: Triple<Channel>;
+    red: readonly [x: number, y: number];
+    black: number;
+    gains: Triple;
+    /** Given for the edge-aware method. */
+    green: Plane | undefined;
+    limits: Interval;
+  };
   flip: { source: Plane; target: Plane; horizontal: boolean; vertical: boolean };
   shear: { source: Plane; target: Plane; slope: number };
   curve: Mapping & Curve & { black: number; swing: number };

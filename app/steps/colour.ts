@@ -24,14 +24,17 @@ import {
   YCBCR,
 } from '../model/image.ts';
 import type { YcbcrMeaning } from '../model/meaning.ts';
+import { patternOf } from '../model/mosaic.ts';
 import { nppToRgb, nppToYcbcr } from '../model/npp/colour.ts';
 import { nominalRange } from '../model/samples.ts';
 import { planYcbcr, rgb, storageFor, ycbcr } from '../model/steps/colour.ts';
+import { PLAIN_DEMOSAIC } from '../model/steps/demosaic.ts';
 import { step as makeStep, type StepOf } from '../model/steps.ts';
 import type { Channel, Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import type { ColourJob } from '../runtime/jobs.ts';
 import { combine, cropUnder, fillAround, interleave } from '../runtime/planes.ts';
+import { demosaic } from './demosaic.ts';
 import { type Runner, runnerOf, type Work } from './runner.ts';
 import { convert } from './samples.ts';
 
@@ -125,7 +128,8 @@ async function decode({ compute, image, step, result }: Work<StepOf<'rgb'>>, cod
 }
 
 export const toRgb: Runner<StepOf<'rgb'>> = runnerOf(rgb, async (work) => {
-  const { compute, image, step, result } = work;
+  const { compute, step, result } = work;
+  const image = patternOf(work.image.meaning) ? await demosaic(compute, work.image, PLAIN_DEMOSAIC) : work.image;
   if (image.meaning.model === 'ycbcr') return decode(work, image.meaning);
   const colours = rgbChannels(image);
   const alpha = hasChannel(image, ALPHA) ? [channelOf(image, ALPHA)] : [];

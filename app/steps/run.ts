@@ -4,6 +4,7 @@ import type { Image } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { toRgb, toYcbcr } from './colour.ts';
 import { flip, mix, premultiply, repitch, shear, shiftChroma, transfer } from './corrections.ts';
+import { demosaic } from './demosaic.ts';
 import { subtract } from './difference.ts';
 import { distance, voronoi } from './distance.ts';
 import { takePlane } from './plane.ts';
@@ -16,6 +17,7 @@ const RUNNERS: { [Op in Step['op']]: Runner<Extract<Step, { op: Op }>> } = {
   assume,
   ycbcr: toYcbcr,
   rgb: toRgb,
+  demosaic,
   plane: takePlane,
   crop,
   convert,

@@ -32,9 +32,13 @@ void readField(const Fields& given, Field& field, Access access) {
   field.slots.resize(given["slots"].length(1, kMaxSlots));
   for (int i = 0; Slot& slot : field.slots) {
     const Fields item = given["slots"].at(i++);
-    slot = {item["byte"].integer(0, kMaxStride), int(item["shift"].integer(0, 31))};
+    slot = {item["byte"].integer(0, kMaxStride), int(item["shift"].integer(0, 31)), -1};
+    // Lying no later than the word, it is inside the memory whenever that is.
+    if (item["top"].present()) slot.top = item["top"].integer(0, slot.byte + 1);
+    require((slot.top < 0) == (field.slots[0].top < 0), "all slots or none have a top byte");
   }
   const SampleType type = field.channel.type;
+  require(field.slots[0].top < 0 || (field.bits > 8 && field.word == Word::u16 && type == SampleType::u16), "top bytes need words");
   if (field.bits) {
     require(field.word == Word::u8 || field.word == Word::u16 || field.word == Word::u32, "bit fields need unsigned words");
     require(type == SampleType::u8 || type == SampleType::u16, "bit fields need unsigned samples");

@@ -55,16 +55,17 @@ bool holds(double value) {
   return value >= double(Range::min()) && value < std::ldexp(1.0, Range::digits) && double(T(value)) == value;
 }
 
-// Calls `visit(word, sample, shift)` for each sample of a row.
+// Calls `visit(word, sample, slot)` for each sample of a row.
 template <class Sample, class Byte, class Visit>
 void eachSample(const Field& field, Byte* row, int y, Visit visit) {
   const int period = int(field.slots.size()), width = field.channel.width;
   const int64_t step = field.step, stride = int64_t(period) * field.channel.channels;
   for (int first = 0; first < std::min(period, width); first++) {
-    const auto [byte, shift] = field.slots[first];
+    const int64_t byte = field.slots[first].byte;
+    const Slot slot = field.slots[first];
     Sample* const samples = &field.channel.template at<Sample>(first, y);
     const int64_t count = (width - first + period - 1) / period;
-    for (int64_t i = 0; i < count; i++) visit(row + byte + i * step, samples[i * stride], shift);
+    for (int64_t i = 0; i < count; i++) visit(row + byte + i * step, samples[i * stride], slot);
   }
 }
 
@@ -83,22 +84,28 @@ Findings unpackRow(const Field& field, const std::byte* row, int y) {
   const bool big = field.bigEndian;
   uint32_t seen = 0;
   bool inexact = false;
-  if (field.bits) {
+  if (field.slots[0].top >= 0) {
+    const int lowBits = field.bits - 8;
+    eachSample<uint16_t>(field, row, y, [=](const std::byte* at, uint16_t& sample, Slot slot) {
+      const uint32_t low = loadWord<uint16_t>(at, false) >> slot.shift & ((1u << lowBits) - 1);
+      sample = uint16_t(uint32_t(at[slot.top - slot.byte]) << lowBits | low);
+    });
+  } else if (field.bits) {
     // Multiplying by 1 + 2^bits + ... repeats the bits.
     uint64_t repeat = 0;
     int filled = 0;
     for (; filled < field.depth; filled += field.bits) repeat |= uint64_t{1} << filled;
     const uint32_t mask = (1u << field.bits) - 1, excess = filled - field.depth;
     withBitField(field, [&]<class W, class S>(W, S) {
-      eachSample<S>(field, row, y, [&](const std::byte* at, S& sample, int shift) {
+      eachSample<S>(field, row, y, [&](const std::byte* at, S& sample, Slot slot) {
         const uint32_t word = loadWord<W>(at, big);
         seen |= word;
-        sample = S(((word >> shift) & mask) * repeat >> excess);
+        sample = S(((word >> slot.shift) & mask) * repeat >> excess);
       });
     });
   } else {
     withWord(field.word, [&]<class W, class S>(W, S) {
-      eachSample<S>(field, row, y, [&](const std::byte* at, S& sample, int) {
+      eachSample<S>(field, row, y, [&](const std::byte* at, S& sample, Slot) {
         const W word = loadWord<W>(at, big);
         sample = S(word);
         if constexpr (std::is_same_v<W, uint16_t>) seen |= word;
@@ -112,19 +119,26 @@ Findings unpackRow(const Field& field, const std::byte* row, int y) {
 Findings packRow(const Field& field, std::byte* row, int y) {
   const bool big = field.bigEndian;
   bool inexact = false;
-  if (field.bits) {
+  if (field.slots[0].top >= 0) {
+    const int lowBits = field.bits - 8;
+    eachSample<uint16_t>(field, row, y, [&](std::byte* at, uint16_t sample, Slot slot) {
+      inexact |= sample >> field.bits != 0;
+      storeWord(at, uint16_t(loadWord<uint16_t>(at, false) | (sample & ((1u << lowBits) - 1)) << slot.shift), false);
+      at[slot.top - slot.byte] = std::byte(sample >> lowBits);
+    });
+  } else if (field.bits) {
     const uint32_t most = (1u << field.bits) - 1, peak = (1u << field.depth) - 1;
     withBitField(field, [&]<class W, class S>(W, S) {
-      eachSample<S>(field, row, y, [&](std::byte* at, S sample, int shift) {
+      eachSample<S>(field, row, y, [&](std::byte* at, S sample, Slot slot) {
         inexact |= sample > peak;
         const uint32_t limited = std::min<uint32_t>(sample, peak);
         const uint32_t code = most == peak ? limited : (limited * most + peak / 2) / peak;
-        storeWord(at, W(loadWord<W>(at, big) | code << shift), big);
+        storeWord(at, W(loadWord<W>(at, big) | code << slot.shift), big);
       });
     });
   } else {
     withWord(field.word, [&]<class W, class S>(W, S) {
-      eachSample<S>(field, row, y, [&](std::byte* at, S sample, int) {
+      eachSample<S>(field, row, y, [&](std::byte* at, S sample, Slot) {
         if constexpr (std::is_same_v<W, Imath::half>) inexact |= float(W(sample)) != sample && sample == sample;
         else if constexpr (!std::is_same_v<W, S>)
           if (!holds<W>(sample)) inexact = true, sample = 0;

@@ -12,6 +12,8 @@ constexpr int kWordBytes[] = {1, 1, 2, 2, 4, 8, 2, 4, 4, 8, 8};
 struct Slot {
   int64_t byte;
   int shift;
+  // As MIPI packs them: the byte that holds the sample's top eight bits, while the word holds the rest. Or -1.
+  int64_t top;
 };
 
 struct Field {

@@ -1,5 +1,6 @@
 // How remedies are carried out on a pane's recipe.
 
+import { castDraft } from 'immer';
 import { type StepName, step } from '../../app/model/steps.ts';
 import type { Document, Pane } from '../../app/model/workspace.ts';
 import type { Means } from '../parts/notices.ts';
@@ -28,7 +29,7 @@ export function meansOf(pane: Pane): Means {
       const [first = pane] = lineOf(document, pane);
       const file = operandFile(document, first.input);
       if (file) return () => assumeOfFile(file.id, settings);
-      return () => editPane(first.id, ({ steps }) => steps.unshift({ step: step('assume', settings) }));
+      return () => editPane(first.id, ({ steps }) => steps.unshift(castDraft({ step: step('assume', settings) })));
     },
     'change-step'({ op, settings }) {
       const faulty = faultyStep(document, pane, op);

@@ -27,6 +27,7 @@ const STAND_INS = {
 async function folderFor(page: string) {
   const folder = scratch(page);
   cpSync('assets/samples', folder, { recursive: true });
+  cpSync('assets/samples/wrong-pitch.bin', resolve(folder, 'frame.raw'));
   for (const [sample, names] of Object.entries(STAND_INS)) {
     for (const path of names.map((name) => resolve(folder, name))) {
       mkdirSync(dirname(path), { recursive: true });

@@ -18,13 +18,14 @@ const pair = (item) => fc.tuple(item, item);
 const some = (op, settings) => fc.record({ op: fc.constant(op), ...settings }, { requiredKeys: ['op'] });
 const all = (op, settings) => fc.record({ op: fc.constant(op), ...settings });
 const shift = pair(fc.oneof(decimal(-3, 3), between(-2, 2)));
-const plane = oneOf(['y', 'cb', 'r', 'luma', '0']);
+const plane = oneOf(['y', 'cb', 'r', 'luma', '0', 'gb']);
 
 /** Settings for every step, so that a new step cannot be left out. */
 const SETTINGS = {
   assume: some('assume', { matrix: oneOf(MATRICES), siting: oneOf(SITINGS) }),
   ycbcr: some('ycbcr', { subsampling: oneOf(SUBSAMPLINGS), siting: oneOf(SITINGS), depth: oneOf([8, 10, 'float']) }),
   rgb: some('rgb', { upsampling: oneOf(['bilinear', 'nearest']), order: oneOf(['rgb', 'bgr']), depth: oneOf([8, 12]) }),
+  demosaic: some('demosaic', { method: oneOf(['edge-aware', 'bilinear']) }),
   plane: all('plane', { name: plane }),
   crop: all('crop', {
     rect: fc.record({ x: oneOf([0, 4]), y: oneOf([0, 2]), width: between(9, 20), height: between(9, 20) }),
@@ -54,6 +55,10 @@ const SETTINGS = {
 };
 
 function sourceOf({ kind, type, width, height, seed }) {
+  if (kind === 'mosaic') {
+    const grey = sourceOf({ kind: 1, type, width, height, seed });
+    return { ...grey, meaning: { ...grey.meaning, kind: 'mosaic', pattern: 'grbg', balance: [1.5, 1.25] } };
+  }
   if (typeof kind === 'number')
     return imageOf(noise(type, width * height * kind, seed), width, height, { channels: kind });
   const chroma = subsampledRect({ x: 0, y: 0, width, height }, SUBSAMPLING_FACTORS[kind]);
@@ -88,7 +93,7 @@ onEachBackend('the evaluator', (backend) => {
   test('gives any region as that part of the whole, and each result as it was described', async () => {
     const compared = new Set();
     const cases = {
-      kind: oneOf([1, 3, 4, '420', '422', '411']),
+      kind: oneOf([1, 3, 4, 'mosaic', '420', '422', '411']),
       type: oneOf(['u8', 'u16', 'f32']),
       width: between(24, 70),
       height: between(24, 70),

@@ -191,7 +191,7 @@ test('a sample is its code, and the probe finds its word', async () => {
   const image = await open(written('p010.bin', bytesOf(words)), { raw: 'p010le:2x2', frame: 1 });
   expect([await valuesOf(image, 'y'), await valuesOf(image, 'cr'), depthOf(image)]).toEqual([[1, 2, 3, 1023], [7], 10]);
   expect(image.notes).toMatchObject([{ text: expect.stringContaining('padding bits that are not zero') }]);
-  expect(image.meaning.assumed).toEqual(['matrix', 'range', 'siting']);
+  expect(image.meaning.origins).toMatchObject({ matrix: 'guess', range: 'guess', siting: 'guess' });
   expect(await locateRawSample(image.file, 'cr', { x: 0, y: 0 })).toEqual({ byteOffset: 22, word: (7 << 6) | 1 });
 });
 

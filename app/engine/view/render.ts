@@ -86,7 +86,7 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
   const { compute } = evaluator;
   const { display, viewport } = query;
   const planned = await evaluator.plan(query.recipe);
-  const node = kindLookOf(planned.info).standIn?.(planned, display) ?? planned;
+  const node = (await kindLookOf(planned.info).standIn?.(planned, display, evaluator)) ?? planned;
   const { info } = node;
   const image = shownInfo(evaluator, planned);
   const look = await lookOf(evaluator, node, display);

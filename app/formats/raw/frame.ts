@@ -24,7 +24,12 @@ export const AFTER_LAST_FRAME = 'left over after its last whole frame';
 function meaningIn(format: PixelFormat, origin: Origin, given: Partial<YcbcrCoding>, codingOrigin: Origin): Meaning {
   const channels = channelsOf(format);
   const model = modelOf(channels);
-  const { depth } = format;
+  const { depth, pattern } = format;
+  if (pattern) {
+    // Deeper codes come straight from a sensor. Those of eight bits have mostly been through a curve.
+    const transfer = depth === undefined ? 'srgb' : 'linear';
+    return withFacts(meaningFor(channels, { depth, kind: 'mosaic', pattern }, origin), 'guess', { transfer });
+  }
   if (model !== 'ycbcr')
     return withFacts(
       meaningFor(channels, { depth }, origin),

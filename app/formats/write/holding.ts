@@ -1,4 +1,5 @@
 // Which pixel formats store an image's samples as they are.
+
 import {
   ALPHA,
   channelNames,
@@ -10,6 +11,7 @@ import {
   sampleTypeOf,
   subsamplingOf,
 } from '../../model/image.ts';
+import { patternOf } from '../../model/mosaic.ts';
 import { type Field, sampleTypeFor } from '../../model/raw/fields.ts';
 import { pixelFormat } from '../../model/raw/layout.ts';
 import { chromaOf, fieldsOf, PIXEL_FORMAT_GROUPS, type PixelFormat } from '../../model/raw/pixel-formats.ts';
@@ -20,6 +22,7 @@ import { modelOf } from '../../runtime/arrays.ts';
 import { channelsOf } from '../raw/frame.ts';
 
 export const ALL_FORMATS: readonly string[] = Object.values(PIXEL_FORMAT_GROUPS).flat();
+export const MOSAIC_FORMATS: readonly string[] = PIXEL_FORMAT_GROUPS['Bayer mosaic'] ?? [];
 export const Y4M_FORMATS: readonly string[] = ALL_FORMATS.filter((name) =>
   /^((gray|yuv4(20|22|44)p)(\d+le)?|yuv411p|yuva444p)$/.test(name),
 );
@@ -40,6 +43,7 @@ export function holdsAsItIs(format: PixelFormat, image: ImageInfo): boolean {
   const sameAlpha =
     image.meaning.model === 'data' || channels.includes(ALPHA) === hasChannel(image, ALPHA) || channels.length === 1;
   return (
+    (!format.pattern || format.pattern === patternOf(image.meaning)) &&
     sameModel &&
     sameAlpha &&
     channels.length === channelNames(image).length &&

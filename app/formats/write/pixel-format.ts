@@ -15,6 +15,7 @@ import {
   summarise,
 } from '../../model/image.ts';
 import { withFacts, withLightOf, ycbcrMeaning } from '../../model/meaning.ts';
+import { patternOf } from '../../model/mosaic.ts';
 import { parseLayout, pixelFormat } from '../../model/raw/layout.ts';
 import { chromaOf, fieldsOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import type { Remedy } from '../../model/remedies.ts';
@@ -150,6 +151,12 @@ export async function convertTo(
   keeping: Keeping,
 ): Promise<Image> {
   const { model, white } = source.meaning;
+  if (
+    format.pattern &&
+    (channelNames(source).length > 1 || (patternOf(source.meaning) ?? format.pattern) !== format.pattern)
+  ) {
+    throw new UserError('unsuitable-image', `${format.name} cannot be made of ${summarise(source)}.`);
+  }
   if (model !== 'ycbcr' && white === undefined && holdsAsItIs(format, source)) return renamedFor(format, source);
   const names = channelsOf(format);
   // Dividing by alpha comes before rounding, and multiplying after it.

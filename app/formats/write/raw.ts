@@ -3,6 +3,7 @@ import { UserError } from '../../model/errors.ts';
 import { RAW_EXTENSIONS } from '../../model/extensions.ts';
 import { formatSize, sameSize } from '../../model/geometry.ts';
 import { channelNames, type ImageInfo } from '../../model/image.ts';
+import { patternOf } from '../../model/mosaic.ts';
 import { note } from '../../model/notes.ts';
 import { formatRaw, parseLayout, pixelFormat, planLayout } from '../../model/raw/layout.ts';
 import { hintsIn } from '../../model/raw/names.ts';
@@ -14,7 +15,7 @@ import { framed, type Prepared, type Target } from '../output.ts';
 import { packFrame } from '../raw/frame.ts';
 import { hintsAt } from '../raw/named.ts';
 import { RAW } from './capacities.ts';
-import { ALL_FORMATS, firstHolding, plainFormatOf, renamedFor } from './holding.ts';
+import { ALL_FORMATS, firstHolding, MOSAIC_FORMATS, plainFormatOf, renamedFor } from './holding.ts';
 import { convertTo } from './pixel-format.ts';
 import { checkName } from './raw-name.ts';
 import { lostCoding } from './reading-back.ts';
@@ -33,7 +34,12 @@ function formatFor(image: ImageInfo, path: string): PixelFormat | undefined {
   const isVideo = image.meaning.model === 'ycbcr' || channelNames(image).length === 1;
   const isOpen = named.length === 0 || (isVideo && isBareYuv(path));
   const plain = named.length === 0 ? plainFormatOf(image) : undefined;
-  return firstHolding(isOpen ? [...source, ...ALL_FORMATS] : named, image) ?? (plain ? pixelFormat(plain) : undefined);
+  return (
+    firstHolding(
+      isOpen ? [...source, ...(patternOf(image.meaning) ? MOSAIC_FORMATS : []), ...ALL_FORMATS] : named,
+      image,
+    ) ?? (plain ? pixelFormat(plain) : undefined)
+  );
 }
 
 async function refuse(compute: Compute, image: Image, target: Target): Promise<never> {
@@ -66,7 +72,11 @@ export async function prepareRaw(compute: Compute, given: Image, target: Target)
     { kind: 'read', path, settings: { raw: formatRaw(layout) } },
     ...lostCoding(image, { ...DEFAULT_CODING, ...hints.coding, ...(format.fullRange && { range: 'full' }) }),
   ]);
-  return { ...framed(plan.start, packed), image: { ...image, notes: [...image.notes, reading] }, keeping: RAW };
+  return {
+    ...framed(plan.start, packed),
+    image: { ...image, notes: [...image.notes, reading] },
+    keeping: format.pattern ? { ...RAW, records: ['pattern'] } : RAW,
+  };
 }
 
 /** A slip such as `.pgn` or `.gif` must not quietly become raw samples. */

@@ -3,6 +3,7 @@
 import { sameSize } from '../../model/geometry.ts';
 import { ALPHA, channelNames, hasChannel, type ImageInfo, sampleTypeOf } from '../../model/image.ts';
 import { isGuessed, type Meaning, type Transfer } from '../../model/meaning.ts';
+import { patternOf } from '../../model/mosaic.ts';
 import { type Note, note } from '../../model/notes.ts';
 import { PRIMARIES, samePrimaries } from '../../model/primaries.ts';
 import { isFloat } from '../../model/samples.ts';
@@ -56,6 +57,7 @@ export function lossesIn(keeping: Keeping, given: ImageInfo, stored: ImageInfo =
     ? !lacks('transfer')
     : !lacks('profile') && profileBytes(stored) !== undefined;
   const keepsPrimaries = !lacks('primaries') && meaning.primaries !== undefined;
+  const pattern = patternOf(meaning);
   const sentences = [
     profile && !keepsProfile && `The colour profile ${profile.name} was dropped.`,
     !profile &&
@@ -80,6 +82,10 @@ export function lossesIn(keeping: Keeping, given: ImageInfo, stored: ImageInfo =
       meaning.origins.range === 'file' &&
       lacks('levels') &&
       `${label} does not record that the codes are video levels; they are kept as they are.`,
+    pattern && lacks('pattern') && `${label} does not record the Bayer pattern, so it holds the mosaic as grey.`,
+    pattern &&
+      (meaning.blackLevel ?? meaning.whiteLevel ?? meaning.balance) !== undefined &&
+      `${label} does not record the mosaic's levels and white balance, so they were dropped.`,
     hasOwnWindows(stored) &&
       lacks('window') &&
       `${label} has no data and display windows, so they were dropped; it holds the data window's pixels.`,

@@ -59,6 +59,21 @@ function codingMismatches({ meaning: ours }: ImageInfo, { meaning: theirs }: Ima
   return found;
 }
 
+/** Under other filters or levels, equal codes are other colours. What only one side states cannot disagree. */
+function mosaicMismatches({ meaning: ours }: ImageInfo, { meaning: theirs }: ImageInfo): Mismatch[] {
+  const labels = {
+    pattern: 'Bayer pattern',
+    blackLevel: 'black level',
+    whiteLevel: 'white level',
+    balance: 'white balance',
+  };
+  return (Object.keys(labels) as (keyof typeof labels)[]).flatMap((fact) =>
+    ours[fact] === undefined || theirs[fact] === undefined
+      ? []
+      : mismatchOf(labels[fact], String(ours[fact]), String(theirs[fact])),
+  );
+}
+
 function tagNotes(actual: ImageInfo, reference: ImageInfo): Mismatch[] {
   const [ours, theirs] = [actual.file?.colourTags ?? {}, reference.file?.colourTags ?? {}];
   // Where the kind of alpha matters, it has a note of its own.
@@ -93,6 +108,7 @@ export function compareDescriptions(actual: ImageInfo, reference: ImageInfo, exa
     ...mismatchOf('EXIF orientation', actual.file?.orientation ?? 1, reference.file?.orientation ?? 1),
     ...nameMismatches(actual, reference),
     ...coding.reasons,
+    ...mosaicMismatches(actual, reference),
     ...(colours ? [{ subject: 'stated colour', text: colours }] : []),
   ];
   const notes = [...coding.notes, ...(colours ? [] : tagNotes(actual, reference))];

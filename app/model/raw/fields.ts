@@ -11,6 +11,8 @@ export const bytesPerWord = (word: Word): number => Number(word.slice(1)) / 8;
 export interface Slot {
   byte: number;
   shift: number;
+  /** As MIPI packs them: the byte that holds the sample's top eight bits, while the word holds the rest. */
+  top?: number;
 }
 
 /** One channel along a row: groups lie `step` bytes apart, and each holds one sample per slot. */
@@ -74,8 +76,8 @@ export function bottomUp(plane: StoredPlane): StoredPlane {
   return { ...plane, offset: plane.offset + (plane.height - 1) * plane.pitch, pitch: -plane.pitch };
 }
 
-/** The first byte of the word that holds a sample. */
+/** The first byte of the word that holds a sample, or its top byte. */
 export function byteOf(plane: StoredPlane, { slots, step }: Field, { x, y }: Point): number {
   const slot = slots[x % slots.length] as Slot;
-  return plane.offset + y * plane.pitch + Math.floor(x / slots.length) * step + slot.byte;
+  return plane.offset + y * plane.pitch + Math.floor(x / slots.length) * step + (slot.top ?? slot.byte);
 }

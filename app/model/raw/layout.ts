@@ -8,6 +8,7 @@ import { FILLER, fieldsOf, findPixelFormat, type PixelFormat, type Region } from
 /**
  * `pitch`, `rows` and `offset` are the first plane's, and the later planes follow suit unless they have their own.
  * Offsets count from the start of the file. `step` is the distance from one frame to the next.
+ * `pixelstride` is Android's: the bytes from one chroma sample to the next, in planes that end at their last sample.
  */
 export const LAYOUT_KEYS = [
   'pitch',
@@ -20,6 +21,7 @@ export const LAYOUT_KEYS = [
   'offset2',
   'offset3',
   'step',
+  'pixelstride',
 ] as const;
 type LayoutKey = (typeof LAYOUT_KEYS)[number];
 
@@ -106,16 +108,36 @@ function followingPitch(layout: RawLayout, format: PixelFormat, region: Region):
   return Math.max(least, region === first ? layout.pitch : Math.ceil(scaled / word) * word);
 }
 
+/** Spreads the chroma samples of a planar format. */
+function withPixelStride(format: PixelFormat, stride: number): PixelFormat {
+  const spread = (region: Region): Region => ({
+    ...region,
+    bytes: stride,
+    planes: region.planes.map((plane) => ({
+      ...plane,
+      fields: plane.fields.map((field) => ({ ...field, step: stride })),
+    })),
+  });
+  return { ...format, regions: format.regions.map((region, index) => (index > 0 ? spread(region) : region)) };
+}
+
 export function planLayout(
   layout: RawLayout,
   setting: Setting = 'raw',
-  format = pixelFormat(layout.format, setting),
+  given = pixelFormat(layout.format, setting),
 ): Plan {
-  const { width, height, rows = height } = layout;
+  const { width, height, rows = height, pixelstride } = layout;
   const refuse = (cause: string): never => {
     throw new UserError('invalid', `In ${formatRaw(layout)}, ${cause}.`, { setting });
   };
   checkSize('The size of the layout', width, height, { setting });
+  const sampleBytes = given.regions[0]?.bytes ?? 1;
+  if (pixelstride !== undefined) {
+    const isPlanar = given.regions.length === 3 && fieldsOf(given).some(({ channel }) => channel === 'cb');
+    if (!isPlanar) refuse(`a pixel stride needs three planes of Y'CbCr, as in yuv420p`);
+    if (pixelstride < sampleBytes) refuse(`the pixel stride is less than a sample's ${sampleBytes} bytes`);
+  }
+  const format = pixelstride === undefined ? given : withPixelStride(given, pixelstride);
   if (rows < height) refuse(`rows is ${rows}, less than the height`);
   const spare = LAYOUT_KEYS.find((key) => layout[key] !== undefined && Number(key.at(-1)) >= format.regions.length);
   if (spare) refuse(`${spare} names a plane that ${format.name} lacks`);
@@ -123,7 +145,7 @@ export function planLayout(
   let next = 0;
   const placed = format.regions.map((region, index) => {
     const own = (key: string): number | undefined => layout[`${key}${index || ''}` as LayoutKey];
-    const least = leastPitch(region, width);
+    const least = leastPitch(region, width) - (pixelstride === undefined ? 0 : region.bytes - sampleBytes);
     const pitch = own('pitch') ?? followingPitch(layout, format, region);
     if (pitch < least)
       refuse(
@@ -131,8 +153,10 @@ export function planLayout(
       );
     if (pitch > MAX_PITCH) refuse(`the pitch is past the limit of ${MAX_PITCH} bytes`);
     const offset = own('offset') ?? next;
-    next = offset + pitch * Math.ceil(rows / region.down);
-    return { region, pitch, offset, end: next, last: offset + pitch * (Math.ceil(height / region.down) - 1) + least };
+    const last = offset + pitch * (Math.ceil(height / region.down) - 1) + least;
+    next =
+      pixelstride !== undefined && layout.rows === undefined ? last : offset + pitch * Math.ceil(rows / region.down);
+    return { region, pitch, offset, end: next, last };
   });
   const start = Math.min(...placed.map(({ offset }) => offset));
   const neededBytes = Math.max(...placed.map(({ last }) => last)) - start;

@@ -1,5 +1,7 @@
 // The table of raw pixel formats, by ffmpeg's names.
+
 import type { Pair } from '../geometry.ts';
+import { PATTERNS, type Pattern } from '../meaning.ts';
 import { bytesPerWord, type Field, interleaved, WORDS, type Word, wordField } from './fields.ts';
 
 /** One run of rows in a frame. Each row takes `bytes` bytes for every `pixels` pixels of the picture, or part thereof. */
@@ -17,6 +19,8 @@ export interface PixelFormat {
   /** Of the codes, where they do not fill their sample type. */
   depth?: number;
   fullRange?: boolean;
+  /** Of a Bayer mosaic. */
+  pattern?: Pattern;
 }
 
 /** A byte or two bits that hold nothing. They are never read, and written as ones. */
@@ -90,6 +94,44 @@ const V210 = region422(48, 128, (letter) => {
   return { ...wordField(letter, 'u32', 16), slots, bits: 10, depth: 10, padding: 0xc000_0000 };
 });
 
+/** Codes of ten bits with no gaps, four to five bytes. `places` says which of the four are this channel's. */
+function tenBitStream(channel: string, places: number[], bigEndian: boolean): Field {
+  const slots = places.map((place) => ({ byte: place, shift: bigEndian ? 6 - 2 * place : 2 * place }));
+  return { ...wordField(channel, 'u16', 5, 0, bigEndian), slots, bits: 10, depth: 10 };
+}
+
+const uyvp = (): Region[] =>
+  region422(2, 5, (letter) =>
+    tenBitStream(
+      letter,
+      [...'uyvy'].flatMap((found, at) => (found === letter ? [at] : [])),
+      true,
+    ),
+  );
+
+function nv15(): Region[] {
+  const chroma = [tenBitStream('cb', [0, 2], false), tenBitStream('cr', [1, 3], false)];
+  return [
+    { pixels: 4, bytes: 5, down: 1, planes: [{ subsampling: FULL, fields: [tenBitStream('y', [0, 1, 2, 3], false)] }] },
+    { pixels: 4, bytes: 5, down: 2, planes: [{ subsampling: [2, 2], fields: chroma }] },
+  ];
+}
+
+/** MIPI CSI-2 gives the top byte of each sample of a group, and then all their low bits, the first sample's lowest. */
+function mipi(depth: number): Region[] {
+  const [pixels, lowBits] = [depth === 12 ? 2 : 4, depth - 8];
+  const bytes = (pixels * depth) / 8;
+  const slots = Array.from({ length: pixels }, (_, top) => {
+    const bit = 8 * pixels + top * lowBits;
+    const byte = Math.min(Math.floor(bit / 8), bytes - 2);
+    return { byte, shift: bit - 8 * byte, top };
+  });
+  const field = { ...wordField('y', 'u16', bytes), slots, bits: depth, depth };
+  return [{ pixels, bytes, down: 1, planes: [{ subsampling: FULL, fields: [field] }] }];
+}
+
+const USUAL_ORDER = ['r', 'g', 'b', 'y', 'cb', 'cr', 'a', FILLER];
+
 /** Channels that share one word, listed from its lowest bit up. */
 function bitFields(letters: string, widths: number[], depth: number, bigEndian = false): Region[] {
   const word = depth > 8 ? 'u32' : 'u16';
@@ -103,7 +145,7 @@ function bitFields(letters: string, widths: number[], depth: number, bigEndian =
       depth,
     };
   });
-  const inOrder = fields.toSorted((a, b) => 'rgbf'.indexOf(a.channel.charAt(0)) - 'rgbf'.indexOf(b.channel.charAt(0)));
+  const inOrder = fields.toSorted((a, b) => USUAL_ORDER.indexOf(a.channel) - USUAL_ORDER.indexOf(b.channel));
   return [{ pixels: 1, bytes, down: 1, planes: [{ subsampling: FULL, fields: inOrder }] }];
 }
 
@@ -136,6 +178,25 @@ const highBits = (prefix: string, build: (coding: Coding) => Region[]): Entry[] 
 const floats = (name: string, letters: string): Entry[] =>
   (['f16', 'f32'] as const).flatMap((word) => wide(name + word, letters, word));
 
+const MIPI_DEPTHS = [10, 12, 14];
+const packedAsMipi = (prefix: string): Entry[] =>
+  MIPI_DEPTHS.map((depth) => [`${prefix}${depth}p`, () => ({ regions: mipi(depth), depth })]);
+const tenBitWord = (name: string, letters: string, widths: number[]): Entry => [
+  name,
+  () => ({ regions: bitFields(letters, widths, 10), depth: 10 }),
+];
+
+function mosaics(pattern: Pattern): Entry[] {
+  const inWords = (depth: number): Entry[] =>
+    bothOrders(`bayer_${pattern}${depth}`, { word: 'u16', depth }, (coding) => regions('y', coding));
+  const entries = [
+    plain(`bayer_${pattern}8`, 'y'),
+    ...[...MIPI_DEPTHS, 16].flatMap(inWords),
+    ...packedAsMipi(`s${pattern}`),
+  ];
+  return entries.map(([name, build]) => [name, () => ({ ...build(), pattern })]);
+}
+
 const GROUPS: Record<string, Entry[]> = {
   "Planar Y'CbCr": [
     ...['420', '422', '444', '440', '411', '410'].flatMap((key) =>
@@ -160,6 +221,7 @@ const GROUPS: Record<string, Entry[]> = {
       highBits(prefix, (coding) => regions('y uv', coding, CHROMA[key])),
     ),
     ...bothOrders('nv20', { word: 'u16', depth: 10 }, (coding) => regions('y uv', coding, CHROMA[422])),
+    ['nv15', () => ({ regions: nv15(), depth: 10 })],
   ],
   "Packed Y'CbCr": [
     ...['yuyv', 'uyvy', 'yvyu', 'vyuy'].map(
@@ -171,8 +233,27 @@ const GROUPS: Record<string, Entry[]> = {
     plain('vuya', 'vuya'),
     plain('vuyx', 'vuy0'),
     ...wide('ayuv64', 'ayuv', 'u16'),
+    ['uyvp', () => ({ regions: uyvp(), depth: 10 })],
+    plain('ayuv', 'ayuv'),
+    plain('uyva', 'uyva'),
+    plain('yuv24', 'yuv'),
+    plain('vyu444', 'vyu'),
+    tenBitWord('y410', 'uyva', [10, 10, 10, 2]),
+    tenBitWord('xv30le', 'uyv0', [10, 10, 10, 2]),
+    tenBitWord('v30xle', '0uyv', [2, 10, 10, 10]),
+    ...bothOrders('y412', { word: 'u16', depth: 12, high: true }, (coding) => regions('uyva', coding)).slice(0, 1),
+    ...bothOrders('xv36', { word: 'u16', depth: 12, high: true }, (coding) => regions('uyv0', coding)),
+    ...wide('y416', 'uyva', 'u16').slice(0, 1),
+    ...wide('xv48', 'uyv0', 'u16'),
   ],
-  Grey: [...everyDepth('gray', 'y'), ...floats('gray', 'y'), plain('ya8', 'ya'), ...wide('ya16', 'ya', 'u16')],
+  Grey: [
+    ...everyDepth('gray', 'y'),
+    ...floats('gray', 'y'),
+    plain('ya8', 'ya'),
+    ...wide('ya16', 'ya', 'u16'),
+    ...packedAsMipi('y'),
+  ],
+  'Bayer mosaic': PATTERNS.flatMap(mosaics),
   'Packed RGB': [
     ...['rgb', 'bgr'].map((order) => plain(`${order}24`, order)),
     ...['rgba', 'bgra', 'argb', 'abgr', 'rgb0', 'bgr0', '0rgb', '0bgr'].map((order) => plain(order, order)),
@@ -231,6 +312,9 @@ const ALIASES = new Map(
     bgra: 'bgra8 bgra32 bgra8888',
     rgb0: 'rgbx',
     bgr0: 'bgrx',
+    v30xle: 'v410',
+    uyva: 'v408',
+    vyu444: 'v308',
     '0rgb': 'xrgb',
     '0bgr': 'xbgr',
   }).flatMap(([name, others]) => others.split(' ').map((other) => [other, name])),
@@ -253,7 +337,11 @@ function anyType(name: string): PixelFormat | undefined {
 
 /** In any letter case. With no `le` or `be`, words are little-endian. */
 export function findPixelFormat(given: string): PixelFormat | undefined {
-  const lower = given.toLowerCase().replace('grey', 'gray');
+  // V4L2 calls ffmpeg's bayer_rggb8 srggb8.
+  const lower = given
+    .toLowerCase()
+    .replace('grey', 'gray')
+    .replace(/^s(?=[rgb]{4}\d+$)/, 'bayer_');
   const name = ALIASES.get(lower) ?? (TABLE.has(`${lower}le`) ? `${lower}le` : lower);
   const build = TABLE.get(name);
   return build ? { name, ...build() } : anyType(name);

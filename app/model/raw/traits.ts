@@ -4,7 +4,7 @@ import { chromaOf, fieldsOf, type PixelFormat, type Region } from './pixel-forma
 
 interface Values {
   /** `yuv` is Y'CbCr or its luma alone. */
-  model: 'grey' | 'rgb' | 'ycbcr' | 'data' | 'yuv';
+  model: 'grey' | 'rgb' | 'ycbcr' | 'data' | 'yuv' | 'mosaic';
   /** As in `420`. */
   chroma: string;
   /** The channels as stored, as in `bgra`; or only the colours, as in `bgr` and `vu`. */
@@ -60,7 +60,7 @@ export function traitsOf(format: PixelFormat): Traits {
   );
   const isBytes = wordBits === 8;
   return {
-    model: model === 'ycbcr' || model === 'grey' ? [model, 'yuv'] : [model],
+    model: format.pattern ? ['mosaic'] : model === 'ycbcr' || model === 'grey' ? [model, 'yuv'] : [model],
     chroma: [model === 'grey' ? '400' : (CHROMAS[String(chromaOf(format))] as string)],
     order: [order, order.replace(/[ay]/g, '')],
     channels: [fields.length, fields.length + Number(order.includes('0') && model !== 'data')],

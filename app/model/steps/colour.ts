@@ -1,4 +1,5 @@
 // Between RGB and Y'CbCr.
+
 import * as z from 'zod';
 import { DEFAULT_CODING, SUBSAMPLING_FACTORS, SUBSAMPLINGS, type YcbcrCoding } from '../colour.ts';
 import { type Pair, type Rect, sameSize, wholeOf } from '../geometry.ts';
@@ -14,9 +15,11 @@ import {
   YCBCR,
 } from '../image.ts';
 import { CODING_FACTS, type Meaning, meaningOf, withLightOf, ycbcrMeaning } from '../meaning.ts';
+import { patternOf } from '../mosaic.ts';
 import { checkNppStorage, type NppColour, nppToRgb, nppToYcbcr } from '../npp/colour.ts';
 import { isFloat, isSigned, type SampleType } from '../samples.ts';
 import { CHROMA_REACH, inPlace, inWholeSamples, type StepDefinition } from './definition.ts';
+import { demosaic, PLAIN_DEMOSAIC } from './demosaic.ts';
 import { match, matrix, range, siting } from './fields.ts';
 import { notesAfterUsing, planeOf, unsuitable } from './results.ts';
 
@@ -63,7 +66,8 @@ export const PLAIN_RGB: RgbStep = { op: 'rgb', upsampling: 'bilinear', order: 'r
 export const rgb: StepDefinition<typeof rgbSchema> = {
   label: 'To RGB',
   schema: rgbSchema,
-  describe(step, [image]) {
+  describe(step, [given]) {
+    const image = patternOf(given.meaning) ? demosaic.describe(PLAIN_DEMOSAIC, [given]) : given;
     checkColour(image);
     const stored = image.meaning;
     const rearranges = stored.model !== 'ycbcr' && step.depth === undefined;
@@ -82,8 +86,11 @@ export const rgb: StepDefinition<typeof rgbSchema> = {
       notes: notesAfterUsing(image, interpolates ? CODING_FACTS : ['matrix', 'range']),
     };
   },
-  needs: (step, region, inputs) => (step.match ? undefined : inPlace(inWholeSamples(region, inputs, CHROMA_REACH))),
-  keepsMeans: (_, { meaning }) => meaning.model !== 'ycbcr',
+  needs(step, region, inputs) {
+    if (patternOf(inputs[0].meaning)) return demosaic.needs(PLAIN_DEMOSAIC, region, inputs);
+    return step.match ? undefined : inPlace(inWholeSamples(region, inputs, CHROMA_REACH));
+  },
+  keepsMeans: (_, { meaning }) => meaning.model !== 'ycbcr' && !patternOf(meaning),
   namesChannels: true,
 };
 
@@ -110,7 +117,7 @@ export interface YcbcrPlan extends Storage {
   subsampling: Pair;
   /** Whether the input already is what is asked for. */
   asStored: boolean;
-  /** For any other Y'CbCr input: the way to the RGB that is encoded. */
+  /** For a mosaic and any other Y'CbCr input: the way to the RGB that is encoded. */
   through?: RgbStep;
   /** The facts of a Y'CbCr input that the result depends on. */
   uses: (keyof YcbcrCoding)[];
@@ -128,7 +135,7 @@ export function planYcbcr(step: YcbcrStep, image: ImageInfo): YcbcrPlan {
     stored && !step.subsampling ? subsamplingOf(image) : SUBSAMPLING_FACTORS[step.subsampling ?? '420'];
   const { type, depth: bits } = storageFor(image, step.depth);
   const plan = { type, depth: bits, coding, subsampling, asStored: false, uses: [] };
-  if (!stored) return plan;
+  if (!stored) return patternOf(image.meaning) ? { ...plan, through: PLAIN_RGB } : plan;
 
   const chromaStays = String([stored.siting, subsamplingOf(image)]) === String([coding.siting, subsampling]);
   const codesStay = stored.matrix === coding.matrix && stored.range === coding.range && depthOf(image) === plan.depth;
@@ -178,7 +185,7 @@ export const ycbcr: StepDefinition<typeof ycbcrSchema> = {
     };
   },
   needs(step, region, inputs) {
-    if (step.match) return undefined;
+    if (step.match || patternOf(inputs[0].meaning)) return undefined;
     return inPlace(inWholeSamples(region, inputs, 2 * CHROMA_REACH, planYcbcr(step, inputs[0]).subsampling));
   },
   keepsMeans(step, input) {

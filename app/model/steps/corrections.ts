@@ -1,4 +1,5 @@
 // Steps that undo, or repeat, the usual mistakes.
+
 import * as z from 'zod';
 import { cositing, MATRICES } from '../colour.ts';
 import { UserError } from '../errors.ts';
@@ -7,6 +8,7 @@ import { extentOf, type Pair, perAxis, type Rect, rectOf, type Span, spanOf } fr
 import { ALPHA, hasChannel, type ImageInfo, isSubsampled, type PlaneInfo, resolveChannel, rowBytes } from '../image.ts';
 import { MAX_SIDE } from '../limits.ts';
 import { withFacts, withoutFacts } from '../meaning.ts';
+import { startingAt } from '../mosaic.ts';
 import { note } from '../notes.ts';
 import { bytesPerSample } from '../samples.ts';
 import { CURVES } from '../transfer.ts';
@@ -57,9 +59,11 @@ export const flip: StepDefinition<typeof flipSchema> = {
   describe(step, [image]) {
     const { window, width, height } = image;
     const place = window && mirrored(step, { ...window, width, height }, window.display);
+    const corner = perAxis((axis) => (flippedAxes(step)[axis] ? extentOf(image, axis) - 1 : 0));
     const moved = note('converted', 'The chroma was resampled, so that it stays over its luma.');
     return {
       ...image,
+      meaning: startingAt(image.meaning, corner),
       written: undefined,
       window: place && { ...window, x: place.x, y: place.y },
       notes: [

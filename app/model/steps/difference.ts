@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import type { ImageInfo } from '../image.ts';
 import { meaningOf } from '../meaning.ts';
+import { patternOf } from '../mosaic.ts';
 import { distinctNotes } from '../notes.ts';
 import { bytesPerSample, isFloat, type SampleType } from '../samples.ts';
 import { CHROMA_REACH, inPlace, inWholeSamples, type StepDefinition } from './definition.ts';
 import { flag } from './fields.ts';
-import { planPair } from './pairing.ts';
+import { needsRgb, planPair } from './pairing.ts';
 import { planeOf } from './results.ts';
 
 /** The narrowest type that holds every difference. */
@@ -34,5 +35,10 @@ export const difference: StepDefinition<typeof differenceSchema> = {
       notes: distinctNotes(result.notes),
     };
   },
-  needs: (_, region, inputs) => inPlace(inWholeSamples(region, inputs, CHROMA_REACH)),
+  needs(_, region, inputs) {
+    const [actual, reference] = inputs;
+    const demosaics =
+      inputs.some((each) => each && patternOf(each.meaning)) && reference && needsRgb({ actual, reference });
+    return demosaics ? undefined : inPlace(inWholeSamples(region, inputs, CHROMA_REACH));
+  },
 };

@@ -1,4 +1,5 @@
 // Steps that weigh samples along each axis.
+
 import * as z from 'zod';
 import { blackCodes } from '../colour.ts';
 import { UserError } from '../errors.ts';
@@ -18,6 +19,7 @@ import {
   subsampledSpan,
 } from '../geometry.ts';
 import { ALPHA, depthOf, type ImageInfo, isSubsampled, nominalRangeOf, sampleTypeOf } from '../image.ts';
+import { withoutMosaic } from '../mosaic.ts';
 import { note } from '../notes.ts';
 import { planResize } from '../resize-plan.ts';
 import { isFloat } from '../samples.ts';
@@ -90,7 +92,10 @@ export const resize: StepDefinition<typeof resizeSchema> = {
       ...plan.notes,
       ...(isEmpty(written) ? [note('nothing-written', 'No pixel of the result comes from the source.')] : []),
     ];
-    return { ...atSize({ ...image, notes }, plan), written: sameSize(written, plan) ? undefined : written };
+    return {
+      ...atSize({ ...image, meaning: withoutMosaic(image.meaning), notes }, plan),
+      written: sameSize(written, plan) ? undefined : written,
+    };
   },
   needs: (step, region, [image]) => needOfAxes(resizeAxes(step, image), region, image),
   movement: (step, input, result) => ({
@@ -117,7 +122,7 @@ export const textureAxes = (step: TextureStep, { planes }: ImageInfo): Pair<Axis
 export const texture: StepDefinition<typeof textureSchema> = {
   label: 'Texture fetch',
   schema: textureSchema,
-  describe: (_, inputs) => convert.describe(TO_FLOATS, inputs),
+  describe: (_, [image]) => convert.describe(TO_FLOATS, [{ ...image, meaning: withoutMosaic(image.meaning) }]),
   needs: (step, region, [image]) => needOfAxes(textureAxes(step, image), region, image),
   axes: textureAxes,
 };

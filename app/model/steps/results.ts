@@ -1,10 +1,12 @@
 // Pieces of the descriptions that steps give.
+
 import type { YcbcrCoding } from '../colour.ts';
 import { UserError } from '../errors.ts';
 import { type Pair, type Size, sameSize, subsampledRect, wholeOf } from '../geometry.ts';
 import { type ImageInfo, type PlaneInfo, rowBytes, summarise } from '../image.ts';
 import { CODING_FACTS, isGuessed } from '../meaning.ts';
 import { type Note, note } from '../notes.ts';
+import type { Remedy } from '../remedies.ts';
 import type { SampleType } from '../samples.ts';
 
 /** A plane of a picture of this size, with its rows packed. */
@@ -27,8 +29,8 @@ export function atSize(image: ImageInfo, { width, height }: Size): ImageInfo {
   return { ...image, width, height, planes, window: undefined, notes: [...image.notes, dropped] };
 }
 
-export const unsuitable = (needs: string, image: ImageInfo): UserError =>
-  new UserError('unsuitable-image', `${needs}, not ${summarise(image)}.`);
+export const unsuitable = (needs: string, image: ImageInfo, remedies: Remedy[] = []): UserError =>
+  new UserError('unsuitable-image', `${needs}, not ${summarise(image)}.`, {}, remedies);
 
 /** The likeliest other value, for the remedy. */
 const otherCoding = ({ matrix, range, siting }: YcbcrCoding): YcbcrCoding => ({

@@ -1,13 +1,24 @@
 // Steps that change how samples are stored, or what they mean.
+
 import * as z from 'zod';
 import { UserError } from '../errors.ts';
 import { checkInside, overlap, perAxis, type Rect, rectOf, rectSchema, spanOf } from '../geometry.ts';
-import { channelNames, depthOf, type ImageInfo, RGB, sampleTypeOf, subsamplingOf, summarise } from '../image.ts';
-import { CODING_FACTS, plainKind, TRANSFERS, withFacts, withoutFacts } from '../meaning.ts';
-import { fullDepth, isFloat, isSigned, SAMPLE_TYPES, type SampleType } from '../samples.ts';
+import {
+  channelNames,
+  depthOf,
+  type ImageInfo,
+  nominalRangeOf,
+  RGB,
+  sampleTypeOf,
+  subsamplingOf,
+  summarise,
+} from '../image.ts';
+import { CODING_FACTS, type Meaning, PATTERNS, plainKind, TRANSFERS, withFacts, withoutFacts } from '../meaning.ts';
+import { patternOf, startingAt, withoutMosaic, withScaledLevels } from '../mosaic.ts';
+import { fullDepth, isFloat, isSigned, nominalRange, SAMPLE_TYPES, type SampleType } from '../samples.ts';
 import { inWholeSamples, needsSamePlace, type StepDefinition } from './definition.ts';
-import { flag, matrix, range, siting } from './fields.ts';
-import { atSize, notesAfterUsing, planeOf } from './results.ts';
+import { flag, matrix, pairOf, range, siting } from './fields.ts';
+import { atSize, notesAfterUsing, planeOf, unsuitable } from './results.ts';
 
 function checkDepth(depth: number | undefined, type: SampleType): void {
   if (depth !== undefined && depth > (fullDepth(type) ?? depth)) {
@@ -23,7 +34,27 @@ const assumeSchema = z.strictObject({
   transfer: z.enum(TRANSFERS).optional().describe("how the input's samples stand for light"),
   order: z.enum(['rgb', 'bgr']).optional().describe('the channel order of an RGB input'),
   depth: z.int().min(1).max(16).optional().describe('the bits that an integer input uses'),
+  pattern: z.enum(PATTERNS).optional().describe('the colour filters of a Bayer mosaic'),
+  blackLevel: z.number().optional().describe("the code of a mosaic's black"),
+  whiteLevel: z.number().optional().describe("the code of a mosaic's white"),
+  balance: pairOf(z.number().positive()).optional().describe("the gains of a mosaic's red and blue"),
 });
+
+/** A pattern makes a mosaic of any one channel. The other facts of a mosaic need one. */
+function withSensorFacts(meaning: Meaning, step: z.output<typeof assumeSchema>, image: ImageInfo): Meaning {
+  const { pattern, blackLevel, whiteLevel, balance } = step;
+  if ((pattern ?? blackLevel ?? whiteLevel ?? balance) === undefined) return meaning;
+  if (channelNames(image).length > 1) throw unsuitable('A Bayer mosaic has one channel', image);
+  if (!pattern && !patternOf(meaning)) {
+    throw unsuitable('Levels and a balance belong to a Bayer mosaic', image, [
+      { kind: 'assume', settings: { pattern: 'rggb' } },
+    ]);
+  }
+  const [black, white] = [meaning.blackLevel ?? 0, meaning.whiteLevel ?? nominalRangeOf({ ...image, meaning })[1]];
+  if (white <= black)
+    throw new UserError('invalid', `The white level, ${white}, must lie above the black level, ${black}.`);
+  return pattern ? withFacts(meaning, 'user', { kind: 'mosaic' }) : meaning;
+}
 
 /** Changes what the samples mean, and none of them. */
 export const assume: StepDefinition<typeof assumeSchema> = {
@@ -41,7 +72,7 @@ export const assume: StepDefinition<typeof assumeSchema> = {
     const rename = (name: string): string => (RGB.some((known) => known === name) && names.shift()) || name;
     return {
       ...image,
-      meaning,
+      meaning: withSensorFacts(meaning, { op: _, ...facts }, image),
       planes: image.planes.map((plane) => ({ ...plane, channels: plane.channels.map(rename) })),
     };
   },
@@ -57,6 +88,7 @@ export function describePart(image: ImageInfo, rect: Rect): ImageInfo {
   const within = before && rectOf(perAxis((axis) => overlap(spanOf(before, axis), spanOf(rect, axis))));
   return {
     ...atSize({ ...image, window: undefined }, rect),
+    meaning: startingAt(image.meaning, [rect.x, rect.y]),
     written: within && { ...within, x: within.x - rect.x, y: within.y - rect.y },
     window: window && { ...window, x: window.x + rect.x, y: window.y + rect.y },
   };
@@ -97,6 +129,13 @@ function keptDepth(image: ImageInfo, type: SampleType): number | undefined {
   return fits && isSigned(type) === isSigned(sampleTypeOf(image)) ? depth : fullDepth(type);
 }
 
+/** A mosaic stays one under any gain, but its levels move with its codes. */
+function withLevelsAfter(step: z.output<typeof convertSchema>, image: ImageInfo, white: number): Meaning {
+  if (!patternOf(image.meaning)) return image.meaning;
+  if (step.offset !== 0 || step.gain <= 0) return withoutMosaic(image.meaning);
+  return withScaledLevels(image.meaning, step.gain * (step.rescale ? white / nominalRangeOf(image)[1] : 1));
+}
+
 export const convert: StepDefinition<typeof convertSchema> = {
   label: 'Convert type',
   schema: convertSchema,
@@ -106,8 +145,9 @@ export const convert: StepDefinition<typeof convertSchema> = {
     const keepsValues = !step.rescale && step.gain === 1 && step.offset === 0;
     const depth = step.depth ?? (keepsValues ? keptDepth(image, type) : fullDepth(type));
     const keepsDepth = depth === depthOf(image);
-    const kept = keepsValues && keepsDepth ? image.meaning : withoutFacts(image.meaning, 'depth', 'white');
-    const kind = keepsValues || kept.kind === 'features' ? undefined : plainKind(kept.model);
+    const levelled = withLevelsAfter(step, image, nominalRange(type, depth)[1]);
+    const kept = keepsValues && keepsDepth ? levelled : withoutFacts(levelled, 'depth', 'white');
+    const kind = keepsValues || kept.kind === 'features' || kept.kind === 'mosaic' ? undefined : plainKind(kept.model);
     return {
       ...image,
       planes: image.planes.map(({ channels, subsampling }) => planeOf(image, channels, type, subsampling)),

@@ -44,7 +44,7 @@ export type RenderJob = Jobs['render'];
 export interface KindLook {
   reduction?: Reduction;
   /** What to draw in place of the node, at the same size. Its own kind then decides the rest. */
-  standIn?(node: Node, display: Display): Node | undefined;
+  standIn?(node: Node, display: Display, evaluator: Evaluator): Node | undefined | Promise<Node | undefined>;
   /** The one or three channels that show while the user has picked none. */
   channels?(image: ImageInfo, display: Display): readonly string[];
   levels?(viewing: Viewing): Promise<Levels>;

@@ -3,10 +3,12 @@ import type { Kind } from '../../../model/meaning.ts';
 import { differenceLook } from './difference.ts';
 import { distanceLook } from './distance.ts';
 import type { KindLook } from './kind.ts';
+import { mosaicLook } from './mosaic.ts';
 
 const LOOKS: Partial<Record<Kind, KindLook>> = {
   difference: differenceLook,
   distance: distanceLook,
+  mosaic: mosaicLook,
 };
 
 export const kindLookOf = ({ meaning }: ImageInfo): KindLook => LOOKS[meaning.kind] ?? {};
