@@ -64,7 +64,8 @@ export function assumeOfFile(id: string, settings: OptionsOf<'assume'>): void {
   edit((document) => {
     const file = fileOf(document, id);
     const { op: _, ...said } = { ...file?.assume, ...settings };
-    if (file) file.assume = Object.values(said).some(Boolean) ? { op: 'assume', ...said } : undefined;
+    if (file)
+      file.assume = Object.values(said).some((value) => value !== undefined) ? { op: 'assume', ...said } : undefined;
   });
 }
 
