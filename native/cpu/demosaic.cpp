@@ -42,7 +42,7 @@ class Strip {
     for (int i = to; i < count_ + kReach; i++) values[i] = levelled(job_, left_ + i, y);
   }
 
-  void findGreen(int y) {
+  HWY_FLATTEN void findGreen(int y) {
     const float* const rows[] = {mosaicRow(y - 2), mosaicRow(y - 1), mosaicRow(y), mosaicRow(y + 1), mosaicRow(y + 2)};
     float* HWY_RESTRICT green = greenRow(y);
     const int firstGreen = filterAt(job_, left_, y) != 1, count = count_;
@@ -57,7 +57,7 @@ class Strip {
   }
 
   template <bool kEdgeAware>
-  void findColours(int y) {
+  HWY_FLATTEN void findColours(int y) {
     const int top = y > 0 ? y - 1 : 1, bottom = y + 1 < job_.source.height ? y + 1 : y - 1;
     const float* const rows[] = {mosaicRow(top), mosaicRow(y), mosaicRow(bottom)};
     const float* const greens[] = {greenRow(top), greenRow(y), greenRow(bottom)};
