@@ -8,7 +8,7 @@ import { messageOf, parse, UserError } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
 import { formatSize } from '../model/geometry.ts';
 import { type ImageInfo, sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
-import { type Recipe, type Step, sourcesOf, stepsSchema, withSteps } from '../model/recipe.ts';
+import { describeStep, type Recipe, type Step, sourcesOf, stepsSchema, withSteps } from '../model/recipe.ts';
 import { formatSample, isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
 import type { Image } from '../runtime/addon.ts';
@@ -160,10 +160,16 @@ function stepsParser(option: string): (text: string) => Step[] {
   };
 }
 
+const { exposure, tone } = stepSchemas.tone.shape;
+const TONE_OPTIONS = { exposure, tone };
+
 const convertPlan: Plan = (image, options) => {
   const { plane, steps = [] } = options as { plane?: string; steps?: Step[] };
   const toPlane = plane === undefined ? [] : [step('plane', { name: plane })];
-  return { steps: [...steps, ...colourSteps(image, options), ...toPlane], outputs: [mainOutput(options)] };
+  const light = pick(options, TONE_OPTIONS);
+  const toning = Object.keys(light).length > 0 ? step('tone', light) : undefined;
+  const colours = toning ? [toning, ...colourSteps(describeStep(toning, image), options)] : colourSteps(image, options);
+  return { steps: [...steps, ...colours, ...toPlane], outputs: [mainOutput(options)] };
 };
 
 const planesPlan: Plan = (image, options) => {
@@ -185,7 +191,7 @@ export function addMakers(program: Command): void {
   const convert = withOutput(addMaker(program, 'convert', 'write an image, or a plane, in another format', convertPlan))
     .option('--plane <NAME>', stepSchemas.plane.shape.name.description)
     .option('--steps <JSON>', 'apply the steps of a recipe first', stepsParser('--steps'));
-  addOptions(convert, COLOUR_OPTIONS);
+  addOptions(convert, { ...TONE_OPTIONS, ...COLOUR_OPTIONS });
 
   const planes = addMaker(program, 'planes', 'write the planes y, cb and cr', planesPlan)
     .requiredOption('-o, --output <DIR>', 'the folder to write into')

@@ -75,6 +75,7 @@ const WORDINGS: { [Kind in Remedy['kind']]: Wording<Kind> } = {
     const { options, ifOffered } = situation;
     if (!isAboutMainOutput(situation)) return undefined;
     const isLast = situation.verb === 'convert' && options.plane === undefined && options.then === undefined;
+    if (isLast && step.op === 'tone' && step.tone) return ['--tone', step.tone];
     if (isLast && step.op === 'plane') return ['--plane', step.name];
     return ifOffered(['--then', JSON.stringify([...stepsIn(options, 'then'), step])]);
   },

@@ -78,7 +78,7 @@ function primariesOf(tags: Tags): Primaries | undefined {
   return primaries.every(Number.isFinite) ? (usualPrimariesLike(primaries)?.[1] ?? primaries) : undefined;
 }
 
-function reduced(data: Buffer, tags: Tags, name: string): SomeFacts | undefined {
+function reduced(data: Buffer, tags: Tags, name: string, digest: string): SomeFacts | undefined {
   const profile = { name, data };
   const [primariesCode = 0, transferCode = 0] = tags.get('cicp')?.subarray(8) ?? [];
   const coded = { primaries: PRIMARIES_BY_CODE.get(primariesCode), transfer: TRANSFERS_BY_CODE.get(transferCode) };
@@ -91,7 +91,7 @@ function reduced(data: Buffer, tags: Tags, name: string): SomeFacts | undefined 
     (isGrey ? curves.length === 1 : curves.length === 3 && primaries) && curves.flat().every(Number.isFinite);
   if (isWhole && wordAt(data, CONNECTION_SPACE_AT) === 'XYZ ') {
     const transfer = transferOf(curves);
-    return { transfer, primaries, profile: transfer === undefined ? { ...profile, curves } : profile };
+    return { transfer, primaries, profile: transfer === undefined ? { ...profile, curves, digest } : profile };
   }
   // The ICC's own sRGB profiles of version 4 hold only tables.
   return /^sRGB\b/.test(name) ? { transfer: 'srgb', primaries: PRIMARIES.sRGB, profile } : undefined;
@@ -105,5 +105,5 @@ export function readProfile(data: Buffer): { tag: string; facts: SomeFacts | und
   const digest = codecs.crc32(data.subarray(TAG_TABLE)).toString(16).padStart(8, '0');
   const tag = `${name} (${digest})`;
   if (!tags || wordAt(data, SIGNATURE_AT) !== 'acsp') return { tag, facts: undefined };
-  return { tag, facts: unlessCutShort(() => reduced(data, tags, name)) ?? { profile: { name, data, digest } } };
+  return { tag, facts: unlessCutShort(() => reduced(data, tags, name, digest)) ?? { profile: { name, data, digest } } };
 }

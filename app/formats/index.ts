@@ -12,6 +12,7 @@ import { checkMemory, memoryBudget } from '../runtime/memory.ts';
 import { openWhole } from './concatenated.ts';
 import { type Container, containerNamed, containerOf, extensionOf, foreignKindOf } from './containers.ts';
 import { damaged, readFault, unsupported } from './faults.ts';
+import { withGuessedLight } from './float-light.ts';
 import { bytesIn, InputFile } from './input.ts';
 import { chooseLayer, infoOfLayer } from './layers.ts';
 import type { Contents, Picture, Reading, Samples, Unread } from './reader.ts';
@@ -132,12 +133,13 @@ export class ImageFile {
       checkFits(compute, this.input.path, pictures);
       const decoded = await (this.recognised.contents.decodeTogether?.(compute, pictures) ??
         together(pictures.map((picture) => picture.decode(compute))));
-      return found.map((each, index) => {
+      const images = found.map((each, index) => {
         const { planes, notes = [], maskedFrame } = decoded[index] as Samples;
         const info = this.infoOf(each);
         const file = { ...info.file, ...(maskedFrame && { maskedFrame }) };
         return { ...info, planes, file, notes: [...info.notes, ...notes] };
       });
+      return together(images.map(async (image) => ({ ...image, meaning: await withGuessedLight(compute, image) })));
     });
   }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { TONES } from './light.ts';
 
 export const COLOUR_MAPS = ['grey', 'perceptual', 'diverging'] as const;
 export type ColourMap = (typeof COLOUR_MAPS)[number];
@@ -13,6 +14,10 @@ export const displaySchema = z.strictObject({
   autoRange: z.boolean().default(false),
   /** In stops. */
   exposure: z.number().min(-32).max(32).default(0),
+  /** For light that may be brighter than white. */
+  tone: z.enum(TONES).optional(),
+  /** Off, a picture's codes go to the screen as they are, whatever it says of its colours. */
+  managed: z.boolean().default(true),
   gamma: z.number().min(0.1).max(10).default(1),
   /** For a single channel. */
   colourMap: z.enum(COLOUR_MAPS).optional(),

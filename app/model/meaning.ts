@@ -26,7 +26,7 @@ export interface Profile {
   codePoints?: readonly number[] | undefined;
   /** Where no transfer fits: for each channel, the light at evenly spaced codes. */
   curves?: readonly (readonly number[])[];
-  /** Where it is not made of curves and primaries, so that it agrees only with a profile of the same digest. */
+  /** Where no transfer and primaries stand for it. Without curves, it agrees only with a profile of the same digest. */
   digest?: string;
 }
 
@@ -44,6 +44,8 @@ interface Facts {
   blackLevel?: number | undefined;
   whiteLevel?: number | undefined;
   balance?: readonly [red: number, blue: number] | undefined;
+  /** For CMYK: `inverted` where the greatest code is no ink, as in JPEG. */
+  inks?: 'plain' | 'inverted' | undefined;
   /** Absent means straight. */
   alpha?: 'straight' | 'premultiplied' | undefined;
 }

@@ -1,8 +1,9 @@
 // The usual primaries, and what primaries do to a colour.
-import { type Triple, triple } from './colour.ts';
+import { type ColourMatrix, type Triple, triple } from './colour.ts';
 import type { Primaries } from './meaning.ts';
 
 const D65 = [0.3127, 0.329] as const;
+const ACES_WHITE = [0.32168, 0.33767] as const;
 
 export const PRIMARIES = {
   sRGB: [0.64, 0.33, 0.3, 0.6, 0.15, 0.06, ...D65],
@@ -12,7 +13,22 @@ export const PRIMARIES = {
   'BT.601 PAL': [0.64, 0.33, 0.29, 0.6, 0.15, 0.06, ...D65],
   'BT.601 NTSC': [0.63, 0.34, 0.31, 0.595, 0.155, 0.07, ...D65],
   'Adobe RGB': [0.64, 0.33, 0.21, 0.71, 0.15, 0.06, ...D65],
+  ProPhoto: [0.7347, 0.2653, 0.1596, 0.8404, 0.0366, 0.0001, 0.3457, 0.3585],
+  ACEScg: [0.713, 0.293, 0.165, 0.83, 0.128, 0.044, ...ACES_WHITE],
+  'ACES2065-1': [0.7347, 0.2653, 0, 1, 0.0001, -0.077, ...ACES_WHITE],
 } as const satisfies Record<string, Primaries>;
+
+/** As settings name them. */
+export const PRIMARIES_BY_ID = {
+  srgb: PRIMARIES.sRGB,
+  p3: PRIMARIES['Display P3'],
+  bt2020: PRIMARIES['BT.2020'],
+  'adobe-rgb': PRIMARIES['Adobe RGB'],
+  prophoto: PRIMARIES.ProPhoto,
+  acescg: PRIMARIES.ACEScg,
+  aces: PRIMARIES['ACES2065-1'],
+};
+export const PRIMARIES_IDS = Object.keys(PRIMARIES_BY_ID) as (keyof typeof PRIMARIES_BY_ID)[];
 
 /** By rows. */
 export type Matrix = Triple<Triple>;
@@ -27,7 +43,7 @@ const BRADFORD: Matrix = [
 /** Profiles of one space from different makers lie well within this, and BT.601's primaries four times as far from sRGB's. */
 const XYZ_TOLERANCE = 0.005;
 
-export const times = (matrix: Matrix, [x, y, z]: Triple): Triple =>
+export const times = (matrix: Matrix | ColourMatrix, [x, y, z]: Triple): Triple =>
   triple((row) => matrix[row][0] * x + matrix[row][1] * y + matrix[row][2] * z);
 
 export function inverseOf(matrix: Matrix): Matrix {
@@ -47,8 +63,8 @@ export function adapted(colour: Triple, from: Triple, to: Triple): Triple {
   );
 }
 
-/** The XYZ of full red, green and blue, adapted to D50. */
-function colorantsOf(primaries: Primaries): number[] {
+/** From linear red, green and blue to XYZ. */
+export function colorantsOf(primaries: Primaries, under: 'D50' | 'own white' = 'D50'): Matrix {
   const xyzOf = (index: number): Triple => {
     const [x = 0, y = 0] = primaries.slice(2 * index);
     return [x, y, 1 - x - y];
@@ -56,16 +72,32 @@ function colorantsOf(primaries: Primaries): number[] {
   const white = triple((c) => xyzOf(3)[c] / primaries[7]);
   const amounts = times(inverseOf(triple((row) => triple((column) => xyzOf(column)[row]))), white);
   const colorant = (index: 0 | 1 | 2): Triple => triple((c) => xyzOf(index)[c] * amounts[index]);
-  return triple((index) => adapted(colorant(index), white, D50)).flat();
+  const columns = triple((index) => (under === 'D50' ? adapted(colorant(index), white, D50) : colorant(index)));
+  return triple((row) => triple((column) => columns[column][row]));
+}
+
+/** From linear light of these primaries to sRGB's, with white staying white. */
+export function toSrgbPrimaries(primaries: Primaries): Matrix {
+  const [toXyz, fromXyz] = [colorantsOf(primaries), inverseOf(colorantsOf(PRIMARIES.sRGB))];
+  const columns = triple((column) =>
+    times(
+      fromXyz,
+      triple((row) => toXyz[row][column]),
+    ),
+  );
+  return triple((row) => triple((column) => columns[column][row]));
 }
 
 /** Whether a colour-managed viewer would show the same colours with either. */
 export function samePrimaries(first: Primaries, second: Primaries): boolean {
-  const theirs = colorantsOf(second);
+  if (String(first) === String(second)) return true;
+  const theirs = colorantsOf(second).flat();
   const isNear = (value: number, index: number): boolean =>
     Math.abs(value - (theirs[index] as number)) <= XYZ_TOLERANCE;
-  return String(first) === String(second) || colorantsOf(first).every(isNear);
+  return colorantsOf(first).flat().every(isNear);
 }
 
 export const usualPrimariesLike = (primaries: Primaries): [name: string, Primaries] | undefined =>
   Object.entries(PRIMARIES).find(([, usual]) => samePrimaries(primaries, usual));
+
+export const primariesName = (primaries: Primaries): string => usualPrimariesLike(primaries)?.[0] ?? 'custom';

@@ -1,7 +1,7 @@
 // Whether two files that both say what their colours are disagree in effect, however each of them says it.
 import type { Meaning, Primaries, Transfer } from './meaning.ts';
 import { PRIMARIES, samePrimaries, usualPrimariesLike } from './primaries.ts';
-import { type Curve, curveOf } from './transfer.ts';
+import { isBt2100, isPlainSrgbGamma, lightOfSignal, srgbOfLight } from './transfer.ts';
 
 /** The light at evenly spaced codes, from black to white. */
 export type SampledCurve = readonly number[];
@@ -9,21 +9,14 @@ export type SampledCurve = readonly number[];
 const CURVE_SAMPLES = 65;
 /** In sRGB codes of 8 bits. Profiles that approximate sRGB with a short table lie within this. */
 const CURVE_TOLERANCE = 2.5 / 255;
-const PLAIN_SRGB_GAMMA = { value: 2.2, tolerance: 0.03 };
 
 export const sampled = (light: (code: number) => number): SampledCurve =>
   Array.from({ length: CURVE_SAMPLES }, (_, index) => light(index / (CURVE_SAMPLES - 1)));
 
-const applied = ({ knee, slope, scale, lift, power, gain, offset }: Curve, x: number): number =>
-  x < knee ? slope * x : (scale * x + lift) ** power * gain + offset;
-
-export function curveOfTransfer(transfer: Exclude<Transfer, 'pq' | 'hlg'>): SampledCurve {
-  const curve = curveOf(transfer === 'linear' ? 1 : transfer, 'decode');
-  return sampled((code) => applied(curve, code));
-}
+export const curveOfTransfer = (transfer: Transfer): SampledCurve => sampled((code) => lightOfSignal(transfer, code));
 
 export function sameCurve(first: SampledCurve, second: SampledCurve): boolean {
-  const seen = (light = 0): number => applied(curveOf('srgb', 'encode'), light);
+  const seen = (light = 0): number => srgbOfLight(light);
   return first.every((light, index) => Math.abs(seen(light) - seen(second[index])) <= CURVE_TOLERANCE);
 }
 
@@ -37,11 +30,8 @@ interface Statement {
 }
 
 function lightOf(transfer: Transfer): Light {
-  if (transfer === 'pq' || transfer === 'hlg') return transfer;
-  // PNG prescribes a gamma of 2.2 as the way to say sRGB to older programs.
-  const isSrgb =
-    typeof transfer === 'number' && Math.abs(transfer - PLAIN_SRGB_GAMMA.value) < PLAIN_SRGB_GAMMA.tolerance;
-  return [curveOfTransfer(isSrgb ? 'srgb' : transfer)];
+  if (isBt2100(transfer)) return transfer;
+  return [curveOfTransfer(isPlainSrgbGamma(transfer) ? 'srgb' : transfer)];
 }
 
 function statementOf({ model, origins, ...facts }: Meaning): Statement | undefined {

@@ -8,13 +8,16 @@ import { demosaic } from './steps/demosaic.ts';
 import { plane } from './steps/plane.ts';
 import { resize, texture } from './steps/resampling.ts';
 import { assume, convert, crop } from './steps/samples.ts';
+import { vectorscope, waveform } from './steps/scopes.ts';
 import { distance, mask, voronoi } from './steps/thresholds.ts';
+import { tone } from './steps/tone.ts';
 
 /** In the order in which the window offers them. */
 export const STEPS = {
   ycbcr,
   rgb,
   demosaic,
+  tone,
   plane,
   crop,
   resize,
@@ -22,6 +25,8 @@ export const STEPS = {
   mask,
   distance,
   voronoi,
+  waveform,
+  vectorscope,
   convert,
   assume,
   flip,

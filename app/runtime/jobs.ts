@@ -1,6 +1,9 @@
 // What each kernel is given. The headers named here say what they compute, and native/binding/kernels.h how to add one.
-import type { ColourMatrix, Triple } from '../model/colour.ts';
-import type { Pair } from '../model/geometry.ts';
+
+import type { ColourMatrix, MatrixRow, Triple } from '../model/colour.ts';
+import type { Pair, Size } from '../model/geometry.ts';
+import type { Tone } from '../model/light.ts';
+import type { Matrix } from '../model/primaries.ts';
 import type { Interval } from '../model/samples.ts';
 import type { Curve } from '../model/transfer.ts';
 import type { Channel, Plane, Table } from './addon.ts';
@@ -33,6 +36,20 @@ export interface RenderLayer {
   columns: Table;
   rows: Table;
   legal: Interval;
+}
+
+/** From samples to sRGB. See native/core/jobs.h. */
+export interface Light {
+  signal: ColourMatrix;
+  black?: RenderLayer | undefined;
+  blackLine: Pair;
+  grid?: Table;
+  gridSide?: number;
+  decode?: Table | undefined;
+  gains?: Table | undefined;
+  gamut: Matrix;
+  tone: Tone;
+  encode: Table;
 }
 
 interface Compared<View> {
@@ -89,12 +106,27 @@ export interface Jobs {
     opaque: number;
     premultiplied: boolean;
     matrix: ColourMatrix;
+    light?: Light;
     palette: Table;
     paletteSize: number;
     flagNonFinite: boolean;
     contour: boolean;
     isoSpacing: number;
     written: readonly [left: number, top: number, right: number, bottom: number];
+    target: Plane;
+  };
+
+  // native/core/jobs.h, native/codecs/icc.h and native/cpu/scope.h, on the CPU.
+  tone: { layers: Triple<RenderLayer>; light: Light; targets: readonly Channel[]; limits: Interval };
+  sampleProfile: { profile: Table; bytes: number; axes: number; side: number; target: Plane };
+  scope: Size & {
+    sources: Triple<Channel>;
+    across?: MatrixRow;
+    up: MatrixRow;
+    columns: number;
+    rows: number;
+    full: number;
+    tint: Triple;
     target: Plane;
   };
 

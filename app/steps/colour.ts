@@ -61,7 +61,7 @@ function colourJob(
   };
 }
 
-async function copyAlpha(compute: Compute, from: Image, to: Image): Promise<void> {
+export async function copyAlpha(compute: Compute, from: Image, to: Image): Promise<void> {
   if (!hasChannel(from, ALPHA)) return;
   const limits = nominalRangeOf(to);
   const gains = [limits[1] / nominalRangeOf(from)[1]];

@@ -14,6 +14,7 @@ import type { Mapping } from '../runtime/jobs.ts';
 import { channelsOf, combine, combinePlanes, flattened, mapPlanes, nameOf, onlyChannel } from '../runtime/planes.ts';
 import { resize } from './resampling.ts';
 import { type Runner, runnerOf } from './runner.ts';
+import { convert } from './samples.ts';
 
 const isChroma = (name: string): boolean => name === 'cb' || name === 'cr';
 
@@ -93,15 +94,20 @@ export const mix: Runner<StepOf<'mix'>> = runnerOf(steps.mix, ({ compute, image,
   );
 });
 
-export const transfer: Runner<StepOf<'transfer'>> = runnerOf(steps.transfer, ({ compute, image, step }) => {
-  const limited = 'range' in image.meaning && image.meaning.range === 'limited';
-  const [black, white] = limited ? legalCodes('luma', depthOf(image)) : [0, nominalRangeOf(image)[1]];
-  const curve = { ...curveOf(step.curve, step.direction), black, swing: white - black };
-  const changes = (name: string): boolean => name !== ALPHA && !isChroma(name);
-  return changeChannels(compute, image, changes, (mapping) => compute.run('curve', { ...mapping, ...curve }), {
-    alike: true,
-  });
-});
+export const transfer: Runner<StepOf<'transfer'>> = runnerOf(
+  steps.transfer,
+  async ({ compute, image: given, step }) => {
+    const first = steps.beforeTransfer(step, given);
+    const image = first ? await convert(compute, given, first) : given;
+    const limited = 'range' in image.meaning && image.meaning.range === 'limited';
+    const [black, white] = limited ? legalCodes('luma', depthOf(image)) : [0, nominalRangeOf(image)[1]];
+    const curve = { ...curveOf(step.curve, step.direction), black, swing: white - black };
+    const changes = (name: string): boolean => name !== ALPHA && !isChroma(name);
+    return changeChannels(compute, image, changes, (mapping) => compute.run('curve', { ...mapping, ...curve }), {
+      alike: true,
+    });
+  },
+);
 
 export const premultiply: Runner<StepOf<'premultiply'>> = runnerOf(steps.premultiply, ({ compute, image, step }) => {
   const by = { alpha: channelOf(image, ALPHA), opaque: nominalRangeOf(image)[1], undo: step.undo };

@@ -11,13 +11,18 @@ import { takePlane } from './plane.ts';
 import { resize, texture } from './resampling.ts';
 import type { Extras, Runner } from './runner.ts';
 import { assume, convert, crop } from './samples.ts';
+import { vectorscope, waveform } from './scopes.ts';
 import { mask } from './threshold.ts';
+import { tone } from './tone.ts';
 
 const RUNNERS: { [Op in Step['op']]: Runner<Extract<Step, { op: Op }>> } = {
   assume,
   ycbcr: toYcbcr,
   rgb: toRgb,
   demosaic,
+  tone,
+  waveform,
+  vectorscope,
   plane: takePlane,
   crop,
   convert,

@@ -42,9 +42,11 @@ void readCurve(const Fields& fields, CurveJob& job) {
   readMapping(fields, job);
   job.black = fields["black"].number();
   job.swing = fields["swing"].number();
+  job.form = CurveJob::Form(fields["form"].choice({"power", "fromPq", "toPq", "fromHlg", "toHlg"}));
+  job.scale = fields["scale"].number();
+  if (job.form != CurveJob::Form::power) return;
   job.knee = fields["knee"].number();
   job.slope = fields["slope"].number();
-  job.scale = fields["scale"].number();
   job.lift = fields["lift"].number();
   job.power = fields["power"].number();
   job.gain = fields["gain"].number();

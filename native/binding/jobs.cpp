@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "binding/kernels.h"
+#include "binding/light.h"
 
 namespace ps::binding {
 namespace {
@@ -49,13 +50,6 @@ void readThresholded(const Fields& fields, ThresholdedChannel& thresholded) {
 void readField(const Fields& fields, Plane& field) {
   fields.plane(field, kWrite);
   require(isFloat(field.type) && field.channels == 1, "a distance field must be one channel of floats");
-}
-
-void readLayer(const Fields& fields, RenderLayer& layer, const Plane& target) {
-  fields["source"].channel(layer.source, kRead);
-  fields["columns"].indices(layer.columns, target.width, 0, layer.source.width - 1);
-  fields["rows"].indices(layer.rows, target.height, 0, layer.source.height - 1);
-  layer.legal = fields["legal"].limits();
 }
 
 void read(const Fields& fields, CombineJob& job) {
@@ -163,6 +157,7 @@ void read(const Fields& fields, RenderJob& job) {
   job.opaque = fields["opaque"].number();
   job.premultiplied = fields["premultiplied"].flag();
   fields["matrix"].matrix(job.matrix);
+  if (fields["light"].present()) readLight(fields["light"], job.light, job.target);
   fields["palette"].table(job.palette, fields["paletteSize"].integer(1, 65536));
   job.flagNonFinite = fields["flagNonFinite"].flag();
   job.contour = fields["contour"].flag();

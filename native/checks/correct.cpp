@@ -23,10 +23,27 @@ void reverseRow(const T* source, T* target, int width) {
     std::memcpy(target + x * kChannels, source + (width - 1 - x) * kChannels, sizeof(T) * kChannels);
 }
 
+double unsignedCurve(const CurveJob& job, double x) {
+  constexpr double m1 = 2610.0 / 16384, m2 = 2523.0 / 32, c1 = 107.0 / 128, c2 = 2413.0 / 128, c3 = 2392.0 / 128;
+  constexpr double a = 0.17883277, b = 0.28466892, c = 0.55991073;
+  switch (job.form) {
+    case CurveJob::Form::fromPq: {
+      const double root = std::pow(std::min(x, 1.0), 1 / m2);
+      return std::pow(std::max(root - c1, 0.0) / (c2 - c3 * root), 1 / m1) / job.scale;
+    }
+    case CurveJob::Form::toPq: {
+      const double power = std::pow(std::min(x * job.scale, 1.0), m1);
+      return std::pow((c1 + c2 * power) / (1 + c3 * power), m2);
+    }
+    case CurveJob::Form::fromHlg: return (x <= 0.5 ? x * x / 3 : (std::exp((x - c) / a) + b) / 12) / job.scale;
+    case CurveJob::Form::toHlg: return x *= job.scale, x <= 1.0 / 12 ? std::sqrt(3 * x) : a * std::log(12 * x - b) + c;
+    default: return x < job.knee ? job.slope * x : std::pow(job.scale * x + job.lift, job.power) * job.gain + job.offset;
+  }
+}
+
 double curved(const CurveJob& job, double sample) {
-  const double signedX = (sample - job.black) / job.swing, x = std::fabs(signedX);
-  const double y = x < job.knee ? job.slope * x : std::pow(job.scale * x + job.lift, job.power) * job.gain + job.offset;
-  return job.black + job.swing * std::copysign(y, signedX);
+  const double signedX = (sample - job.black) / job.swing;
+  return job.black + job.swing * std::copysign(unsignedCurve(job, std::fabs(signedX)), signedX);
 }
 
 // Takes copies, since a store of bytes could otherwise change the job as far as the compiler knows.

@@ -17,8 +17,10 @@ struct ShearJob {
 };
 
 // With x = (sample - black) / swing: slope * x under the knee, and (scale * x + lift) ^ power * gain + offset from it on.
+// BT.2100's curves have other forms, and of those numbers use only `scale`: it turns linear light into their 0..1.
 // Values under black mirror those above it.
 struct CurveJob {
+  enum class Form { power, fromPq, toPq, fromHlg, toHlg } form;
   Channel source, target;  // One size and type
   double black, swing;
   double knee, slope, scale, lift, power, gain, offset;

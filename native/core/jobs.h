@@ -140,6 +140,35 @@ struct RenderLayer {
   Limits legal;  // Samples outside are flagged
 };
 
+// A curve is a table of the floats from 2 ^ kCurveLeast to 2 ^ kCurveMost that have only kCurveBits of mantissa.
+constexpr int kCurveLeast = -24, kCurveMost = 8, kCurveBits = 9;
+constexpr int kCurveSize = ((kCurveMost - kCurveLeast) << kCurveBits) + 1;
+
+enum class Tone { clip, shoulder, reinhard, aces, neutral };
+
+// From samples to sRGB, in the order of these fields. See core/light.h.
+struct Light {
+  float signal[3][4];  // From samples to 0..1
+  RenderLayer black;   // Optional: a fourth ink, which is the grid's last axis
+  float blackLine[2];  // The gain and offset from its samples to 0..1
+  Table<float> grid;  // Optional: another signal at each node, with the first axis varying fastest
+  int gridSide;
+  Table<float> decode;  // Optional: the curve to linear light
+  Table<float> gains;   // Optional: the curve from a pixel's luminance to its gain
+  float gamut[3][3];    // To sRGB's primaries, exposure included
+  Tone tone;
+  Table<float> encode;  // sRGB's curve
+};
+
+// Only the CPU has this one.
+struct ToneJob {
+  RenderLayer layers[3];
+  Light light;
+  int count;  // 1 or 3
+  Channel targets[3];
+  Limits limits;
+};
+
 // See core/render.h.
 struct RenderJob {
   int count;  // 1 or 3
@@ -148,6 +177,7 @@ struct RenderJob {
   double opaque;
   bool premultiplied;
   double matrix[3][4];      // From samples to 0..1
+  Light light;              // Takes the matrix's place, if it has an encoding curve
   Table<uint32_t> palette;  // RGBA for 0..1. With three layers, each takes its own byte
   bool flagNonFinite, contour;
   double isoSpacing;  // 0 for no iso-lines
@@ -173,6 +203,7 @@ struct RenderJob {
 #define PS_DECLARE_KERNEL(name, Job) void name(const Job& job);
 namespace cpu {
 PS_KERNELS(PS_DECLARE_KERNEL)
+PS_DECLARE_KERNEL(tone, ToneJob)
 }
 // These only enqueue work on the default stream, from any thread.
 namespace cuda {

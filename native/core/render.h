@@ -1,6 +1,6 @@
 // One screen pixel of a pane. Colours are 0xAABBGGRR, which is RGBA in memory.
 #pragma once
-#include "core/jobs.h"
+#include "core/light.h"
 
 namespace ps {
 
@@ -16,6 +16,9 @@ PS_SHARED uint32_t blend(uint32_t under, uint32_t over, uint32_t share) {
 }
 
 PS_SHARED uint32_t checkerboard(int x, int y) { return (x ^ y) & 8 ? 0xff505050 : 0xff787878; }
+
+// The same greys in linear light.
+PS_SHARED float checkerboardLight(int x, int y) { return (x ^ y) & 8 ? 0.08022f : 0.18782f; }
 
 // Premultiplied colour is added to what shows through, so light where alpha is 0 shows too.
 PS_SHARED uint32_t overCheckerboard(uint32_t colour, double cover, bool premultiplied, int x, int y) {
@@ -45,6 +48,28 @@ PS_SHARED uint32_t shade(const RenderJob& job, const double (&samples)[3]) {
   return colour;
 }
 
+PS_SHARED bool hasLight(const RenderJob& job) { return job.light.encode.size > 0; }
+
+// Premultiplied light goes over the checkerboard before it is encoded.
+PS_SHARED bool blendsAsLight(const RenderJob& job) { return hasLight(job) && job.premultiplied && job.alpha.source.present(); }
+
+PS_SHARED int entryOf(float level, float last) { return int(lesser(greater(level, 0), 1) * last + 0.5f); }
+
+PS_SHARED uint32_t packed(const uint32_t* __restrict__ palette, float last, Colour colour) {
+  return 0xff000000 | (palette[entryOf(colour.r, last)] & 0xff) | (palette[entryOf(colour.g, last)] & 0xff00) |
+         (palette[entryOf(colour.b, last)] & 0xff0000);
+}
+
+PS_SHARED uint32_t shadeLight(const RenderJob& job, const double (&samples)[3], int x, int y) {
+  const bool hasInks = job.light.black.source.present(), blends = blendsAsLight(job), isGrey = job.count == 1;
+  const float black = hasInks ? float(sampleAt(job.light.black, x, y)) : 0;
+  const float cover = blends ? float(sampleAt(job.alpha, x, y)) / float(job.opaque) : 1;
+  Colour colour = {float(samples[0]), float(samples[isGrey ? 0 : 1]), float(samples[isGrey ? 0 : 2])};
+  throughLight(job.light, hasInks ? &black : nullptr, blends ? &cover : nullptr,
+               [&](auto stage) { colour = stage(colour, 0); }, [=](int) { return checkerboardLight(x, y); });
+  return packed(job.palette.data, float(job.palette.size - 1), colour);
+}
+
 // A line runs where the first layer crosses a level between this screen pixel and the next, so it is one pixel wide.
 PS_SHARED uint32_t withContours(const RenderJob& job, uint32_t colour, double own, int x, int y) {
   const double right = sampleAt(job.layers[0], x + (x + 1 < job.target.width), y);
@@ -69,8 +94,8 @@ PS_SHARED uint32_t withHatching(const RenderJob& job, uint32_t colour, int x, in
 PS_SHARED void renderPixel(const RenderJob& job, int x, int y) {
   double samples[3] = {};
   for (int i = 0; i < job.count; i++) samples[i] = sampleAt(job.layers[i], x, y);
-  uint32_t colour = shade(job, samples);
-  if (job.alpha.source.present())
+  uint32_t colour = hasLight(job) ? shadeLight(job, samples, x, y) : shade(job, samples);
+  if (job.alpha.source.present() && !blendsAsLight(job))
     colour = overCheckerboard(colour, sampleAt(job.alpha, x, y) / job.opaque, job.premultiplied, x, y);
   if (job.contour || job.isoSpacing != 0) colour = withContours(job, colour, samples[0], x, y);
   for (int i = 0; i < job.count; i++) colour = withFlags(job, colour, job.layers[i], samples[i]);

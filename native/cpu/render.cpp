@@ -8,23 +8,11 @@
 #define HWY_TARGET_INCLUDE "cpu/render.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/rows-inl.h"
+#include "cpu/light-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ps::cpu::HWY_NAMESPACE {
 namespace {
-
-void pick(const RenderLayer& layer, Piece piece, double* HWY_RESTRICT samples) {
-  withType(layer.source.type, [&](auto sample) {
-    const auto* row = layer.source.row<decltype(sample)>(layer.rows[piece.y]);
-    const int32_t* columns = layer.columns.data + piece.x;
-    const int step = layer.source.channels, count = piece.count;
-    decltype(sample) picked[Piece::kMost + 1];
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++) picked[i] = row[columns[i] * step];
-    std::copy_n(picked, count, samples);
-  });
-}
 
 void shadeAll(const RenderJob& job, Buffer<double> (&samples)[3], int count, uint32_t* HWY_RESTRICT colours) {
   const auto last = splat(double(job.palette.size - 1)), zero = splat(0.0), one = splat(1.0);
@@ -53,9 +41,23 @@ void shadeAll(const RenderJob& job, Buffer<double> (&samples)[3], int count, uin
                  (palette[entries[2][i]] & 0xff0000);
 }
 
+void lightAll(const RenderJob& job, Buffer<double> (&samples)[3], Piece piece, uint32_t* HWY_RESTRICT colours) {
+  Buffer<float> levels[3], cover;
+  for (int c = 0; c < 3; c++) std::copy_n(samples[job.count == 1 ? 0 : c].samples, piece.count, levels[c].samples);
+  if (blendsAsLight(job)) {
+    pick<float>(job.alpha, piece, cover);
+    for (int i = 0; i < piece.count; i++) cover[i] /= float(job.opaque);
+  }
+  const auto under = [=](int i) { return checkerboardLight(piece.x + i, piece.y); };
+  lightPiece(job.light, piece, blendsAsLight(job) ? cover.samples : nullptr, under, levels);
+  const uint32_t* palette = job.palette.data;
+  const float last = float(job.palette.size - 1);
+  for (int i = 0; i < piece.count; i++) colours[i] = packed(palette, last, {levels[0][i], levels[1][i], levels[2][i]});
+}
+
 void showAlpha(const RenderJob& job, Piece piece, uint32_t* HWY_RESTRICT colours) {
   Buffer<double> alpha;
-  pick(job.alpha, piece, alpha);
+  pick<double>(job.alpha, piece, alpha);
   const double opaque = job.opaque;
   const bool premultiplied = job.premultiplied;
   for (int i = 0; i < piece.count; i++)
@@ -67,7 +69,7 @@ void drawContours(const RenderJob& job, Piece piece, Buffer<double>& own, uint32
   const int right = piece.x + piece.count;
   own[piece.count] = sampleAt(job.layers[0], right - (right == job.target.width), piece.y);
   Buffer<double> below;
-  pick(job.layers[0], {piece.x, piece.y + (piece.y + 1 < job.target.height), piece.count}, below);
+  pick<double>(job.layers[0], {piece.x, piece.y + (piece.y + 1 < job.target.height), piece.count}, below);
   const auto zero = splat(0.0), spacing = splat(job.isoSpacing);
   for (int i = 0; i < piece.count; i += kLanes<double>) {
     const auto here = loadVector(own + i), next = loadVector(own + i + 1), under = loadVector(below + i);
@@ -105,15 +107,17 @@ bool isWritten(const RenderJob& job, Piece piece) {
 bool repeatsRowAbove(const RenderJob& job, int y) {
   const auto repeats = [&](const RenderLayer& layer) { return layer.rows[y] == layer.rows[y - 1]; };
   return !job.alpha.source.present() && !job.contour && job.isoSpacing == 0 && isWritten(job, {0, y, job.target.width}) &&
-         y > job.written[1] && std::all_of(job.layers, job.layers + job.count, repeats);
+         y > job.written[1] && std::all_of(job.layers, job.layers + job.count, repeats) &&
+         (!job.light.black.source.present() || repeats(job.light.black));
 }
 
 void renderPiece(const RenderJob& job, Piece piece) {
   uint32_t* colours = job.target.row<uint32_t>(piece.y) + piece.x;
   Buffer<double> samples[3];
-  for (int i = 0; i < job.count; i++) pick(job.layers[i], piece, samples[i]);
-  shadeAll(job, samples, piece.count, colours);
-  if (job.alpha.source.present()) showAlpha(job, piece, colours);
+  for (int i = 0; i < job.count; i++) pick<double>(job.layers[i], piece, samples[i]);
+  if (hasLight(job)) lightAll(job, samples, piece, colours);
+  else shadeAll(job, samples, piece.count, colours);
+  if (job.alpha.source.present() && !blendsAsLight(job)) showAlpha(job, piece, colours);
   if (job.contour || job.isoSpacing != 0) drawContours(job, piece, samples[0], colours);
   for (int i = 0; i < job.count; i++) showFlags(job, job.layers[i], samples[i], piece.count, colours);
   if (isWritten(job, piece)) return;

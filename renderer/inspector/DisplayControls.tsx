@@ -2,6 +2,7 @@ import { memo, type ReactNode, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { COLOUR_MAPS, type Display } from '../../app/model/display.ts';
 import { ALPHA, channelNames, legalRangeOf, nominalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
+import { isHighRange, needsManaging, TONES } from '../../app/model/light.ts';
 import { type Interval, isFloat } from '../../app/model/samples.ts';
 import { planeName } from '../parts/channels.ts';
 import { setDisplay } from '../state/panes.ts';
@@ -63,11 +64,15 @@ function useTraits(paneId: string): {
   float: boolean;
   limited: boolean;
   field: boolean;
+  manageable: boolean;
+  bright: boolean;
 } {
   const { names, ...traits } = useShown(
     useShallow(({ [paneId]: shown }) => ({
       names: JSON.stringify(shown ? channelNames(shown.image) : []),
-      mapped: shown?.colourMap !== undefined,
+      mapped: shown?.colourMap !== undefined || shown?.image.meaning.model === 'grey',
+      manageable: Boolean(shown && needsManaging(shown.image)),
+      bright: Boolean(shown && shown.colourMap === undefined && isHighRange(shown.image.meaning)),
       float: Boolean(shown && isFloat(sampleTypeOf(shown.image))),
       limited: Boolean(shown && Number.isFinite(legalRangeOf(shown.image, 'y')[0])),
       field: shown?.image.meaning.kind === 'distance',
@@ -77,7 +82,7 @@ function useTraits(paneId: string): {
 }
 
 export const DisplayControls = memo(function DisplayControls({ paneId, display }: Props): ReactNode {
-  const { channels, mapped, float, limited, field } = useTraits(paneId);
+  const { channels, mapped, float, limited, field, manageable, bright } = useTraits(paneId);
   const change = (settings: Partial<Display>): void => setDisplay(paneId, settings);
   const bind = binder(display, change);
   return (
@@ -96,6 +101,15 @@ export const DisplayControls = memo(function DisplayControls({ paneId, display }
         {...bind('exposure')}
         onReset={display.exposure !== 0 && (() => change({ exposure: 0 }))}
       />
+      {manageable && bright && display.managed && (
+        <Select
+          label="Tone curve"
+          hint="How light above white is brought down to it"
+          options={TONES}
+          unset="To suit the image"
+          {...bind('tone')}
+        />
+      )}
       <Slider
         label="Gamma"
         logarithmic
@@ -122,6 +136,9 @@ export const DisplayControls = memo(function DisplayControls({ paneId, display }
         value={display.autoRange}
         onChange={(autoRange) => change({ autoRange, black: undefined, white: undefined })}
       />
+      {manageable && (
+        <Switch label="Manage colours" hint="Off, the stored codes go to the screen as they are" {...bind('managed')} />
+      )}
       {mapped && float && (
         <Switch label="Zero contour" value={display.contour ?? field} onChange={(contour) => change({ contour })} />
       )}

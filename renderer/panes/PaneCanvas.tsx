@@ -15,6 +15,7 @@ import { useViewing, viewOf } from '../state/viewing.ts';
 import { formatZoom } from '../ui/format.ts';
 import { useDeviceSize } from '../ui/use-device-size.ts';
 import { registerCanvas } from './canvases.ts';
+import { Graticule } from './Graticule.tsx';
 import { Marks } from './Marks.tsx';
 import { PaneState } from './PaneState.tsx';
 import { leave, pointerHandlers } from './pointer.ts';
@@ -72,6 +73,7 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
           aria-label={[titleOf(pane), own && imageLabel(own.stage.image)].filter(Boolean).join('   ')}
           data-tool={tool}
         />
+        {projection && <Graticule stage={own.stage} projection={projection} />}
         {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
         <StaleFiles files={layers?.flatMap((layer) => layer?.stage.image.stale ?? []) ?? []} />
         {picture?.flipped && <span className="chip flipped">Flipped</span>}

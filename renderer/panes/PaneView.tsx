@@ -14,6 +14,7 @@ import { toggleLinked } from '../state/view/navigate.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Legend } from './Legend.tsx';
 import { PaneCanvas } from './PaneCanvas.tsx';
+import { ReadingChip } from './reading/ReadingChip.tsx';
 
 function Summary({ paneId }: { paneId: string }): ReactNode {
   const summary = useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
@@ -36,6 +37,7 @@ function Header({ pane }: { pane: Pane }): ReactNode {
     <header>
       <h2>{titleOf(pane)}</h2>
       <Summary paneId={pane.id} />
+      <ReadingChip pane={pane} />
       <IconButton
         icon={pane.linked ? Link2 : Link2Off}
         label={pane.linked ? 'Unlink the view' : 'Link the view'}

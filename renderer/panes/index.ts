@@ -4,12 +4,20 @@ import type { Feature } from '../parts/commands/registry.ts';
 import { EXPORT_COMMANDS } from './commands/export.ts';
 import { PANE_COMMANDS } from './commands/panes.ts';
 import { NUDGE_COMMANDS, READING_COMMANDS } from './commands/reading.ts';
+import { SCOPE_COMMANDS } from './commands/scopes.ts';
 import { VIEW_COMMANDS } from './commands/view.ts';
 
 export { Arrangement } from './Arrangement.tsx';
 export { ProbeFeed } from './ProbeFeed.tsx';
 
 export const PANES: Feature = {
-  commands: [...VIEW_COMMANDS, ...PANE_COMMANDS, ...READING_COMMANDS, ...NUDGE_COMMANDS, ...EXPORT_COMMANDS],
+  commands: [
+    ...VIEW_COMMANDS,
+    ...PANE_COMMANDS,
+    ...SCOPE_COMMANDS,
+    ...READING_COMMANDS,
+    ...NUDGE_COMMANDS,
+    ...EXPORT_COMMANDS,
+  ],
 };
 export { ExportAs } from './ExportAs.tsx';

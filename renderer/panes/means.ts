@@ -1,7 +1,7 @@
 // How remedies are carried out on a pane's recipe.
 
 import { castDraft } from 'immer';
-import { type StepName, step } from '../../app/model/steps.ts';
+import { type OptionsOf, type StepName, step } from '../../app/model/steps.ts';
 import type { Document, Pane } from '../../app/model/workspace.ts';
 import type { Means } from '../parts/notices.ts';
 import { knownStage } from '../parts/stages.ts';
@@ -22,15 +22,24 @@ function faultyStep(document: Document, pane: Pane, op: StepName): { id: string;
   return steps.find(({ runs }) => !runs) ?? steps.at(-1);
 }
 
+/** Of the file that a pane's image comes from, for every pane. A source that is not listed gets a step. */
+export function assumeFor(pane: Pane, settings: OptionsOf<'assume'>): void {
+  const document = useDocument.getState();
+  const [first = pane] = lineOf(document, pane);
+  const file = operandFile(document, first.input);
+  const own = first.steps.findLastIndex(({ step, bypassed }) => step.op === 'assume' && !bypassed);
+  if (own === 0) changeStep(first.id, own, settings);
+  else if (file) assumeOfFile(file.id, settings);
+  else editPane(first.id, ({ steps }) => steps.unshift(castDraft({ step: step('assume', settings) })));
+}
+
 export function meansOf(pane: Pane): Means {
   const document = useDocument.getState();
   return {
-    assume({ settings }) {
-      const [first = pane] = lineOf(document, pane);
-      const file = operandFile(document, first.input);
-      if (file) return () => assumeOfFile(file.id, settings);
-      return () => editPane(first.id, ({ steps }) => steps.unshift(castDraft({ step: step('assume', settings) })));
-    },
+    assume:
+      ({ settings }) =>
+      () =>
+        assumeFor(pane, settings),
     'change-step'({ op, settings }) {
       const faulty = faultyStep(document, pane, op);
       return faulty && (() => changeStep(faulty.id, faulty.index, settings));

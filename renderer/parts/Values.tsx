@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { channelLabel } from '../../app/model/image.ts';
+import { nitsOf } from '../../app/model/light.ts';
 import type { Reading } from '../state/session.ts';
 import { useViewing } from '../state/viewing.ts';
 import { formatValue } from './channels.ts';
@@ -15,9 +16,15 @@ export function Labelled({ name, children }: { name: string; children: ReactNode
 /** Each channel's stored value under the probe: in full, unless `digits` limits floats. */
 export function Values({ reading, digits }: { reading: Reading; digits?: number }): ReactNode {
   const hex = useViewing((viewing) => viewing.hex);
-  return reading.channels.map(({ name, value }) => (
-    <Labelled key={name} name={channelLabel(name)}>
-      {formatValue(value, reading.image, hex, digits)}
-    </Labelled>
-  ));
+  const nits = nitsOf(reading.image, reading.channels);
+  return (
+    <>
+      {reading.channels.map(({ name, value }) => (
+        <Labelled key={name} name={channelLabel(name)}>
+          {formatValue(value, reading.image, hex, digits)}
+        </Labelled>
+      ))}
+      {nits !== undefined && <Labelled name="nits">{Number(nits.toPrecision(4))}</Labelled>}
+    </>
+  );
 }

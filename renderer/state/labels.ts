@@ -13,6 +13,7 @@ import type { EditableStep } from './steps.ts';
 
 function resultLabel(step: EditableStep): string {
   if (step.op === 'plane') return label(channelLabel(step.name));
+  if (step.op === 'waveform' && step.parade) return 'RGB parade';
   if (step.op === 'resize') return label(step.filter);
   if (step.op === 'texture') return step.centre ? 'tex2D + 0.5' : 'tex2D';
   return step.op === 'mask' ? 'Mask' : definitionOf(step).label.replace(/^To /, '');

@@ -36,6 +36,18 @@ function differencePane(input: string, against: string, title?: string): Pane {
   return makePane('difference', steps, { input: ofPane(input), title });
 }
 
+export const SCOPES = {
+  waveform: step('waveform', {}),
+  parade: step('waveform', { parade: true }),
+  vectorscope: step('vectorscope', {}),
+};
+
+/** A chart does not follow the picture's zoom. */
+export const scopePane = (kind: keyof typeof SCOPES, input: Operand): Pane => ({
+  ...makePane(kind, [{ step: SCOPES[kind] }], { input }),
+  linked: false,
+});
+
 const source = makePane('source', []);
 const ycbcr = linked(step('ycbcr', {}));
 const halved = step('resize', { factor: [0.5, 0.5] });
@@ -76,6 +88,15 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
         makePane('source', [{ step: step('rgb', {}) }], { title: 'Source' }),
         makePane('back', [ycbcr, { step: step('rgb', {}) }], { title: 'Round trip', input: ofPane('source') }),
         differencePane('back', 'source', 'Lost'),
+      ],
+    },
+    {
+      id: 'scopes',
+      label: 'Scopes',
+      active: 'source',
+      panes: [
+        source,
+        ...(['vectorscope', 'waveform', 'parade'] as const).map((kind) => scopePane(kind, ofPane('source'))),
       ],
     },
   ],

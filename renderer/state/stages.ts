@@ -25,7 +25,8 @@ export function stageFrom(recipe: Recipe, descriptions: Descriptions): Stage {
   for (const step of recipe.steps) {
     const reference = referenceOf(step);
     const result = describeStep(step, image, reference && stageFrom(reference, descriptions).image);
-    placement = placementAfter(placement, definitionOf(step).movement?.(step, image, result), result);
+    const { movement, isChart } = definitionOf(step);
+    placement = isChart ? placementOf(result) : placementAfter(placement, movement?.(step, image, result), result);
     image = result;
   }
   return { recipe, image, placement };

@@ -34,6 +34,7 @@ const PACKAGES: Record<Purpose, Record<string, Need>> = {
     'libdeflate-dev': headers('libdeflate', '1.9'), // The first that pkg-config knows
     'libjpeg-dev': headers('libjpeg'),
     'libtiff-dev': headers('libtiff-4', '4.5'), // TIFFClientOpenExt
+    'liblcms2-dev': headers('lcms2'),
     'libwebp-dev': headers('libwebp'),
     'libopenexr-dev': headers('OpenEXR', '3.1'), // Its core library, which lists a file's chunks
   },

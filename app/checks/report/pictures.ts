@@ -4,7 +4,8 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { writeImage } from '../../formats/writing.ts';
 import { channelNames, channelOf, colourChannelNames, depthOf, nominalRangeOf, RGB } from '../../model/image.ts';
-import { isMeasure, meaningOf } from '../../model/meaning.ts';
+import { needsManaging } from '../../model/light.ts';
+import { meaningOf } from '../../model/meaning.ts';
 import type { Interval } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
 import type { Image } from '../../runtime/addon.ts';
@@ -57,10 +58,11 @@ async function asBytes(compute: Compute, image: Image, baseline: Image): Promise
   return { ...bytes, file: undefined };
 }
 
-/** Without this, all that differs in a dim render would be black. */
+/** As a pane shows it. Linear grey may be any quantity, and so keeps its range. */
 function forDisplay(compute: Compute, image: Image): Promise<Image> {
-  const isLight = image.meaning.transfer === 'linear' && image.meaning.model !== 'data' && !isMeasure(image.meaning);
-  return applySteps(compute, image, isLight ? [step('transfer', { curve: 'srgb', direction: 'encode' })] : []);
+  const isGreyLight = image.meaning.model === 'grey' && image.meaning.transfer === 'linear';
+  const shown = isGreyLight ? step('transfer', { curve: 'srgb', direction: 'encode' }) : step('tone', { depth: 8 });
+  return applySteps(compute, image, needsManaging(image) ? [shown] : []);
 }
 
 export async function writePictures(compute: Compute, folder: string, name: string, evidence: Evidence): Promise<void> {

@@ -83,6 +83,6 @@ export async function lookOf(evaluator: Evaluator, node: Node, display: Display)
     ...viewing,
     matrix: triple((c) => [...triple((i) => mix[c][i] * gain), (mix[c][3] - black) * gain]),
     range: [black, white],
-    colourMap: channels.length === 1 ? (display.colourMap ?? colourMap) : undefined,
+    colourMap: channels.length === 1 ? (display.colourMap ?? colourMap ?? undefined) : undefined,
   };
 }

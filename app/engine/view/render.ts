@@ -13,6 +13,7 @@ import {
   wholeOf,
 } from '../../model/geometry.ts';
 import { ALPHA, hasChannel, legalRangeOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
+import type { Note } from '../../model/notes.ts';
 import type { Frame, Query } from '../../model/queries.ts';
 import type { RenderLayer } from '../../runtime/jobs.ts';
 import type { Evaluator } from '../evaluator.ts';
@@ -95,9 +96,10 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
     overlap(onScreen(lineOf(viewport, axis), [0, extentOf(info, axis)]), [0, extentOf(viewport, axis)]),
   );
   const rect = rectOf(screen);
+  const notes: Note[] = [];
   const frame = (pixels: Uint8Array): Frame => {
     return {
-      image,
+      image: notes.length > 0 ? { ...image, notes: [...image.notes, ...notes] } : image,
       rect,
       pixels,
       range,
@@ -136,6 +138,6 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
     written: [left, top, right, bottom],
     target,
   };
-  await compute.run('render', (await kindLookOf(info).stage?.({ ...look, viewport, rect, sample }, job)) ?? job);
+  await compute.run('render', (await kindLookOf(info).stage?.({ ...look, viewport, rect, notes, sample }, job)) ?? job);
   return frame(await compute.download(target));
 }

@@ -2,12 +2,12 @@ import { legalCodes } from '../../model/colour.ts';
 import { depthOf, nominalRangeOf } from '../../model/image.ts';
 import { type ImageStep, step } from '../../model/steps.ts';
 import type { CurveName } from '../../model/transfer.ts';
+import { transferName } from '../../model/transfer.ts';
 import { colourNames } from '../affine.ts';
 import type { Evidence } from '../evidence.ts';
 import { eitherWay, type Proposal, rounded, type Suspect, type Wording } from '../suspect.ts';
 
 const USUAL_GAMMAS = [2.2, 2.4, 1.8, 2];
-const LABELS = { srgb: 'sRGB', bt709: 'BT.709' };
 /** Any two tones can be joined by some gamma. */
 const LEAST_TONES = 4;
 
@@ -36,7 +36,7 @@ function fitPower({ colours, info }: Evidence): number | undefined {
 }
 
 function applied(curve: CurveName, direction: Direction): Proposal[] {
-  const name = typeof curve === 'number' ? `A gamma of ${curve}` : `The ${LABELS[curve]} curve`;
+  const name = typeof curve === 'number' ? `A gamma of ${curve}` : `The ${transferName(curve)} curve`;
   const wording: Wording = {
     finding: `${name} makes it ${direction === 'decode' ? 'darker' : 'lighter'}`,
     hint:
@@ -49,7 +49,7 @@ function applied(curve: CurveName, direction: Direction): Proposal[] {
 }
 
 function exchanged(expected: CurveName, used: CurveName): Proposal {
-  const label = (curve: CurveName): string => (typeof curve === 'number' ? `gamma ${curve}` : LABELS[curve]);
+  const label = (curve: CurveName): string => (typeof curve === 'number' ? `gamma ${curve}` : transferName(curve));
   return {
     side: 'reference',
     steps: [curveStep(expected, 'decode'), curveStep(used, 'encode')],

@@ -24,6 +24,7 @@ function checkSampling(model: JpegSurvey['model'], factors: Pair[]): void {
 
 function meaningIn(model: JpegSurvey['model'], planes: PlaneInfo[], colours: SomeFacts = {}): Meaning {
   const names = planes.flatMap(({ channels }) => channels);
+  if (names.includes('black')) return meaningOf('data', 'file', { ...colours, kind: 'colour', inks: 'inverted' });
   if (model !== 'ycbcr') return meaningFor(names, colours);
   const [luma, cb, cr] = planes.map(({ subsampling }) => String(subsampling));
   // The planes can be looked at, but no step makes colours of them.

@@ -100,7 +100,8 @@ function plainReading(page: TiffPage, colours: SomeFacts | undefined): Reading {
   const palette = photometric === PALETTE ? paletteOf(page, first) : undefined;
   const planes = palette ? [packedPlane(page, RGB, palette instanceof Uint8Array ? 'u8' : 'u16')] : stored;
   const alpha = page.extra === ASSOCIATED_ALPHA ? 'premultiplied' : 'straight';
-  const meaning = meaningFor(palette ? RGB : channels, { ...colours, depth, alpha });
+  const plain = meaningFor(palette ? RGB : channels, { ...colours, depth, alpha });
+  const meaning = channels.includes('black') ? withFacts(plain, 'file', { kind: 'colour', inks: 'plain' }) : plain;
   // Renderers and scientific cameras write most float TIFFs.
   const isLikelyLinear = page.sampleFormat === FLOAT && meaning.origins.transfer === 'guess';
   return {

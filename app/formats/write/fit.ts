@@ -19,9 +19,11 @@ import {
   curveOfCodes,
   fromYcbcr,
   isFloatPicture,
+  needsSrgb,
   noted,
   toCodes,
   toLinear,
+  toSrgb,
   withAlphaOf,
   withFullWhite,
 } from './light.ts';
@@ -45,6 +47,7 @@ async function converted(compute: Compute, given: Image, capacity: Capacity, { t
   const mayChange = to === undefined && !exact && !anyChannels && !isSigned(sampleTypeOf(given));
   const curve = mayChange && !types.includes('u8') ? curveOfCodes(given) : undefined;
   const becomesRgb = meaning.model === 'ycbcr' && (meaning.standsForRgb || mayChange);
+  if (mayChange && !types.includes('f32') && needsSrgb(given, capacity)) return toSrgb(compute, given);
   const asFloats = curve !== undefined || (isFloat(sampleTypeOf(given)) && types.includes('f32'));
   const image = becomesRgb ? await fromYcbcr(compute, given, label, asFloats) : given;
   if (curve !== undefined) return toLinear(compute, image, curve, label);

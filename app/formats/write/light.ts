@@ -1,19 +1,20 @@
 // The conversions that let a picture look the same in a format that stores light in another way. Each leaves a note.
 
 import { depthOf, type ImageInfo, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
+import { hasInks, needsManaging } from '../../model/light.ts';
 import { isGuessed } from '../../model/meaning.ts';
-import { note } from '../../model/notes.ts';
+import { type Note, note } from '../../model/notes.ts';
 import type { Remedy } from '../../model/remedies.ts';
 import { fullDepth, isFloat, isSigned } from '../../model/samples.ts';
 import { step } from '../../model/steps.ts';
-import type { CurveName } from '../../model/transfer.ts';
+import { type CurveName, isBt2100, REFERENCE_WHITE_NITS, transferName } from '../../model/transfer.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { applyStep, applySteps } from '../../steps/run.ts';
 import type { Keeping } from '../output.ts';
 import { rgbDepthFor } from './capacities.ts';
-import { describeClipping } from './clipping.ts';
-import { statedLight, transferName } from './statements.ts';
+import { describeClipping, rangeBeyondNominal } from './clipping.ts';
+import { statedLight } from './statements.ts';
 
 export const noted = (image: Image, text: string, remedies: readonly Remedy[] = []): Image => ({
   ...image,
@@ -56,15 +57,27 @@ export function isFloatPicture(image: ImageInfo): boolean {
 
 const STRAIGHT = step('premultiply', { undo: true });
 
+/** For a format of plain pictures. PQ and HLG stay where it can name them, or where their codes need no change. */
+export function needsSrgb(image: ImageInfo, { records }: Keeping): boolean {
+  const mustChange = image.meaning.model === 'ycbcr' || isFloat(sampleTypeOf(image));
+  const losesCurve = isBt2100(image.meaning.transfer) && !records.includes('transfer');
+  return hasInks(image) || (mustChange && losesCurve && needsManaging(image));
+}
+
+export const toSrgb = (compute: Compute, image: Image): Promise<Image> => applyStep(compute, image, step('tone', {}));
+
 export async function toCodes(compute: Compute, given: Image, keeping: Keeping): Promise<Image> {
   const image = await withAlphaOf(compute, given, keeping);
-  const isLinear = image.meaning.transfer === 'linear';
-  const encoding = isLinear ? [step('transfer', { curve: 'srgb', direction: 'encode' })] : [];
-  const done = isLinear ? 'The linear light was encoded as sRGB in' : 'The floats were rounded to';
-  return noted(
-    await applySteps(compute, image, [...encoding, step('convert', { type: 'u16', rescale: true })]),
-    `${done} 16 bits, as ${keeping.label} has no floats. ${await describeClipping(compute, image)}`,
-  );
+  const clipping = await describeClipping(compute, image);
+  if (image.meaning.transfer !== 'linear') {
+    const codes = await applyStep(compute, image, step('convert', { type: 'u16', rescale: true }));
+    return noted(codes, `The floats were rounded to 16 bits, as ${keeping.label} has no floats. ${clipping}`);
+  }
+  const { notes, ...picture } = await toSrgb(compute, image);
+  const done = (notes.at(-1) as Note).text.replace(/\.$/, `, as ${keeping.label} has no floats. ${clipping}`);
+  const hasHighlights = ((await rangeBeyondNominal(compute, image))?.[1] ?? 0) > 1;
+  const shoulder: Remedy = { kind: 'add-step', step: step('tone', { tone: 'shoulder' }) };
+  return noted({ ...picture, notes: notes.slice(0, -1) }, done, hasHighlights ? [shoulder] : []);
 }
 
 /** The curve that gives linear light of these codes. Grey that states none is as likely depth or sensor counts. */
@@ -74,7 +87,7 @@ export function curveOfCodes(image: ImageInfo): CurveName | 'linear' | undefined
   const isKnown = meaning.model !== 'grey' || (meaning.transfer && !isGuessed(meaning, 'transfer') && !meaning.range);
   const areCodes = !isFloat(sampleTypeOf(image)) && !isSigned(sampleTypeOf(image));
   const isColour = meaning.kind === 'colour' && meaning.model !== 'data';
-  return isColour && areCodes && isKnown && transfer !== 'pq' && transfer !== 'hlg' ? transfer : undefined;
+  return isColour && areCodes && isKnown ? transfer : undefined;
 }
 
 /** A curve applies to straight colours. */
@@ -89,7 +102,7 @@ export async function toLinear(
   const straighten = statedLight(image).alpha === 'premultiplied' ? [STRAIGHT] : [];
   return noted(
     await applySteps(compute, image, [floats, ...straighten, step('transfer', { curve, direction: 'decode' })]),
-    `The codes were decoded from ${transferName(curve)} to floats from 0 to 1, as ${label} holds linear light.`,
+    `The codes were decoded from ${transferName(curve)} to floats ${isBt2100(curve) ? `whose 1 is ${REFERENCE_WHITE_NITS} nits` : 'from 0 to 1'}, as ${label} holds linear light.`,
   );
 }
 

@@ -2,11 +2,12 @@
 
 import { sameSize } from '../../model/geometry.ts';
 import { ALPHA, channelNames, hasChannel, type ImageInfo, sampleTypeOf } from '../../model/image.ts';
-import { isGuessed, type Meaning, type Transfer } from '../../model/meaning.ts';
+import { isGuessed, type Meaning } from '../../model/meaning.ts';
 import { patternOf } from '../../model/mosaic.ts';
 import { type Note, note } from '../../model/notes.ts';
 import { PRIMARIES, samePrimaries } from '../../model/primaries.ts';
 import { isFloat } from '../../model/samples.ts';
+import { transferName } from '../../model/transfer.ts';
 import type { Keeping, Statement } from '../output.ts';
 
 const ICC_COLOUR_SPACE = 16;
@@ -33,11 +34,6 @@ export function profileBytes(image: ImageInfo): Uint8Array | undefined {
   const space = data && String.fromCharCode(...data.subarray(ICC_COLOUR_SPACE, ICC_COLOUR_SPACE + 4));
   return space === (image.meaning.model === 'grey' ? 'GRAY' : 'RGB ') ? data : undefined;
 }
-
-const TRANSFER_NAMES = { linear: 'linear light', srgb: 'sRGB', bt709: 'BT.709', pq: 'PQ', hlg: 'HLG' };
-
-export const transferName = (transfer: Transfer): string =>
-  typeof transfer === 'number' ? `gamma ${Number(transfer.toFixed(3))}` : TRANSFER_NAMES[transfer];
 
 function hasOwnWindows({ window, ...size }: ImageInfo): boolean {
   if (!window) return false;

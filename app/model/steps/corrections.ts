@@ -5,13 +5,23 @@ import { cositing, MATRICES } from '../colour.ts';
 import { UserError } from '../errors.ts';
 import { FILTERS } from '../filters.ts';
 import { extentOf, type Pair, perAxis, type Rect, rectOf, type Span, spanOf } from '../geometry.ts';
-import { ALPHA, hasChannel, type ImageInfo, isSubsampled, type PlaneInfo, resolveChannel, rowBytes } from '../image.ts';
+import {
+  ALPHA,
+  depthOf,
+  hasChannel,
+  type ImageInfo,
+  isSubsampled,
+  type PlaneInfo,
+  resolveChannel,
+  rowBytes,
+} from '../image.ts';
+import { primariesOf } from '../light.ts';
 import { MAX_SIDE } from '../limits.ts';
 import { withFacts, withoutFacts } from '../meaning.ts';
 import { startingAt } from '../mosaic.ts';
 import { note } from '../notes.ts';
 import { bytesPerSample } from '../samples.ts';
-import { CURVES } from '../transfer.ts';
+import { CURVES, isBt2100 } from '../transfer.ts';
 import {
   CHROMA_REACH,
   inPlace,
@@ -22,6 +32,7 @@ import {
 } from './definition.ts';
 import { flag, shift } from './fields.ts';
 import { atSize, notesAfterUsing, unsuitable } from './results.ts';
+import { convert } from './samples.ts';
 
 const flipSchema = z.strictObject({
   op: z.literal('flip'),
@@ -109,21 +120,40 @@ const transferSchema = z.strictObject({
   curve: z
     .union([z.enum(CURVES), z.number().min(0.01).max(100)])
     .default('srgb')
-    .describe('srgb, bt709 or a gamma'),
+    .describe('srgb, bt709, pq, hlg or a gamma'),
   direction: z.enum(['encode', 'decode']).default('decode').describe('from linear light, or to it'),
 });
+
+type ConvertStep = z.output<typeof convert.schema>;
+
+/** The light of PQ and HLG goes far past white, so their codes decode to floats. */
+export function beforeTransfer(
+  { curve, direction }: z.output<typeof transferSchema>,
+  image: ImageInfo,
+): ConvertStep | undefined {
+  const needsFloats = isBt2100(curve) && direction === 'decode' && depthOf(image) !== undefined;
+  return needsFloats ? { op: 'convert', type: 'f32', rescale: true, gain: 1, offset: 0 } : undefined;
+}
 
 /** Leaves alpha and chroma alone. */
 export const transfer: StepDefinition<typeof transferSchema> = {
   label: 'Transfer curve',
   schema: transferSchema,
-  describe: ({ curve, direction }, [image]) => ({
-    ...image,
-    meaning: withFacts(withoutFacts(image.meaning, 'profile'), 'user', {
-      transfer: direction === 'decode' ? 'linear' : curve,
-    }),
-    notes: notesAfterUsing(image, ['range']),
-  }),
+  describe(step, [given]) {
+    const { curve, direction } = step;
+    if (isBt2100(curve) && given.meaning.model === 'ycbcr') throw unsuitable('PQ and HLG apply to RGB or grey', given);
+    const first = beforeTransfer(step, given);
+    const image = first ? convert.describe(first, [given]) : given;
+    // Those that PQ and HLG imply must neither be lost nor gained.
+    const from = direction === 'decode' ? { ...image.meaning, transfer: curve } : image.meaning;
+    const primaries = isBt2100(curve) && image.meaning.model === 'rgb' ? primariesOf(from) : undefined;
+    const facts = { transfer: direction === 'decode' ? 'linear' : curve, primaries } as const;
+    return {
+      ...image,
+      meaning: withFacts(withoutFacts(image.meaning, 'profile'), 'user', facts),
+      notes: notesAfterUsing(image, ['range']),
+    };
+  },
   needs: needsSamePlace,
   namesChannels: true,
 };

@@ -41,6 +41,8 @@ export interface StepDefinition<Schema extends z.ZodObject = z.ZodObject, Step =
   keptChannels?(step: Step, input: ImageInfo): [name: string, was: string][] | undefined;
   /** It treats channels by their names, and so does not suit an image whose channels are known only by place. */
   namesChannels?: boolean;
+  /** Its result is a chart of the input, whose pixels have no place in the picture. */
+  isChart?: boolean;
   /** Its result's description gains facts from the samples, such as the threshold that was found. */
   measures?: boolean;
 }

@@ -13,9 +13,21 @@ import {
   subsamplingOf,
   summarise,
 } from '../image.ts';
-import { CODING_FACTS, type Meaning, PATTERNS, plainKind, TRANSFERS, withFacts, withoutFacts } from '../meaning.ts';
+import {
+  CODING_FACTS,
+  isGuessed,
+  type Meaning,
+  PATTERNS,
+  plainKind,
+  type SomeFacts,
+  TRANSFERS,
+  withFacts,
+  withoutFacts,
+} from '../meaning.ts';
 import { patternOf, startingAt, withoutMosaic, withScaledLevels } from '../mosaic.ts';
+import { PRIMARIES_BY_ID, PRIMARIES_IDS } from '../primaries.ts';
 import { fullDepth, isFloat, isSigned, nominalRange, SAMPLE_TYPES, type SampleType } from '../samples.ts';
+import { isBt2100 } from '../transfer.ts';
 import { inWholeSamples, needsSamePlace, type StepDefinition } from './definition.ts';
 import { flag, matrix, pairOf, range, siting } from './fields.ts';
 import { atSize, notesAfterUsing, planeOf, unsuitable } from './results.ts';
@@ -32,6 +44,7 @@ const assumeSchema = z.strictObject({
   range: range.describe("the range of a Y'CbCr input"),
   siting: siting.describe("the chroma siting of a Y'CbCr input"),
   transfer: z.enum(TRANSFERS).optional().describe("how the input's samples stand for light"),
+  primaries: z.enum(PRIMARIES_IDS).optional().describe("the input's red, green, blue and white"),
   order: z.enum(['rgb', 'bgr']).optional().describe('the channel order of an RGB input'),
   depth: z.int().min(1).max(16).optional().describe('the bits that an integer input uses'),
   pattern: z.enum(PATTERNS).optional().describe('the colour filters of a Bayer mosaic'),
@@ -56,18 +69,28 @@ function withSensorFacts(meaning: Meaning, step: z.output<typeof assumeSchema>, 
   return pattern ? withFacts(meaning, 'user', { kind: 'mosaic' }) : meaning;
 }
 
+/** Without what the user's facts overrule, and with the guesses that they make better. */
+function readyFor(given: Meaning, { depth, transfer, primaries }: SomeFacts): Meaning {
+  const coded = depth ? withoutFacts(given, 'white') : given;
+  const meaning = transfer || primaries ? withoutFacts(coded, 'profile') : coded;
+  return isBt2100(transfer) && isGuessed(meaning, 'matrix')
+    ? withFacts(meaning, 'guess', { matrix: 'bt2020' })
+    : meaning;
+}
+
 /** Changes what the samples mean, and none of them. */
 export const assume: StepDefinition<typeof assumeSchema> = {
   label: 'Interpret as',
   schema: assumeSchema,
-  describe({ op: _, order, ...facts }, [image]) {
+  describe({ op: _, order, primaries, ...facts }, [image]) {
     const lacks = (what: string): UserError =>
       new UserError('unsuitable-image', `Only ${what}; this image is ${summarise(image)}.`);
     checkDepth(facts.depth, sampleTypeOf(image));
     const coded = CODING_FACTS.find((fact) => facts[fact] !== undefined);
     if (coded && image.meaning.model !== 'ycbcr') throw lacks(`Y'CbCr has a ${coded}`);
     if (order && image.meaning.model !== 'rgb') throw lacks('RGB has a channel order');
-    const meaning = withFacts(facts.depth ? withoutFacts(image.meaning, 'white') : image.meaning, 'user', facts);
+    const stated = { ...facts, primaries: primaries && PRIMARIES_BY_ID[primaries] };
+    const meaning = withFacts(readyFor(image.meaning, stated), 'user', stated);
     const names = [...(order ?? '')];
     const rename = (name: string): string => (RGB.some((known) => known === name) && names.shift()) || name;
     return {

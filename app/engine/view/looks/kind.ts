@@ -1,7 +1,9 @@
 // What one kind of image says about how it looks. Whatever it leaves out is as for a picture.
+
 import type { ColourMap, Display, Viewport } from '../../../model/display.ts';
 import type { Rect } from '../../../model/geometry.ts';
 import type { ImageInfo } from '../../../model/image.ts';
+import type { Note } from '../../../model/notes.ts';
 import type { Interval } from '../../../model/samples.ts';
 import type { Jobs, RenderLayer } from '../../../runtime/jobs.ts';
 import type { Evaluator } from '../../evaluator.ts';
@@ -25,8 +27,8 @@ export interface Levels {
   range: Interval;
   /** The range lies either side of 0, and exposure widens it from the middle. */
   signed?: boolean;
-  /** For one channel. */
-  colourMap?: ColourMap;
+  /** For one channel. With `null`, the stage gives it its colours. */
+  colourMap?: ColourMap | null;
 }
 
 export interface Scene extends Viewing {
@@ -35,6 +37,8 @@ export interface Scene extends Viewing {
   viewport: Viewport;
   /** The part of the canvas that is drawn. */
   rect: Rect;
+  /** What a stage adds here goes with the frame. */
+  notes: Note[];
   /** Channels of this node, or of another of its size, with at most one sample for each pixel of `rect`. */
   sample(node: Node, names: readonly string[]): Promise<RenderLayer[]>;
 }
@@ -46,7 +50,7 @@ export interface KindLook {
   /** What to draw in place of the node, at the same size. Its own kind then decides the rest. */
   standIn?(node: Node, display: Display, evaluator: Evaluator): Node | undefined | Promise<Node | undefined>;
   /** The one or three channels that show while the user has picked none. */
-  channels?(image: ImageInfo, display: Display): readonly string[];
+  channels?(image: ImageInfo, display: Display): readonly string[] | undefined;
   levels?(viewing: Viewing): Promise<Levels>;
   /** Changes the render kernel's job, as by turning the sampled layers into screen-sized planes of colour. */
   stage?(scene: Scene, job: RenderJob): Promise<RenderJob>;

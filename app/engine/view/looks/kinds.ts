@@ -1,11 +1,13 @@
 import type { ImageInfo } from '../../../model/image.ts';
 import type { Kind } from '../../../model/meaning.ts';
+import { colourLook } from './colour.ts';
 import { differenceLook } from './difference.ts';
 import { distanceLook } from './distance.ts';
 import type { KindLook } from './kind.ts';
 import { mosaicLook } from './mosaic.ts';
 
 const LOOKS: Partial<Record<Kind, KindLook>> = {
+  colour: colourLook,
   difference: differenceLook,
   distance: distanceLook,
   mosaic: mosaicLook,
