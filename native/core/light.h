@@ -1,6 +1,6 @@
 // The stages of a Light, for one pixel. The CPU runs each over a piece of a row, so they are written to vectorise.
 #pragma once
-#include <bit>
+#include <cstring>
 
 #include "core/jobs.h"
 
@@ -16,7 +16,9 @@ PS_SHARED float greater(float a, float b) { return a > b ? a : b; }
 // Negative values mirror the others, and NaN counts as 0.
 PS_SHARED float curveAt(const float* __restrict__ curve, float value) {
   constexpr int kShift = 23 - kCurveBits, kFirst = (127 + kCurveLeast) << 23, kLast = ((127 + kCurveMost) << 23) - 1;
-  const int magnitude = std::bit_cast<int>(greater(std::fabs(value), 0));
+  const float size = greater(std::fabs(value), 0);
+  int magnitude;
+  std::memcpy(&magnitude, &size, sizeof magnitude);
   const int place = (magnitude < kFirst ? kFirst : magnitude > kLast ? kLast : magnitude) - kFirst;
   const float low = curve[place >> kShift], high = curve[(place >> kShift) + 1];
   return std::copysign(low + (high - low) * (float(place & ((1 << kShift) - 1)) * (1.0f / (1 << kShift))), value);

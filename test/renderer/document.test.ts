@@ -114,7 +114,8 @@ test('each arrangement stays as it was left, and survives being saved', () => {
         const arrangement = arrangementOf(now());
         expect(arrangement).toEqual(left.get(`${tab} ${preset}`) ?? { ...arrangement, preset });
         setDisplay(arrangement.active, { exposure: amount });
-        if ('shift' in stepOf(arrangement.active)) changeStep(arrangement.active, 0, { shift: [amount, amount] });
+        if (pane(arrangement.active).steps.some(({ step }) => 'shift' in step))
+          changeStep(arrangement.active, 0, { shift: [amount, amount] });
         left.set(`${tab} ${preset}`, arrangementOf(now()));
         loadWorkspace(readWorkspace(JSON.parse(JSON.stringify(currentWorkspace()))));
       }

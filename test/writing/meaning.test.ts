@@ -216,12 +216,12 @@ describe('stated colours', () => {
     expect((await copy(path, 'unnamed.tif')).notes).toContain('cICP 22/17/0/0 was dropped');
   });
 
-  test('chromaticities stay in OpenEXR, and imaginary ones leave PNG with a note', async () => {
+  test('chromaticities stay in OpenEXR, and become sRGB in PNG with a note', async () => {
     const aces = [0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767];
     const image = stating(await open(`${CASES}/dim.exr`), { primaries: aces });
     const { bytes } = await copy(image, 'aces.exr');
     expect(new Float32Array(attributeIn(bytes, 'chromaticities', 'chromaticities'))).toEqual(Float32Array.from(aces));
-    expect((await copy(image, 'aces.png')).notes).toContain('chromaticities were dropped');
+    expect((await copy(image, 'aces.png')).notes).toMatch(/ACES2065-1 primaries was encoded as sRGB.*outside sRGB/);
   });
 
   test('a curve that TIFF cannot state is named, and a guess is never stated', async () => {

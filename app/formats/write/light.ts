@@ -1,11 +1,12 @@
 // The conversions that let a picture look the same in a format that stores light in another way. Each leaves a note.
 
 import { depthOf, type ImageInfo, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
-import { hasInks, needsManaging } from '../../model/light.ts';
+import { hasInks, hasOwnGamut, needsManaging } from '../../model/light.ts';
 import { isGuessed } from '../../model/meaning.ts';
-import { type Note, note } from '../../model/notes.ts';
+import { note } from '../../model/notes.ts';
 import type { Remedy } from '../../model/remedies.ts';
 import { fullDepth, isFloat, isSigned } from '../../model/samples.ts';
+import { describeToning } from '../../model/steps/tone.ts';
 import { step } from '../../model/steps.ts';
 import { type CurveName, isBt2100, REFERENCE_WHITE_NITS, transferName } from '../../model/transfer.ts';
 import type { Image } from '../../runtime/addon.ts';
@@ -73,11 +74,13 @@ export async function toCodes(compute: Compute, given: Image, keeping: Keeping):
     const codes = await applyStep(compute, image, step('convert', { type: 'u16', rescale: true }));
     return noted(codes, `The floats were rounded to 16 bits, as ${keeping.label} has no floats. ${clipping}`);
   }
-  const { notes, ...picture } = await toSrgb(compute, image);
-  const done = (notes.at(-1) as Note).text.replace(/\.$/, `, as ${keeping.label} has no floats. ${clipping}`);
+  const lost = hasOwnGamut(image.meaning)
+    ? `Light above white and colours outside sRGB, if any, were clipped.`
+    : clipping;
+  const done = `${describeToning(step('tone', {}), image)}, as ${keeping.label} has no floats. ${lost}`;
   const hasHighlights = ((await rangeBeyondNominal(compute, image))?.[1] ?? 0) > 1;
   const shoulder: Remedy = { kind: 'add-step', step: step('tone', { tone: 'shoulder' }) };
-  return noted({ ...picture, notes: notes.slice(0, -1) }, done, hasHighlights ? [shoulder] : []);
+  return noted({ ...(await toSrgb(compute, image)), notes: image.notes }, done, hasHighlights ? [shoulder] : []);
 }
 
 /** The curve that gives linear light of these codes. Grey that states none is as likely depth or sensor counts. */

@@ -37,21 +37,31 @@ function subjectOf(image: ImageInfo): string {
   return `The ${transferName(transfer)}${transfer === 'linear' ? '' : ' signal'}${assumed}${gamut} was`;
 }
 
+type ToneStep = z.output<typeof toneSchema>;
+
+const depthAfter = ({ depth }: ToneStep, image: ImageInfo): number =>
+  depth ?? ((depthOf(image) ?? 16) <= 8 && !isHighRange(image.meaning) ? 8 : 16);
+
+/** A sentence without its full stop. */
+export function describeToning(step: ToneStep, image: ImageInfo): string {
+  const { exposure, tone: curve = usualTone(image.meaning) } = step;
+  const how = [
+    ...(exposure ? [`an exposure of ${exposure > 0 ? '+' : ''}${exposure}`] : []),
+    ...(curve === 'clip' ? [] : [`the ${curve} tone curve`]),
+  ];
+  const settings = how.length > 0 ? `, with ${how.join(' and ')}` : '';
+  return `${subjectOf(image)} encoded as sRGB in ${depthAfter(step, image)} bits${settings}`;
+}
+
 export const tone: StepDefinition<typeof toneSchema> = {
   label: 'To sRGB',
   schema: toneSchema,
-  describe({ exposure, tone: given, depth: wanted }, [image]) {
+  describe(step, [image]) {
     const { meaning } = image;
     if (!signalChannels(image)) throw unsuitable("Making sRGB needs a picture in RGB, grey, Y'CbCr or CMYK", image);
-    const curve = given ?? usualTone(meaning);
-    const depth = wanted ?? ((depthOf(image) ?? 16) <= 8 && !isHighRange(meaning) ? 8 : 16);
+    const depth = depthAfter(step, image);
     const isGrey = meaning.model === 'grey';
     const alpha = hasChannel(image, ALPHA) ? [ALPHA] : [];
-    const how = [
-      ...(exposure ? [`an exposure of ${exposure > 0 ? '+' : ''}${exposure}`] : []),
-      ...(curve === 'clip' ? [] : [`the ${curve} tone curve`]),
-    ];
-    const text = `${subjectOf(image)} encoded as sRGB in ${depth} bits${how.length ? `, with ${how.join(' and ')}` : ''}.`;
     return {
       ...image,
       planes: [planeOf(image, [...(isGrey ? ['y'] : RGB), ...alpha], depth > 8 ? 'u16' : 'u8')],
@@ -61,7 +71,7 @@ export const tone: StepDefinition<typeof toneSchema> = {
         primaries: isGrey ? undefined : PRIMARIES.sRGB,
         alpha: meaning.alpha && 'straight',
       }),
-      notes: [...notesAfterUsing(image, CODING_FACTS), note('converted', text)],
+      notes: [...notesAfterUsing(image, CODING_FACTS), note('converted', `${describeToning(step, image)}.`)],
     };
   },
   needs: (_, region, inputs) => inPlace(inWholeSamples(region, inputs, CHROMA_REACH)),

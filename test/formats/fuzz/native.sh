@@ -4,5 +4,5 @@ set -e
 mkdir -p build
 c++ -std=c++20 -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -Inative -o build/fuzz-codecs \
   test/formats/fuzz/native.cpp native/codecs/*.cpp native/core/memory.cpp native/core/parallel.cpp native/core/no_device.cpp \
-  $(pkg-config --cflags --libs libhwy libdeflate libjpeg libtiff-4 libwebp OpenEXR)
+  $(pkg-config --cflags --libs libhwy libdeflate libjpeg libtiff-4 libwebp lcms2 OpenEXR)
 ASAN_OPTIONS=allocator_may_return_null=1 exec build/fuzz-codecs "$@"
