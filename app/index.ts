@@ -6,8 +6,11 @@ import { withEvaluator } from './engine/evaluator.ts';
 import { normsOf } from './engine/norms.ts';
 import { type WriteOptions, writeImage } from './formats/writing.ts';
 import { withAdvice } from './model/advice.ts';
+import { type Display, displaySchema } from './model/display.ts';
 import { parse, problemOf, UserError } from './model/errors.ts';
 import { checkInside, type Rect, rectSchema } from './model/geometry.ts';
+import { invalidOf } from './model/image.ts';
+import type { Label } from './model/labels.ts';
 import { type ChannelNorms, type NormsOptions, normsOptionsSchema } from './model/norms.ts';
 import type { BackendChoice, BackendStatus, ChannelStatistics } from './model/queries.ts';
 import { type RecipeInput, recipeSchema } from './model/recipe.ts';
@@ -18,6 +21,7 @@ import { tryCuda } from './runtime/backend.ts';
 import { type Compute, withCompute } from './runtime/compute.ts';
 import { handOver, takeBack } from './runtime/ownership.ts';
 import { difference as subtract } from './steps/difference.ts';
+import { labelsOf } from './steps/labels.ts';
 import { maskOf } from './steps/masks.ts';
 import { pairUp } from './steps/pairing.ts';
 import { applyStep } from './steps/run.ts';
@@ -29,9 +33,11 @@ export type { WordedResult as CheckResult } from './model/checks/results.ts';
 export type { Tolerance } from './model/checks/tolerance.ts';
 export type { WordedVerdict as Verdict } from './model/checks/verdict.ts';
 export { type ErrorCode, hasCode, type Problem, problemOf, UserError } from './model/errors.ts';
+export type { FieldFigures } from './model/field.ts';
 export { FILTERS, type FilterName } from './model/filters.ts';
 export type { Rect } from './model/geometry.ts';
 export type { FileInfo, ImageInfo, PlaneInfo } from './model/image.ts';
+export type { Label } from './model/labels.ts';
 export type { Meaning } from './model/meaning.ts';
 export type { Note, NoteCode } from './model/notes.ts';
 export type { Recipe, Step } from './model/recipe.ts';
@@ -98,6 +104,9 @@ export const sampleTexture: Operation<'texture'> = operation('texture');
 export const threshold: Operation<'mask'> = operation('mask');
 export const signedDistance: Operation<'distance'> = operation('distance');
 export const voronoi: Operation<'voronoi'> = operation('voronoi');
+/** The result's `field` has the figures. */
+export const examineField: Operation<'examine'> = operation('examine');
+export const shadeField: Operation<'shade'> = operation('shade');
 
 export async function evaluate(recipe: RecipeInput, { backend }: BackendOption = {}): Promise<Image> {
   const parsed = parse(recipeSchema, recipe);
@@ -137,13 +146,27 @@ export function norms(
 
 export function statistics(
   image: Image,
-  { backend = 'auto', roi }: { roi?: Rect } & BackendOption = {},
+  { backend = 'auto', roi, validOnly }: { roi?: Rect; validOnly?: boolean } & BackendOption = {},
 ): Promise<ChannelStatistics[]> {
   return withCompute(backend, (compute) => {
     if (roi) checkInside('The ROI', parse(rectSchema, roi), image);
-    return statisticsOf(compute, image, roi);
+    return statisticsOf(compute, image, roi, validOnly ? invalidOf(image) : undefined);
   });
 }
+
+/** 8-bit RGB of the image as the window shows it. With `over`, it is taken for labels, and lies over that picture. */
+export async function draw(
+  image: Image,
+  { backend, over, ...options }: Partial<Display> & BackendOption & { over?: Image } = {},
+): Promise<Image> {
+  const [display, view] = [parse(displaySchema, options), await import('./engine/view/draw.ts')];
+  return advising(
+    withEvaluator({ backend }, async (evaluator) => handOver(await view.draw(evaluator, image, display, over))),
+  );
+}
+
+/** The labels of a label map, and the pixels that each has. */
+export const labels = (image: Image): Promise<Label[]> => withCompute('cpu', (compute) => labelsOf(compute, image));
 
 /** Starts CUDA, and says whether that worked or why not. */
 export function cudaStatus(): Promise<BackendStatus> {

@@ -65,7 +65,9 @@ function addInfo(program: Command): void {
           ['channel', 'min', 'max', 'mean', 'deviation', 'NaN', 'Inf'],
           ...channels.map((c) => [c.name, ...[c.min, c.max, c.mean, c.deviation, c.nan, c.infinite].map(formatFigure)]),
         ]);
-        const { width, height, notes } = image;
+        const { width, height, notes, meaning } = image;
+        const data =
+          meaning.kind === 'colour' ? undefined : await (await import('./kind-facts.ts')).kindFacts(run.compute, image);
         return {
           json: {
             width,
@@ -75,8 +77,15 @@ function addInfo(program: Command): void {
             planes,
             colour: colourOf(image),
             channels,
+            ...data?.json,
           },
-          text: [`${path}: ${summarise(image)}`, ...factsOf(image), ...layerRows(image), ...table],
+          text: [
+            `${path}: ${summarise(image)}`,
+            ...factsOf(image),
+            ...(data?.text ?? []),
+            ...layerRows(image),
+            ...table,
+          ],
           notes,
         };
       }),

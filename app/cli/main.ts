@@ -5,6 +5,8 @@ import { STANDARD_ERROR, STANDARD_OUTPUT } from '../system/streams.ts';
 import { removeTemporariesOn } from '../system/temporary.ts';
 import { addSuiteVerbs } from './check.ts';
 import { addCompare } from './compare.ts';
+import { addDraw } from './draw.ts';
+import { addExamine } from './examine.ts';
 import { addInspectors } from './inspect.ts';
 import { addMakers } from './make.ts';
 import { addOpen } from './open.ts';
@@ -26,6 +28,8 @@ const program = new Command('planescope')
 addOpen(program);
 addInspectors(program);
 addMakers(program);
+addExamine(program);
+addDraw(program);
 addCompare(program);
 addSuiteVerbs(program);
 

@@ -207,4 +207,8 @@ export function addMakers(program: Command): void {
 
   const sdf = withOutput(addMaker(program, 'sdf', 'write the exact signed distance field of a threshold', sdfPlan));
   addOptions(sdf, stepSchemas.distance.shape).option('--voronoi <OUT>', "also write each pixel's nearest site as x, y");
+
+  const shadePlan: Plan = (_, options) => ({ steps: [stepFrom('shade', options)], outputs: [mainOutput(options)] });
+  const shade = addMaker(program, 'shade', 'draw a distance field magnified, as a shader would', shadePlan);
+  addOptions(withOutput(shade), stepSchemas.shade.shape);
 }

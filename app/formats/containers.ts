@@ -76,6 +76,12 @@ export const CONTAINERS: readonly Container[] = [
     reader: () => import('./read/pfm.ts'),
   },
   {
+    id: 'flo',
+    label: '.flo',
+    starts: oneOf('PIEH'),
+    reader: () => import('./read/flo.ts'),
+  },
+  {
     id: 'npy',
     label: '.npy',
     starts: oneOf(NPY_SIGNATURE),

@@ -27,7 +27,7 @@ export interface Samples extends Pick<FileInfo, 'maskedFrame'> {
 export interface Picture extends Pick<ImageInfo, 'width' | 'height' | 'planes' | 'meaning' | 'window'> {
   notes?: readonly Note[];
   facts?: Partial<
-    Pick<FileInfo, 'raw' | 'orientation' | 'colourTags' | 'tags' | 'dtype' | 'shape' | 'axes' | 'extent'>
+    Pick<FileInfo, 'raw' | 'orientation' | 'colourTags' | 'tags' | 'dtype' | 'shape' | 'axes' | 'extent' | 'palette'>
   >;
   /** What decoding takes at the most, beside the planes. */
   workingBytes: number;

@@ -18,6 +18,7 @@ const WRITERS: Partial<Record<Container['id'], () => Promise<{ prepare: Writer }
   exr: () => import('./write/exr.ts'),
   pnm: () => import('./write/pnm.ts'),
   pfm: () => import('./write/pfm.ts'),
+  flo: () => import('./write/flo.ts'),
   npy: () => import('./write/npy.ts'),
   y4m: () => import('./write/y4m.ts'),
 };

@@ -36,6 +36,13 @@ function srgbOf([lightness, a, b]: Triple): Triple {
   return triple((c) => (linear[c] <= 0.0031308 ? 12.92 * linear[c] : 1.055 * linear[c] ** (1 / 2.4) - 0.055));
 }
 
+const inBytes = (colour: Triple): Triple => triple((c) => Math.round(255 * Math.min(Math.max(colour[c], 0), 1)));
+
+export const oklchColour = (colour: Triple): Triple => inBytes(srgbOf(oklabOf(colour)));
+
+/** For samples that hold no measurement: a dull brown, which no map has. */
+export const INVALID_COLOUR: Triple = [84, 62, 48];
+
 /** The 8-bit sRGB colour of a level from 0 to 1. Gamma bends a diverging map alike on both sides of its middle. */
 export function colourAt(map: ColourMap, level: number, gamma = 1): Triple {
   const signed = 2 * level - 1;
@@ -46,6 +53,5 @@ export function colourAt(map: ColourMap, level: number, gamma = 1): Triple {
   const place = bent * (stops.length - 1);
   const index = Math.min(Math.floor(place), stops.length - 2);
   const [from, to] = stops.slice(index) as [Triple, Triple];
-  const colour = srgbOf(triple((c) => from[c] + (to[c] - from[c]) * (place - index)));
-  return triple((c) => Math.round(255 * Math.min(Math.max(colour[c], 0), 1)));
+  return inBytes(srgbOf(triple((c) => from[c] + (to[c] - from[c]) * (place - index))));
 }

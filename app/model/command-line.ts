@@ -5,7 +5,13 @@ import { mapSources, type Recipe, type Step } from './recipe.ts';
 import type { Source } from './source.ts';
 import { step as makeStep } from './steps.ts';
 
-const VERBS: Partial<Record<Step['op'], string>> = { resize: 'resize', texture: 'texture', distance: 'sdf' };
+const VERBS: Partial<Record<Step['op'], string>> = {
+  resize: 'resize',
+  texture: 'texture',
+  distance: 'sdf',
+  examine: 'examine',
+  shade: 'shade',
+};
 
 export const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
@@ -30,7 +36,8 @@ function verbFor(steps: Step[], input: ImageInfo): [verb: string, ...flags: stri
   if (others.length === 0 && only.op === 'plane') return ['convert', '--plane', only.name];
   const verb = others.length === 0 && VERBS[only.op];
   // The resampling verbs would first make RGB of a JPEG's planes.
-  const wouldConvert = 'standsForRgb' in input.meaning && input.meaning.standsForRgb && only.op !== 'distance';
+  const wouldConvert =
+    'standsForRgb' in input.meaning && input.meaning.standsForRgb && ['resize', 'texture'].includes(only.op);
   if (!verb || wouldConvert || only.op === 'difference') return ['convert', '--steps', JSON.stringify(steps)];
   return [verb, ...flagsOf(only, makeStep(only.op, {} as never))];
 }

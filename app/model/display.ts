@@ -4,6 +4,9 @@ import { TONES } from './light.ts';
 export const COLOUR_MAPS = ['grey', 'perceptual', 'diverging'] as const;
 export type ColourMap = (typeof COLOUR_MAPS)[number];
 
+/** For labels that lie over a picture. */
+export const LABEL_OPACITY = 0.45;
+
 /** How samples become screen colours. Whatever is left out is chosen to suit the image. */
 export const displaySchema = z.strictObject({
   /** Show this channel alone. */
@@ -31,6 +34,12 @@ export const displaySchema = z.strictObject({
   contour: z.boolean().optional(),
   /** A faint line at each multiple of this value; 0 for none. */
   isoSpacing: z.number().min(0).default(0),
+  /** Over the colours of vectors. On by default. */
+  arrows: z.boolean().optional(),
+  /** Round each label. On for labels that lie over a picture. */
+  outlines: z.boolean().optional(),
+  /** For laying labels over a picture: the background is clear, and the rest this opaque. */
+  opacity: z.number().min(0).max(1).optional(),
 });
 export type Display = z.infer<typeof displaySchema>;
 

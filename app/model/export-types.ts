@@ -14,6 +14,7 @@ export const EXPORT_TYPES = {
   exr: { label: 'OpenEXR', extensions: CONTAINER_EXTENSIONS.exr, holds: 'floats, in named channels' },
   pfm: { label: 'PFM', extensions: CONTAINER_EXTENSIONS.pfm, holds: 'grey or RGB floats' },
   npy: { label: 'NumPy array', extensions: CONTAINER_EXTENSIONS.npy, holds: 'the samples as they are' },
+  flo: { label: 'Middlebury flow', extensions: CONTAINER_EXTENSIONS.flo, holds: 'vectors of two floats' },
   y4m: { label: 'Y4M', extensions: CONTAINER_EXTENSIONS.y4m, holds: "Y'CbCr planes, with a header" },
   raw: { label: 'Raw samples', extensions: RAW_EXTENSIONS, holds: 'any planes, with no header' },
 } satisfies Record<string, ExportType>;

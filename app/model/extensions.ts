@@ -8,6 +8,7 @@ export const CONTAINER_EXTENSIONS = {
   bmp: ['bmp', 'dib'],
   pnm: ['pbm', 'pgm', 'ppm', 'pnm'],
   pfm: ['pfm'],
+  flo: ['flo'],
   npy: ['npy'],
   y4m: ['y4m'],
 } as const;
@@ -16,4 +17,4 @@ export const RAW_EXTENSIONS: readonly string[] =
   'raw bin yuv i420 yv12 nv12 nv21 nv16 nv24 p010 p016 p210 yuyv yuy2 uyvy v210 rgb bgr rgba bgra gray grey'.split(' ');
 
 export const IMAGE_EXTENSIONS: readonly string[] = [...Object.values(CONTAINER_EXTENSIONS).flat(), ...RAW_EXTENSIONS];
-export const WRITABLE_EXTENSIONS: readonly string[] = 'png tif tiff exr pfm pgm ppm npy y4m yuv raw bin'.split(' ');
+export const WRITABLE_EXTENSIONS: readonly string[] = 'png tif tiff exr pfm pgm ppm flo npy y4m yuv raw bin'.split(' ');

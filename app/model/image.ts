@@ -1,11 +1,20 @@
 import { legalCodes, subsamplingName } from './colour.ts';
 import { type Problem, UserError } from './errors.ts';
+import type { FieldFigures } from './field.ts';
 import { formatSize, type Pair, type Point, type Rect, type Size, sameSize } from './geometry.ts';
 import { channelStoredAs, findNamed, type LayerInfo, someNames } from './layers.ts';
 import type { Meaning } from './meaning.ts';
 import { patternOf } from './mosaic.ts';
 import type { Note } from './notes.ts';
-import { bytesPerSample, fullDepth, type Interval, nominalRange, type SampleType } from './samples.ts';
+import {
+  bytesPerSample,
+  fullDepth,
+  type Interval,
+  isFloat,
+  isSigned,
+  nominalRange,
+  type SampleType,
+} from './samples.ts';
 
 export interface PlaneInfo extends Size {
   /** One to four, as interleaved: r, g, b, a, y (grey too), cb, cr, or a file's own names. Unique in an image. */
@@ -54,6 +63,8 @@ export interface FileInfo {
   extent?: Extent;
   /** Where the frame lies in the file, if its words have padding bits that are not zero and that the samples leave out. */
   maskedFrame?: Extent;
+  /** Where the file stores indices: the colour of each, as 0xRRGGBB. */
+  palette?: readonly number[];
   /** EXIF's 1 to 8. It turns the view, never the samples. */
   orientation: number;
   /** What the file says about its colour: gamma, ICC profile and the like. Reported, never applied. */
@@ -84,6 +95,8 @@ export interface ImageInfo extends Size {
   /** Where a resize wrote, if not everywhere. It may be empty. */
   written?: Rect | undefined;
   threshold?: Threshold | undefined;
+  /** Of the distance field that a step examined. */
+  field?: FieldFigures | undefined;
   /** Only in a window's answers. */
   stale?: readonly StaleFile[] | undefined;
   notes: readonly Note[];
@@ -145,6 +158,20 @@ export const depthOf = (image: ImageInfo): number | undefined => image.meaning.d
 export function nominalRangeOf(image: ImageInfo): Interval {
   const [black, white] = nominalRange(sampleTypeOf(image), depthOf(image));
   return [black, image.meaning.white ?? white];
+}
+
+/** As the samples hold it: one typed as 0.1 is the f32 that prints so. */
+export function invalidOf(image: ImageInfo): number | undefined {
+  const { invalid } = image.meaning;
+  return invalid !== undefined && sampleTypeOf(image) === 'f32' ? Math.fround(invalid) : invalid;
+}
+
+/** The value at the edge of a distance field whose samples have this range. Textures have it at mid-grey, and others at 0. */
+export function edgeOf(image: ImageInfo, [low, high]: Interval): number {
+  const type = sampleTypeOf(image);
+  const [, white] = nominalRangeOf(image);
+  const isTexture = isFloat(type) ? low >= 0 && high <= white : !isSigned(type);
+  return image.meaning.edge ?? (isTexture ? white / 2 : 0);
 }
 
 export function subsamplingOf(image: ImageInfo): Pair {

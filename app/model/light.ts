@@ -10,7 +10,7 @@ import {
   sampleTypeOf,
   YCBCR,
 } from './image.ts';
-import type { Meaning, Primaries, Transfer } from './meaning.ts';
+import { type Meaning, type Primaries, statedKind, type Transfer } from './meaning.ts';
 import { colorantsOf, PRIMARIES, samePrimaries, times } from './primaries.ts';
 import { isSigned } from './samples.ts';
 import { hlgGain, isBt2100, isPlainSrgbGamma, lightOfSignal, REFERENCE_WHITE_NITS } from './transfer.ts';
@@ -24,8 +24,8 @@ export const BLACK_INK = 'black';
 
 /** The channels that give a picture its colours, but for black ink. Other images have none. */
 export function signalChannels(image: ImageInfo): readonly string[] | undefined {
-  const { model, kind, inks } = image.meaning;
-  if (kind !== 'colour' || isSigned(sampleTypeOf(image))) return undefined;
+  const { model, inks } = image.meaning;
+  if (statedKind(image.meaning) !== 'colour' || isSigned(sampleTypeOf(image))) return undefined;
   if (model !== 'data') return { rgb: RGB, ycbcr: YCBCR, grey: colourChannelNames(image).slice(0, 1) }[model];
   const hasAll = (names: readonly string[]): boolean => [...names, BLACK_INK].every((name) => hasChannel(image, name));
   return inks && [COLOURED_INKS, YCBCR].find(hasAll);

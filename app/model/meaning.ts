@@ -5,7 +5,11 @@ import type { RangeName, YcbcrCoding } from './colour.ts';
 export type Origin = 'file' | 'name' | 'guess' | 'user';
 
 /** A `scalar` is any other quantity, and `features` are many channels that are no colours. */
-export type Kind = 'colour' | 'scalar' | 'features' | 'vectors' | 'mosaic' | 'mask' | 'distance' | 'difference';
+export type Kind =
+  'colour' | 'scalar' | 'features' | 'vectors' | 'labels' | 'mosaic' | 'mask' | 'distance' | 'difference';
+
+/** Those that a user may say an image is. */
+export const ASSUMABLE_KINDS = ['colour', 'scalar', 'labels', 'mask', 'vectors', 'distance'] as const;
 
 /** The filters of a mosaic's top left block, row by row. Red lies at the place that the index spells in binary. */
 export const PATTERNS = ['rggb', 'grbg', 'gbrg', 'bggr'] as const;
@@ -46,6 +50,10 @@ interface Facts {
   balance?: readonly [red: number, blue: number] | undefined;
   /** For CMYK: `inverted` where the greatest code is no ink, as in JPEG. */
   inks?: 'plain' | 'inverted' | undefined;
+  /** The value of samples that hold no measurement. */
+  invalid?: number | undefined;
+  /** In a distance field, the value at the edge of the shape, where that is not the usual one. */
+  edge?: number | undefined;
   /** Absent means straight. */
   alpha?: 'straight' | 'premultiplied' | undefined;
 }
@@ -116,6 +124,12 @@ export const isGuessed = (meaning: Meaning, fact: FactName): boolean => meaning.
 export const guessedCoding = (meaning: Meaning): (keyof YcbcrCoding)[] =>
   CODING_FACTS.filter((fact) => isGuessed(meaning, fact));
 
+/** The kind that numbers, files and verdicts go by. One guessed from a name or from samples changes only the look. */
+export function statedKind({ kind, model, origins }: Meaning): Kind {
+  const isGuess = origins.kind === 'guess' || origins.kind === 'name';
+  return isGuess && kind !== 'colour' && ASSUMABLE_KINDS.some((each) => each === kind) ? plainKind(model) : kind;
+}
+
 /** Whether a step measured these values from a picture, so that they have no black and white of their own. */
-export const isMeasure = ({ kind }: Meaning): boolean =>
-  kind === 'mask' || kind === 'distance' || kind === 'difference';
+export const isMeasure = (meaning: Meaning): boolean =>
+  ['mask', 'distance', 'difference'].includes(statedKind(meaning));

@@ -5,6 +5,7 @@ import type { Verdict } from './checks/verdict.ts';
 import { type ColourMap, displaySchema, viewportSchema } from './display.ts';
 import { type Pair, type Point, pointSchema, type Rect, rectSchema } from './geometry.ts';
 import type { ImageInfo } from './image.ts';
+import type { Label } from './labels.ts';
 import { type ChannelNorms, type Figure, normsOptionsSchema } from './norms.ts';
 import type { LayoutGuesses } from './raw/guess.ts';
 import { recipeSchema } from './recipe.ts';
@@ -49,16 +50,20 @@ export interface BackendStatus {
   reason: string;
 }
 
+/** What colours stand for, where no colour map says it. A wheel's rim is the end of the frame's range. */
+export type Legend = { kind: 'labels'; labels: readonly Label[]; more: number } | { kind: 'wheel' };
+
 export interface Frame {
   image: ImageInfo;
   /** The part of the canvas that the picture covers. It is empty if the picture is out of view. */
   rect: Rect;
-  /** Opaque RGBA for `rect`. */
+  /** RGBA for `rect`, which is opaque unless the display gives labels an opacity. */
   pixels: Uint8Array;
   /** The values at the two ends of the colour map, exposure included. */
   range: Interval;
   /** Absent where three channels give the colour. */
   colourMap?: ColourMap | undefined;
+  legend?: Legend | undefined;
   backend: Backend;
   computeMs: number;
 }
@@ -100,6 +105,8 @@ export interface ChannelStatistics {
   deviation: Figure;
   nan: number;
   infinite: number;
+  /** Where the figures leave out the image's invalid value: how many samples have it. */
+  invalid?: number;
   /** Codes outside limited-range video levels. */
   below: number;
   above: number;

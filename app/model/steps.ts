@@ -5,6 +5,7 @@ import { parse } from './errors.ts';
 import { rgb, ycbcr } from './steps/colour.ts';
 import { flip, mix, premultiply, repitch, shear, shiftChroma, transfer } from './steps/corrections.ts';
 import { demosaic } from './steps/demosaic.ts';
+import { examine, shade } from './steps/distance-fields.ts';
 import { plane } from './steps/plane.ts';
 import { resize, texture } from './steps/resampling.ts';
 import { assume, convert, crop } from './steps/samples.ts';
@@ -27,6 +28,8 @@ export const STEPS = {
   voronoi,
   waveform,
   vectorscope,
+  examine,
+  shade,
   convert,
   assume,
   flip,

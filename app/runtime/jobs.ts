@@ -66,6 +66,10 @@ export interface Mapping {
 
 type SeenPair = Compared<Plane> & { range: Interval; premultiplied: boolean; map: Plane };
 
+type Blocks = { source: Channel; target: Channel; left: Table; right: Table; top: Table; bottom: Table };
+type Field = { field: { channels: readonly Channel[]; edge: number }; target: Plane };
+type Painting = { invalid: number; invalidColour: number; target: Plane };
+
 export interface Jobs {
   // native/core/jobs.h, on the CPU and on CUDA.
   combine: {
@@ -99,7 +103,7 @@ export interface Jobs {
     histogram: Plane;
     totals: Plane;
   };
-  peak: { source: Channel; target: Channel; left: Table; right: Table; top: Table; bottom: Table };
+  peak: Blocks;
   render: {
     layers: readonly RenderLayer[];
     alpha?: RenderLayer | undefined;
@@ -137,6 +141,33 @@ export interface Jobs {
   findRegions: { map: Plane; counts: Plane; regions: Plane };
   ssim: Compared<Channel> & Masked & { range: Interval; totals: Plane };
   paintChanges: Masked & { backdrop: Channel; range: Interval; map: Plane; target: Plane };
+
+  // native/data/data.h, on the CPU.
+  validMean: Blocks & { invalid: number };
+  blank: { source: Channel; target: Channel; invalid: number };
+  countLabels: { channels: readonly Channel[]; target: Plane };
+  contourDistance: Field & { beyond: Plane };
+  fieldError: Field &
+    Record<'distances' | 'beyond' | 'totals', Plane> & { scale: number; limits: Interval; givesExact: boolean };
+  gradient: Field & { gain: number };
+  shade: Field &
+    Record<'gain' | 'factor' | 'left' | 'top' | 'outline' | 'glow', number> & { nearest: boolean; colours: Table };
+  paintInvalid: Painting & { layer: RenderLayer };
+  paintLabels: Painting & {
+    layers: readonly RenderLayer[];
+    palette: Table;
+    paletteSize: number;
+    backgroundColour: number;
+    outlines: boolean;
+    clear: boolean;
+    opacity: number;
+  };
+  paintVectors: Painting &
+    Record<'wheelSize' | 'longest' | 'arrowSpacing' | 'arrowLeft' | 'arrowTop', number> & {
+      across: RenderLayer;
+      down: RenderLayer;
+      wheel: Table;
+    };
 
   // native/checks/correct.h, on the CPU.
   demosaic: {

@@ -131,22 +131,39 @@ export async function readPlane(compute: Compute, plane: Plane): Promise<Samples
 export const figuresPlane = (compute: Compute, width: number, height = 1): Plane =>
   compute.plane({ width, height, channels: ['figures'], type: 'f64' });
 
-const KEPT_RANGES = 16;
-/** Every frame drawn and every move of a threshold asks again. */
-const knownRanges = new WeakMap<Memory, Map<string, Interval | undefined>>();
+const KEPT_ANSWERS = 16;
+const knownAnswers = new WeakMap<Memory, Map<string, unknown>>();
+
+/** Every frame drawn and every move of a threshold asks the same of a finished channel again. */
+export async function remembered<Answer>(
+  source: Channel,
+  question: string,
+  find: () => Promise<Answer>,
+): Promise<Answer> {
+  const { memory, offset, width, height, index, type } = source;
+  const key = String([question, offset, width, height, index, type, source.channels.length]);
+  const known = knownAnswers.get(memory);
+  if (known?.has(key)) return known.get(key) as Answer;
+  const answer = await find();
+  const answers = knownAnswers.get(memory) ?? new Map<string, unknown>();
+  if (answers.size < KEPT_ANSWERS) knownAnswers.set(memory, answers.set(key, answer));
+  return answer;
+}
 
 /** The least and greatest finite samples, if there are any. */
-export async function finiteRange(compute: Compute, source: Channel): Promise<Interval | undefined> {
-  const { memory, offset, width, height, index, type } = source;
-  const view = String([offset, width, height, index, type, source.channels.length]);
-  const known = knownRanges.get(memory) ?? new Map<string, Interval | undefined>();
-  if (known.has(view)) return known.get(view);
-  const totals = figuresPlane(compute, 2);
-  await compute.run('range', { source, totals });
-  const [low = 0, high = 0] = await readPlane(compute, totals);
-  const range = low <= high ? ([low, high] as const) : undefined;
-  if (known.size < KEPT_RANGES) knownRanges.set(memory, known.set(view, range));
-  return range;
+export function finiteRange(compute: Compute, source: Channel): Promise<Interval | undefined> {
+  return remembered(source, 'range', async () => {
+    const totals = figuresPlane(compute, 2);
+    await compute.run('range', { source, totals });
+    const [low = 0, high = 0] = await readPlane(compute, totals);
+    return low <= high ? [low, high] : undefined;
+  });
+}
+
+export async function rangeOfAll(compute: Compute, channels: readonly Channel[]): Promise<Interval | undefined> {
+  const ends: number[] = [];
+  for (const channel of channels) ends.push(...((await finiteRange(compute, channel)) ?? []));
+  return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : undefined;
 }
 
 /** The description alone, which can cross to another process. */

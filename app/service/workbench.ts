@@ -6,6 +6,7 @@ import { shownInfo } from '../engine/view/describe.ts';
 import { probe, profile, samplesOf } from '../engine/view/probe.ts';
 import { render } from '../engine/view/render.ts';
 import { checkInside } from '../model/geometry.ts';
+import { invalidOf } from '../model/image.ts';
 import { type Note, note } from '../model/notes.ts';
 import type { BackendChoice, BackendStatus, Query, QueryName, QueryResults } from '../model/queries.ts';
 import { cudaBytes, onCpu, onDeviceFull, requireBackend, tryCuda } from '../runtime/backend.ts';
@@ -32,7 +33,7 @@ const ANSWERS: Answers = {
   async statistics(evaluator, { recipe, region }) {
     const image = await evaluator.evaluate(recipe);
     if (region) checkInside('The region', region, image);
-    return statisticsOf(evaluator.compute, image, region);
+    return statisticsOf(evaluator.compute, image, region, invalidOf(image));
   },
   async norms(evaluator, { actual, reference, mask, options }) {
     const { compute } = evaluator;

@@ -1,4 +1,5 @@
 // The one way to a source's description, samples and version, and so the one place where access is checked.
+
 import type { Point } from '../model/geometry.ts';
 import type { FileInfo, ImageInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
@@ -8,6 +9,7 @@ import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { FileProvider } from './file.ts';
 import type { Provider, UnreadDigest } from './provider.ts';
+import { withGuessedKind, withNamedKind } from './recognise/index.ts';
 
 /** The sources that one client has open. `Provider` says what each method gives. */
 export class Sources {
@@ -31,11 +33,11 @@ export class Sources {
   }
 
   async describe(source: Source): Promise<ImageInfo> {
-    return this.providerOf(source).describe(source);
+    return withNamedKind(source, await this.providerOf(source).describe(source));
   }
 
   async read(compute: Compute, source: Source): Promise<Image> {
-    return this.providerOf(source).read(compute, source);
+    return withGuessedKind(compute, source, await this.providerOf(source).read(compute, source));
   }
 
   async readLayers(compute: Compute, sources: readonly Source[]): Promise<Image[]> {

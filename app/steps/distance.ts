@@ -1,10 +1,10 @@
 import { UserError } from '../model/errors.ts';
-import { clamp, extentOf, type Pair, perAxis } from '../model/geometry.ts';
+import { clamp, extentOf, type Pair, perAxis, type Size, sameSize } from '../model/geometry.ts';
 import { rowBytes } from '../model/image.ts';
 import { nominalRange } from '../model/samples.ts';
 import * as steps from '../model/steps/thresholds.ts';
 import { step as makeStep, type StepOf } from '../model/steps.ts';
-import { type AxisPlan, singleTap, type Taps } from '../model/taps.ts';
+import type { AxisPlan, Taps } from '../model/taps.ts';
 import type { Image, Plane } from '../runtime/addon.ts';
 import type { Compute, PlaneShape } from '../runtime/compute.ts';
 import { combinePlanes } from '../runtime/planes.ts';
@@ -51,23 +51,20 @@ async function subpixelField(compute: Compute, found: Split, step: StepOf<'dista
   return target;
 }
 
-/** Bilinear, and past the border the field keeps its slope, as distances do. */
-function shifted(compute: Compute, plane: Plane, shift: Pair): Promise<Plane> {
+/** At the centres of another grid's pixels, and in their unit. Bilinear, and past the border it keeps its slope, as distances do. */
+function resampled(compute: Compute, plane: Plane, target: Size, shift: Pair, isEmpty: boolean): Promise<Plane> {
   const axes = perAxis((axis): AxisPlan => {
-    const size = extentOf(plane, axis);
-    const position = (index: number): number => index - shift[axis];
+    const [sourceSize, targetSize] = [extentOf(plane, axis), extentOf(target, axis)];
+    const ratio = sourceSize / targetSize;
+    const position = (index: number): number => (index - shift[axis]) * ratio + (ratio - 1) / 2;
+    const gain = 1 / Math.sqrt(ratio);
     const taps = (index: number): Taps => {
-      const first = clamp(Math.floor(position(index)), 0, size - 2);
-      return size === 1 ? singleTap(0, 1) : { first, weights: [first + 1 - position(index), position(index) - first] };
+      if (sourceSize === 1 || isEmpty) return { first: 0, weights: [gain] };
+      const first = clamp(Math.floor(position(index)), 0, sourceSize - 2);
+      return { first, weights: [gain * (first + 1 - position(index)), gain * (position(index) - first)] };
     };
-    return {
-      key: `field ${size} ${shift[axis]}`,
-      sourceSize: size,
-      targetSize: size,
-      written: [0, size],
-      position,
-      taps,
-    };
+    const key = `field ${sourceSize} ${targetSize} ${shift[axis]} ${isEmpty}`;
+    return { key, sourceSize, targetSize, written: [0, targetSize], position, taps };
   });
   return resamplePlane(compute, plane, { axes, limits: nominalRange(plane.type) });
 }
@@ -78,7 +75,10 @@ export const distance: Runner<StepOf<'distance'>> = runnerOf(steps.distance, asy
   if (!step.allowEmpty) refuseEmptySide(image, found);
   const made = await (step.subpixel ? subpixelField : field)(compute, found, step);
   const moves = !found.emptySide && step.shift.some((shift) => shift !== 0);
-  const plane = moves ? await shifted(compute, made, step.shift) : made;
+  const plane =
+    moves || !sameSize(made, result)
+      ? await resampled(compute, made, result, step.shift, Boolean(found.emptySide))
+      : made;
   if (step.spread === undefined) return measured(result, found, plane);
   const codes = compute.plane({ ...plane, type: 'u8' });
   await combinePlanes(compute, [plane], codes, { gains: [127.5 / step.spread], offset: 127.5 });

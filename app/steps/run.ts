@@ -31,6 +31,8 @@ const RUNNERS: { [Op in Step['op']]: Runner<Extract<Step, { op: Op }>> } = {
   mask,
   distance,
   voronoi,
+  examine: async (...given) => (await import('./field/examine.ts')).examine(...given),
+  shade: async (...given) => (await import('./field/shade.ts')).shade(...given),
   difference: subtract,
   flip,
   mix,

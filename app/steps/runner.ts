@@ -24,7 +24,8 @@ export interface Work<Step> extends Extras {
 }
 
 /** The result's planes, with whatever the samples have added to its description. */
-type Made = readonly Plane[] | (Pick<Image, 'planes'> & Pick<Partial<Image>, 'threshold' | 'notes'>);
+type Made =
+  readonly Plane[] | (Pick<Image, 'planes'> & Pick<Partial<Image>, 'threshold' | 'field' | 'meaning' | 'notes'>);
 
 export type Runner<Step> = (compute: Compute, image: Image, step: Step, extras?: Extras) => Promise<Image>;
 

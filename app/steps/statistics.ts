@@ -4,7 +4,7 @@ import type { ChannelStatistics } from '../model/queries.ts';
 import { type Interval, isFloat } from '../model/samples.ts';
 import type { Channel, Image } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
-import { channelsOf, cropUnder, figuresPlane, finiteRange, nameOf, readPlane } from '../runtime/planes.ts';
+import { channelsOf, cropUnder, figuresPlane, finiteRange, nameOf, onlyChannel, readPlane } from '../runtime/planes.ts';
 
 const STATISTICS_COLUMNS = 6;
 const SHOWN_BINS = 256;
@@ -16,8 +16,8 @@ export async function histogramOf(
   [low, high]: Interval,
   mostBins: number,
   legal: Interval = [-Infinity, Infinity],
+  float = isFloat(source.type),
 ): Promise<Omit<ChannelStatistics, 'name' | 'min' | 'max'>> {
-  const float = isFloat(source.type);
   const binWidth = float ? high / mostBins - low / mostBins || 1 : Math.ceil((high - low + 1) / mostBins);
   const bins = float ? mostBins : Math.ceil((high - low + 1) / binWidth);
   const origin = float ? low : low - 0.5;
@@ -38,14 +38,50 @@ export async function histogramOf(
   };
 }
 
-export async function statisticsOf(compute: Compute, image: Image, region?: Rect): Promise<ChannelStatistics[]> {
+/** The channel with NaN for its invalid samples, which figures then leave out. */
+export async function validSamples(compute: Compute, source: Channel, invalid: number | undefined): Promise<Channel> {
+  if (invalid === undefined) return source;
+  const target = onlyChannel(
+    compute.plane({ ...source, channels: [nameOf(source)], type: source.type === 'f64' ? 'f64' : 'f32' }),
+  );
+  await compute.run('blank', { source, target, invalid });
+  return target;
+}
+
+async function channelStatistics(
+  compute: Compute,
+  image: Image,
+  stored: Channel,
+  invalid: number | undefined,
+): Promise<ChannelStatistics> {
+  const name = nameOf(stored);
+  const channel = await validSamples(compute, stored, invalid);
+  const range = await finiteRange(compute, channel);
+  const figures = await histogramOf(
+    compute,
+    channel,
+    range ?? [0, 0],
+    SHOWN_BINS,
+    legalRangeOf(image, name),
+    isFloat(stored.type),
+  );
+  const statistics = { name, min: range?.[0] ?? null, max: range?.[1] ?? null, ...figures };
+  if (invalid === undefined) return statistics;
+  const nan = isFloat(stored.type) ? (await histogramOf(compute, stored, [0, 0], 1)).nan : 0;
+  return { ...statistics, nan, invalid: figures.nan - nan };
+}
+
+/** Samples of the value `invalid` are counted, and left out of the other figures. */
+export async function statisticsOf(
+  compute: Compute,
+  image: Image,
+  region?: Rect,
+  invalid?: number,
+): Promise<ChannelStatistics[]> {
   const statistics: ChannelStatistics[] = [];
   for (const whole of image.planes.flatMap(channelsOf)) {
     const channel = region ? cropUnder(whole, region) : whole;
-    const name = nameOf(channel);
-    const range = await finiteRange(compute, channel);
-    const figures = await histogramOf(compute, channel, range ?? [0, 0], SHOWN_BINS, legalRangeOf(image, name));
-    statistics.push({ name, min: range?.[0] ?? null, max: range?.[1] ?? null, ...figures });
+    statistics.push(await compute.scoped((inner) => channelStatistics(inner, image, channel, invalid)));
   }
   return statistics;
 }

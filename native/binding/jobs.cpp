@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "binding/job_parts.h"
 #include "binding/kernels.h"
 #include "binding/light.h"
 
@@ -137,19 +138,10 @@ void read(const Fields& fields, StatisticsJob& job) {
   fields["totals"].totals(job.totals, kStatisticsColumns);
 }
 
-void read(const Fields& fields, PeakJob& job) {
-  fields["source"].channel(job.source, kRead);
-  fields["target"].channel(job.target, kWrite);
-  require(job.source.type == job.target.type, "the target must have the source's type");
-  fields["left"].indices(job.left, job.target.width, 0, job.source.width - 1);
-  fields["right"].indices(job.right, job.target.width, 1, job.source.width);
-  fields["top"].indices(job.top, job.target.height, 0, job.source.height - 1);
-  fields["bottom"].indices(job.bottom, job.target.height, 1, job.source.height);
-}
+void read(const Fields& fields, PeakJob& job) { readBlocks(fields, job); }
 
 void read(const Fields& fields, RenderJob& job) {
-  fields["target"].plane(job.target, kWrite, SampleType::u8, 4);
-  require(job.target.pitch % 4 == 0 && fields.lastOffset() % 4 == 0, "the target must be aligned to whole pixels");
+  readScreen(fields["target"], job.target);
   job.count = fields["layers"].length(1, 3);
   require(job.count != 2, "a picture has one layer or three");
   for (int i = 0; i < job.count; i++) readLayer(fields["layers"].at(i), job.layers[i], job.target);

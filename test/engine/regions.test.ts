@@ -43,6 +43,13 @@ const SETTINGS = {
   texture: some('texture', { shift, centre: fc.boolean() }),
   mask: some('mask', { plane }),
   distance: some('distance', { plane, shift, spread: fc.constant(4) }),
+  examine: some('examine', { plane, show: oneOf(['error', 'gradient']) }),
+  shade: fc.record({
+    op: fc.constant('shade'),
+    factor: oneOf([0.5, 1, 2.5]),
+    outline: decimal(0, 2),
+    glow: decimal(0, 2),
+  }),
   voronoi: some('voronoi', { plane }),
   flip: all('flip', { axis: oneOf(['horizontal', 'vertical', 'both']) }),
   mix: fc.constant({ op: 'mix', channels: [{ name: '0', from: ['0', '1'], gains: [0.5, 0.25] }] }),
@@ -77,7 +84,7 @@ const sourcesOf = (images) => ({
   read: async (_, { path }) => images[path],
   describe: async ({ path }) => images[path],
 });
-const layoutOf = ({ planes, threshold, notes, ...rest }) => ({
+const layoutOf = ({ planes, threshold, field, notes, ...rest }) => ({
   ...rest,
   planes: planes.map(({ channels, type, width, height, subsampling }) => ({
     channels,

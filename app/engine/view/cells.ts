@@ -12,7 +12,7 @@ import {
   subsampledRect,
   wholeOf,
 } from '../../model/geometry.ts';
-import { type ImageInfo, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
+import { type ImageInfo, invalidOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
 import { definitionOf } from '../../model/recipe.ts';
 import { inWholeSamples } from '../../model/steps/definition.ts';
 import { resizeAxes } from '../../model/steps/resampling.ts';
@@ -21,7 +21,7 @@ import type { StepOf } from '../../model/steps.ts';
 import { type AxisPlan, areaTaps, composeTaps, partOfAxis, type Taps } from '../../model/taps.ts';
 import type { Plane } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
-import { reducePeaks } from '../../runtime/peaks.ts';
+import { reducePeaks, reduceValid } from '../../runtime/peaks.ts';
 import { cropPlane, mapPlanes } from '../../runtime/planes.ts';
 import { resamplePlane } from '../../runtime/resample.ts';
 import { resizePlane } from '../../steps/resampling.ts';
@@ -90,14 +90,16 @@ function sampleAtCentre([start, end]: Span, extent: number): Span {
 
 const reductionOf = (image: ImageInfo): Reduction => kindLookOf(image).reduction ?? 'mean';
 const takesMeans = (image: ImageInfo): boolean => reductionOf(image) === 'mean';
+const takesPlainMeans = (image: ImageInfo): boolean => takesMeans(image) && image.meaning.invalid === undefined;
 
 function reduce(compute: Compute, image: ImageInfo, plane: Plane, cells: Pair<Cells>): Promise<Plane> {
-  if (!takesMeans(image)) {
-    const blockOf = reductionOf(image) === 'peak' ? samplesUnder : sampleAtCentre;
+  const invalid = takesMeans(image) ? invalidOf(image) : undefined;
+  if (!takesMeans(image) || invalid !== undefined) {
+    const blockOf = reductionOf(image) === 'nearest' ? sampleAtCentre : samplesUnder;
     const blocks = perAxis((axis) =>
       Array.from({ length: cells[axis].count }, (_, i) => blockOf(cellSpan(cells[axis], i), extentOf(plane, axis))),
     );
-    return reducePeaks(compute, plane, blocks);
+    return invalid === undefined ? reducePeaks(compute, plane, blocks) : reduceValid(compute, plane, blocks, invalid);
   }
   const axes = perAxis((axis) => meanPlan(cells[axis], extentOf(plane, axis)));
   return resamplePlane(compute, plane, { axes, limits: nominalRangeOf(image) });
@@ -106,7 +108,11 @@ function reduce(compute: Compute, image: ImageInfo, plane: Plane, cells: Pair<Ce
 /** The node at a quarter of its size. A step that keeps means runs on its input's smaller copy. */
 function smaller(evaluator: Evaluator, node: Node): Node {
   const { key, info, from } = node;
-  if ('step' in from && takesMeans(info) && definitionOf(from.step).keepsMeans?.(from.step, from.inputs[0].info)) {
+  if (
+    'step' in from &&
+    [info, from.inputs[0].info].every(takesPlainMeans) &&
+    definitionOf(from.step).keepsMeans?.(from.step, from.inputs[0].info)
+  ) {
     return stepNode(from.step, [smaller(evaluator, from.inputs[0])]);
   }
   const [width, height] = perAxis((axis) => Math.ceil(extentOf(info, axis) / LEVEL_FACTOR));
@@ -123,6 +129,12 @@ function smaller(evaluator: Evaluator, node: Node): Node {
       },
     },
   };
+}
+
+function drawnSmaller({ from }: Node, by: number): Node | undefined {
+  if (!('step' in from)) return undefined;
+  const step = definitionOf(from.step).coarser?.(from.step, by);
+  return step && stepNode(step, from.inputs);
 }
 
 /** The pixels that cells of a plane touch. */
@@ -170,13 +182,18 @@ export async function sampleCells(evaluator: Evaluator, node: Node, index: numbe
     );
     return resizePlane(compute, input.info, plane, step, axes);
   }
-  if (cells.every(({ size }) => size >= 2 * LEVEL_FACTOR)) {
-    const coarse = perAxis((axis) => {
-      const { start, size, count } = cells[axis];
-      return { start: start / LEVEL_FACTOR, size: size / LEVEL_FACTOR, count };
-    });
-    return sampleCells(evaluator, smaller(evaluator, node), index, coarse);
-  }
+  const finest = Math.min(cells[0].size, cells[1].size);
+  const onSmaller = (copy: Node, by: number): Promise<Plane> =>
+    sampleCells(
+      evaluator,
+      copy,
+      index,
+      perAxis((axis) => ({ ...cells[axis], start: cells[axis].start / by, size: cells[axis].size / by })),
+    );
+  const by = 2 ** Math.floor(Math.log2(finest));
+  const redrawn = by > 1 ? drawnSmaller(node, by) : undefined;
+  if (redrawn) return onSmaller(redrawn, by);
+  if (finest >= 2 * LEVEL_FACTOR) return onSmaller(smaller(evaluator, node), LEVEL_FACTOR);
   const [plane, at] = await planeAround(evaluator, node, index, pixelsUnder(node.info, index, cells));
   const within = perAxis((axis) => ({ ...cells[axis], start: cells[axis].start - spanOf(at, axis)[0] }));
   if (within.some(({ size }) => size !== 1)) return reduce(compute, node.info, plane, within);

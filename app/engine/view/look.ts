@@ -5,8 +5,9 @@ import { type ColourMatrix, triple, ycbcrToRgbMatrix } from '../../model/colour.
 import { colourAt } from '../../model/colour-maps.ts';
 import type { ColourMap, Display } from '../../model/display.ts';
 import { channelNames, channelOf, depthOf, hasChannel, type ImageInfo, RGB, YCBCR } from '../../model/image.ts';
+import type { Legend } from '../../model/queries.ts';
 import type { Interval } from '../../model/samples.ts';
-import { finiteRange } from '../../runtime/planes.ts';
+import { rangeOfAll } from '../../runtime/planes.ts';
 import type { Evaluator } from '../evaluator.ts';
 import type { Node } from '../graph.ts';
 import { unmadeResize } from './cells.ts';
@@ -19,6 +20,7 @@ export interface Look extends Viewing {
   matrix: ColourMatrix;
   range: Interval;
   colourMap: ColourMap | undefined;
+  legend: Legend | undefined;
 }
 
 /** A multiple of 255 steps, so that 8-bit codes reach the screen unchanged. */
@@ -35,14 +37,6 @@ export function paletteOf(map: ColourMap, gamma: number): Uint8Array {
     palettes.set(key, palette);
   }
   return palette;
-}
-
-/** Of the whole result, or of what a last resize starts from, so that the look stays while the view moves. */
-async function dataRange({ compute, puller }: Evaluator, node: Node, names: readonly string[]): Promise<Interval> {
-  const image = await puller.pull(compute, unmadeResize(node)?.input ?? node);
-  const ends: number[] = [];
-  for (const name of names) ends.push(...((await finiteRange(compute, channelOf(image, name))) ?? []));
-  return ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 1];
 }
 
 function shownChannels(image: ImageInfo, display: Display): readonly string[] {
@@ -65,14 +59,29 @@ function mixOf(image: ImageInfo, channels: readonly string[]): ColourMatrix {
 export async function lookOf(evaluator: Evaluator, node: Node, display: Display): Promise<Look> {
   const image = node.info;
   const channels = shownChannels(image, display);
+  const whole: Viewing['whole'] = () => evaluator.puller.pull(evaluator.compute, unmadeResize(node)?.input ?? node);
   const viewing: Viewing = {
     evaluator,
     node,
     display,
     channels,
-    rangeOf: (names) => dataRange(evaluator, node, names),
+    whole,
+    async rangeOf(names) {
+      const samples = await whole();
+      return (
+        (await rangeOfAll(
+          evaluator.compute,
+          names.map((name) => channelOf(samples, name)),
+        )) ?? [0, 1]
+      );
+    },
   };
-  const { range: suited, signed, colourMap = 'grey' } = await (kindLookOf(image).levels ?? plainLevels)(viewing);
+  const {
+    range: suited,
+    signed,
+    legend,
+    colourMap = 'grey',
+  } = await (kindLookOf(image).levels ?? plainLevels)(viewing);
   const given: Interval = [display.black ?? suited[0], display.white ?? suited[1]];
   const pivot = signed ? (given[0] + given[1]) / 2 : given[0];
   const exposed = (value: number): number => pivot + (value - pivot) / 2 ** display.exposure;
@@ -83,6 +92,7 @@ export async function lookOf(evaluator: Evaluator, node: Node, display: Display)
     ...viewing,
     matrix: triple((c) => [...triple((i) => mix[c][i] * gain), (mix[c][3] - black) * gain]),
     range: [black, white],
-    colourMap: channels.length === 1 ? (display.colourMap ?? colourMap ?? undefined) : undefined,
+    legend,
+    colourMap: channels.length === 1 && !legend ? (display.colourMap ?? colourMap ?? undefined) : undefined,
   };
 }

@@ -77,7 +77,7 @@ function resamplingOf({ from }: Node, at: Pair): Probe['resampling'] {
 /** In a shifted field, the edge has moved with it. */
 async function nearestOf(evaluator: Evaluator, { info }: Node, recipe: Recipe, at: Point): Promise<Point | undefined> {
   const last = recipe.steps.at(-1);
-  if (last?.op !== 'distance' || info.notes.some(({ code }) => code === 'empty-side')) return undefined;
+  if (last?.op !== 'distance' || last.size || info.notes.some(({ code }) => code === 'empty-side')) return undefined;
   const sites = makeStep('voronoi', { plane: last.plane, threshold: info.threshold?.value });
   const [dx, dy] = last.shift;
   const unshifted = {

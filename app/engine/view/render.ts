@@ -24,6 +24,8 @@ import { lookOf, PALETTE_SIZE, paletteOf } from './look.ts';
 import type { RenderJob, Scene } from './looks/kind.ts';
 import { kindLookOf } from './looks/kinds.ts';
 
+type Showing = Omit<Query<'render'>, 'recipe'>;
+
 /** One axis of a viewport. */
 interface Line {
   origin: number;
@@ -65,7 +67,7 @@ async function layersOf(
   evaluator: Evaluator,
   node: Node,
   names: readonly string[],
-  query: Query<'render'>,
+  query: Showing,
   screen: Pair<Span>,
 ): Promise<RenderLayer[]> {
   const layers = new Map<string, RenderLayer>();
@@ -84,14 +86,22 @@ async function layersOf(
 
 export async function render(evaluator: Evaluator, query: Query<'render'>): Promise<Frame> {
   const began = performance.now();
+  return renderNode(evaluator, await evaluator.plan(query.recipe), query, began);
+}
+
+export async function renderNode(
+  evaluator: Evaluator,
+  planned: Node,
+  query: Showing,
+  began = performance.now(),
+): Promise<Frame> {
   const { compute } = evaluator;
   const { display, viewport } = query;
-  const planned = await evaluator.plan(query.recipe);
   const node = (await kindLookOf(planned.info).standIn?.(planned, display, evaluator)) ?? planned;
   const { info } = node;
   const image = shownInfo(evaluator, planned);
   const look = await lookOf(evaluator, node, display);
-  const { channels, matrix, range, colourMap } = look;
+  const { channels, matrix, range, colourMap, legend } = look;
   const screen = perAxis((axis) =>
     overlap(onScreen(lineOf(viewport, axis), [0, extentOf(info, axis)]), [0, extentOf(viewport, axis)]),
   );
@@ -104,6 +114,7 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
       pixels,
       range,
       colourMap,
+      legend,
       backend: compute.status.backend,
       computeMs: performance.now() - began,
     };
@@ -138,6 +149,8 @@ export async function render(evaluator: Evaluator, query: Query<'render'>): Prom
     written: [left, top, right, bottom],
     target,
   };
-  await compute.run('render', (await kindLookOf(info).stage?.({ ...look, viewport, rect, notes, sample }, job)) ?? job);
+  const [{ stage, paint }, scene] = [kindLookOf(info), { ...look, viewport, rect, notes, sample }];
+  const staged = (await stage?.(scene, job)) ?? job;
+  await (paint ? paint(scene, staged) : compute.run('render', staged));
   return frame(await compute.download(target));
 }

@@ -56,6 +56,9 @@ function withPalette(compute: Compute, indices: Plane, { PLTE = Buffer.alloc(0),
   return applyPalette(compute, indices, colours, count);
 }
 
+const paletteOf = ({ PLTE = Buffer.alloc(0) }: PngChunks): number[] =>
+  Array.from({ length: Math.min(Math.floor(PLTE.length / 3), 256) }, (_, index) => PLTE.readUIntBE(3 * index, 3));
+
 /** Whether the chunk names one colour of grey or RGB as transparent. */
 const isKey = (chunk: Buffer | undefined, channels: number): chunk is Buffer =>
   channels % 2 === 1 && chunk?.length === 2 * channels;
@@ -127,6 +130,7 @@ export async function open(file: InputFile): Promise<Contents> {
     meaning: meaningFor(plane.channels, { ...colours, alpha: 'straight' }),
     facts: {
       ...metadata,
+      ...(colourType === PALETTE && { palette: paletteOf(survey) }),
       tags: {
         'stored as': `${depth}-bit ${colourType === PALETTE ? 'palette' : 'samples'}`,
         ...(header.interlaced && { interlace: 'Adam7' }),

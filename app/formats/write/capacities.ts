@@ -16,7 +16,7 @@ export interface Capacity extends Keeping {
 
 const UP_TO_FOUR = [1, 2, 3, 4];
 
-export const CAPACITIES: Record<'png' | 'npy' | 'tif' | 'exr' | 'pfm' | 'pnm', Capacity> = {
+export const CAPACITIES: Record<'png' | 'npy' | 'tif' | 'exr' | 'pfm' | 'pnm' | 'flo', Capacity> = {
   png: {
     label: 'PNG',
     types: ['u8', 'u16'],
@@ -34,6 +34,7 @@ export const CAPACITIES: Record<'png' | 'npy' | 'tif' | 'exr' | 'pfm' | 'pnm', C
   },
   exr: { label: 'OpenEXR', types: ['f32'], anyNames: true, records: ['primaries', 'window'], alpha: 'premultiplied' },
   pfm: { label: 'PFM', types: ['f32'], channelCounts: [1, 3], records: [] },
+  flo: { label: '.flo', types: ['f32'], channelCounts: [2], anyChannels: true, records: [] },
   pnm: { label: 'PNM', types: ['u8', 'u16'], channelCounts: [1, 3], records: ['white'] },
 };
 

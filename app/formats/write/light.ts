@@ -2,7 +2,7 @@
 
 import { depthOf, type ImageInfo, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
 import { hasInks, hasOwnGamut, needsManaging } from '../../model/light.ts';
-import { isGuessed } from '../../model/meaning.ts';
+import { isGuessed, statedKind } from '../../model/meaning.ts';
 import { note } from '../../model/notes.ts';
 import type { Remedy } from '../../model/remedies.ts';
 import { fullDepth, isFloat, isSigned } from '../../model/samples.ts';
@@ -48,7 +48,7 @@ export async function fromYcbcr(compute: Compute, image: Image, label: string, a
 }
 
 const isPicture = ({ meaning }: ImageInfo): boolean =>
-  meaning.kind === 'colour' && (meaning.model === 'rgb' || meaning.model === 'grey');
+  statedKind(meaning) === 'colour' && (meaning.model === 'rgb' || meaning.model === 'grey');
 
 /** Whether floats are known to run from black at 0 to white at 1, and how. Others may be any quantity. */
 export function isFloatPicture(image: ImageInfo): boolean {
@@ -89,7 +89,7 @@ export function curveOfCodes(image: ImageInfo): CurveName | 'linear' | undefined
   const { transfer = 'srgb' } = meaning;
   const isKnown = meaning.model !== 'grey' || (meaning.transfer && !isGuessed(meaning, 'transfer') && !meaning.range);
   const areCodes = !isFloat(sampleTypeOf(image)) && !isSigned(sampleTypeOf(image));
-  const isColour = meaning.kind === 'colour' && meaning.model !== 'data';
+  const isColour = statedKind(meaning) === 'colour' && meaning.model !== 'data';
   return isColour && areCodes && isKnown ? transfer : undefined;
 }
 

@@ -109,7 +109,7 @@ function conversions(image: Image, refuser: Refuser, { to }: Target, range: Inte
   // A step would come before the pixel format that was asked for, which would undo it.
   const adding = (added: ImageStep, loses: string): Remedy[] =>
     to === undefined && refuser.holds(describeStep(added, image)) ? [{ kind: 'add-step', step: added, loses }] : [];
-  if (range && image.meaning.kind === 'distance' && to === undefined) {
+  if (range && image.meaning.kind === 'distance' && image.threshold && to === undefined) {
     const spread = Math.ceil(Math.max(-range[0], range[1]));
     return [{ kind: 'change-step', op: 'distance', settings: { spread }, loses: 'precision' }];
   }
@@ -152,7 +152,7 @@ export function containerRefusal(
 ): Promise<UserError> {
   const { label, types, channelCounts } = capacity;
   const count = Math.min(channelNames(image).length, PLAIN_FORMATS.length);
-  const kept = channelCounts?.includes(count) === false ? count - 1 : count;
+  const kept = channelCounts?.includes(count) === false ? Math.max(count - 1, 1) : count;
   const isDeep = rgbDepthFor(image) > 8;
   const asFloats = !types.includes('u8') || (isFloat(sampleTypeOf(image)) && types.includes('f32'));
   const nearest = PLAIN_FORMATS[kept - 1]?.[asFloats ? 2 : Number(isDeep)] as string;

@@ -2,7 +2,7 @@
 
 import { sameSize } from '../../model/geometry.ts';
 import { ALPHA, channelNames, hasChannel, type ImageInfo, sampleTypeOf } from '../../model/image.ts';
-import { isGuessed, type Meaning } from '../../model/meaning.ts';
+import { isGuessed, type Meaning, statedKind } from '../../model/meaning.ts';
 import { patternOf } from '../../model/mosaic.ts';
 import { type Note, note } from '../../model/notes.ts';
 import { PRIMARIES, samePrimaries } from '../../model/primaries.ts';
@@ -18,7 +18,7 @@ export type StatedLight = Pick<Meaning, 'transfer' | 'primaries' | 'profile' | '
 export function statedLight(image: ImageInfo): StatedLight {
   const { meaning } = image;
   const stated = <Name extends keyof StatedLight>(name: Name): Meaning[Name] | undefined =>
-    meaning.kind === 'colour' && !isGuessed(meaning, name) ? meaning[name] : undefined;
+    statedKind(meaning) === 'colour' && !isGuessed(meaning, name) ? meaning[name] : undefined;
   const hasAlpha = hasChannel(image, ALPHA) && meaning.model !== 'data' && channelNames(image).length > 1;
   return {
     transfer: stated('transfer'),

@@ -86,7 +86,9 @@ export const flip: StepDefinition<typeof flipSchema> = {
   needs(step, region, [image]) {
     const hasCutBlocks = image.planes.some(({ subsampling: [x, y] }) => image.width % x || image.height % y);
     if (hasCutBlocks || resamplesChroma(step, image)) return undefined;
-    return { input: mirrored(step, region, { ...image, x: 0, y: 0 }), gives: region };
+    // A crop may end inside a chroma sample, where the mirrored region would start.
+    const gives = inWholeSamples(region, [image]);
+    return { input: mirrored(step, gives, { ...image, x: 0, y: 0 }), gives };
   },
 };
 

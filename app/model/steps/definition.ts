@@ -35,6 +35,8 @@ export interface StepDefinition<Schema extends z.ZodObject = z.ZodObject, Step =
   axes?(step: Step, input: ImageInfo): Pair<AxisPlan>[];
   /** Whether it makes the mean of results out of the mean of inputs, so that far out it can run on a smaller copy. */
   keepsMeans?(step: Step, input: ImageInfo): boolean;
+  /** For a step that can draw at any size: the one whose result is the same picture, `by` times smaller. */
+  coarser?(step: Step, by: number): Step | undefined;
   /** A plane of the input to give it as a second input, which is then kept while the step's settings are dragged. */
   usesPlane?(step: Step, input: ImageInfo): string | undefined;
   /** Where it changes no sample and moves none: each channel of the result, and its name in the input. */

@@ -67,8 +67,12 @@ function channelMeaning(image: ImageInfo, name: string): Meaning {
   const { meaning } = image;
   if (meaning.model === 'data' || patternOf(meaning)) return meaning;
   const range = 'range' in meaning && name !== ALPHA ? meaning.range : undefined;
-  const grey = meaningOf('grey', 'user', { kind: meaning.kind, depth: depthOf(image), white: meaning.white, range });
-  if (range) grey.origins.range = meaning.origins.range;
+  const { kind, white, invalid, edge } = meaning;
+  const grey = meaningOf('grey', 'user', { kind, depth: depthOf(image), white, range, invalid, edge });
+  // A guess must not come out of this as a fact.
+  for (const fact of ['kind', 'range', 'invalid'] as const) {
+    if (grey.origins[fact]) grey.origins[fact] = meaning.origins[fact];
+  }
   const isLight = ![ALPHA, 'cb', 'cr'].includes(name);
   return isLight ? withoutFacts(withLightOf(meaning, grey), 'profile', 'primaries', 'alpha') : grey;
 }

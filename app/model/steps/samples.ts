@@ -14,8 +14,10 @@ import {
   summarise,
 } from '../image.ts';
 import {
+  ASSUMABLE_KINDS,
   CODING_FACTS,
   isGuessed,
+  type Kind,
   type Meaning,
   PATTERNS,
   plainKind,
@@ -47,6 +49,12 @@ const assumeSchema = z.strictObject({
   primaries: z.enum(PRIMARIES_IDS).optional().describe("the input's red, green, blue and white"),
   order: z.enum(['rgb', 'bgr']).optional().describe('the channel order of an RGB input'),
   depth: z.int().min(1).max(16).optional().describe('the bits that an integer input uses'),
+  kind: z.enum(ASSUMABLE_KINDS).optional().describe("what the input's samples are"),
+  invalid: z
+    .union([z.number(), z.literal('none')], 'expected a number or none')
+    .optional()
+    .describe("the value of the input's samples that hold no measurement, or none"),
+  edge: z.number().optional().describe('the value at the edge of the shape, in an input that is a distance field'),
   pattern: z.enum(PATTERNS).optional().describe('the colour filters of a Bayer mosaic'),
   blackLevel: z.number().optional().describe("the code of a mosaic's black"),
   whiteLevel: z.number().optional().describe("the code of a mosaic's white"),
@@ -78,19 +86,34 @@ function readyFor(given: Meaning, { depth, transfer, primaries }: SomeFacts): Me
     : meaning;
 }
 
+/** A guessed invalid value belongs to the guessed kind. A picture with an invalid value is a measurement. */
+function withInvalid(meaning: Meaning, kind: Kind | undefined, invalid: number | 'none' | undefined): Meaning {
+  if (typeof invalid === 'number') {
+    const measured =
+      meaning.kind === 'colour' && meaning.model === 'grey' ? withFacts(meaning, 'guess', { kind: 'scalar' }) : meaning;
+    return withFacts(measured, 'user', { invalid });
+  }
+  const isOutdated = kind !== undefined && kind !== meaning.kind && isGuessed(meaning, 'invalid');
+  return invalid === 'none' || isOutdated ? withoutFacts(meaning, 'invalid') : meaning;
+}
+
 /** Changes what the samples mean, and none of them. */
 export const assume: StepDefinition<typeof assumeSchema> = {
   label: 'Interpret as',
   schema: assumeSchema,
-  describe({ op: _, order, primaries, ...facts }, [image]) {
+  describe({ op: _, order, primaries, invalid, ...facts }, [image]) {
     const lacks = (what: string): UserError =>
       new UserError('unsuitable-image', `Only ${what}; this image is ${summarise(image)}.`);
     checkDepth(facts.depth, sampleTypeOf(image));
     const coded = CODING_FACTS.find((fact) => facts[fact] !== undefined);
     if (coded && image.meaning.model !== 'ycbcr') throw lacks(`Y'CbCr has a ${coded}`);
     if (order && image.meaning.model !== 'rgb') throw lacks('RGB has a channel order');
+    const channels = channelNames(image).length;
+    if (facts.kind === 'vectors' && channels < 2) throw lacks('two channels make vectors');
+    if (facts.kind && facts.kind !== 'colour' && image.meaning.model === 'ycbcr')
+      throw lacks(`RGB or single channels can be ${facts.kind} data`);
     const stated = { ...facts, primaries: primaries && PRIMARIES_BY_ID[primaries] };
-    const meaning = withFacts(readyFor(image.meaning, stated), 'user', stated);
+    const meaning = withFacts(withInvalid(readyFor(image.meaning, stated), facts.kind, invalid), 'user', stated);
     const names = [...(order ?? '')];
     const rename = (name: string): string => (RGB.some((known) => known === name) && names.shift()) || name;
     return {
@@ -168,7 +191,8 @@ export const convert: StepDefinition<typeof convertSchema> = {
     const keepsValues = !step.rescale && step.gain === 1 && step.offset === 0;
     const depth = step.depth ?? (keepsValues ? keptDepth(image, type) : fullDepth(type));
     const keepsDepth = depth === depthOf(image);
-    const levelled = withLevelsAfter(step, image, nominalRange(type, depth)[1]);
+    const scaled = withLevelsAfter(step, image, nominalRange(type, depth)[1]);
+    const levelled = keepsValues ? scaled : withoutFacts(scaled, 'invalid', 'edge');
     const kept = keepsValues && keepsDepth ? levelled : withoutFacts(levelled, 'depth', 'white');
     const kind = keepsValues || kept.kind === 'features' || kept.kind === 'mosaic' ? undefined : plainKind(kept.model);
     return {

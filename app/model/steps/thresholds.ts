@@ -1,12 +1,14 @@
 // Steps that split one channel into an inside and an outside.
 import * as z from 'zod';
+import { UserError } from '../errors.ts';
+import { extentOf, formatSize, perAxis, type Size, sizeSchema } from '../geometry.ts';
 import type { ImageInfo } from '../image.ts';
 import { type Meaning, meaningOf } from '../meaning.ts';
 import type { SampleType } from '../samples.ts';
 import { needsEverything, type StepDefinition } from './definition.ts';
 import { flag, shift } from './fields.ts';
 import { describeChannel, LUMA, movementToChannel } from './plane.ts';
-import { planeOf } from './results.ts';
+import { atSize, planeOf } from './results.ts';
 
 const splitSchema = z.strictObject({
   plane: z.string().optional().describe('the channel to use (default: luma for colour)'),
@@ -54,18 +56,43 @@ const distanceSchema = z.strictObject({
   subpixel: flag('treat grey edges as coverage'),
   shift: shift.describe('move the field right and down'),
   type: z.enum(['f32', 'f64']).default('f32').describe('the sample type of the field'),
+  size: sizeSchema
+    .optional()
+    .describe("give a texture of this size; distances, the shift and the spread are then in the texture's pixels"),
   spread: z.number().positive().optional().describe('give 8 bits, with this many pixels from 127.5 to 0 and to 255'),
   allowEmpty: flag('give an infinite field where one side is empty, instead of an error'),
 });
+
+/** A distance has one unit, so both sides must shrink alike, but for rounding. */
+function checkShape(size: Size, mask: Size): void {
+  const share = Math.min(size.width / mask.width, size.height / mask.height);
+  const [width, height] = perAxis((axis) => Math.max(Math.round(share * extentOf(mask, axis)), 1));
+  const most = Math.max(size.width / mask.width, size.height / mask.height);
+  if ((most - share) * Math.min(mask.width, mask.height) <= 1 && (most - share) / share < 0.05) return;
+  if (width === size.width && height === size.height) return;
+  const text = `A texture of ${formatSize(size)} would stretch the ${formatSize(mask)} mask, and its distances with it.`;
+  throw new UserError('unsuitable-image', text, {}, [
+    { kind: 'change-step', op: 'distance', settings: { size: { width, height } } },
+  ]);
+}
 
 export const distance: StepDefinition<typeof distanceSchema> = {
   ...SPLITTING,
   label: 'Distance field',
   schema: distanceSchema,
-  describe: (step, [image]) =>
-    step.spread === undefined
-      ? resultOf(step, image, ['distance'], step.type, meaningOf('data', 'user', { kind: 'distance' }))
-      : resultOf(step, image, ['distance'], 'u8', meaningOf('grey', 'user', { kind: 'scalar' })),
+  describe(step, [image]) {
+    const field =
+      step.spread === undefined
+        ? resultOf(step, image, ['distance'], step.type, meaningOf('data', 'user', { kind: 'distance', edge: 0 }))
+        : resultOf(step, image, ['distance'], 'u8', meaningOf('grey', 'user', { kind: 'distance' }));
+    if (!step.size) return field;
+    checkShape(step.size, field);
+    return atSize(field, step.size);
+  },
+  movement(step, input, result) {
+    const factor = perAxis((axis) => extentOf(result, axis) / extentOf(input, axis));
+    return step.size ? { factor, offset: [0, 0], keepsShape: true } : SPLITTING.movement(step, input);
+  },
 };
 
 const voronoiSchema = z.strictObject({ op: z.literal('voronoi'), ...splitSchema.shape });

@@ -4,7 +4,9 @@ import type { ColourMap, Display, Viewport } from '../../../model/display.ts';
 import type { Rect } from '../../../model/geometry.ts';
 import type { ImageInfo } from '../../../model/image.ts';
 import type { Note } from '../../../model/notes.ts';
+import type { Legend } from '../../../model/queries.ts';
 import type { Interval } from '../../../model/samples.ts';
+import type { Image } from '../../../runtime/addon.ts';
 import type { Jobs, RenderLayer } from '../../../runtime/jobs.ts';
 import type { Evaluator } from '../../evaluator.ts';
 import type { Node } from '../../graph.ts';
@@ -20,6 +22,8 @@ export interface Viewing {
   channels: readonly string[];
   /** The least and greatest finite samples of these channels, in the whole image. */
   rangeOf(names: readonly string[]): Promise<Interval>;
+  /** The whole image, or what a last resize starts from, so that the look stays while the view moves. */
+  whole(): Promise<Image>;
 }
 
 /** The black and white points and the colour map that suit an image, unless the user sets others. */
@@ -29,6 +33,8 @@ export interface Levels {
   signed?: boolean;
   /** For one channel. With `null`, the stage gives it its colours. */
   colourMap?: ColourMap | null;
+  /** In place of a colour map. */
+  legend?: Legend;
 }
 
 export interface Scene extends Viewing {
@@ -54,4 +60,6 @@ export interface KindLook {
   levels?(viewing: Viewing): Promise<Levels>;
   /** Changes the render kernel's job, as by turning the sampled layers into screen-sized planes of colour. */
   stage?(scene: Scene, job: RenderJob): Promise<RenderJob>;
+  /** Fills the job's target, in place of the render kernel. */
+  paint?(scene: Scene, job: RenderJob): Promise<void>;
 }
