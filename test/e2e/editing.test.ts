@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { definitionOf } from '../../app/model/recipe.ts';
 import { scratchFolder } from '../support/files.ts';
 import { remembered } from './support/host.ts';
 import { launch } from './support/launch.ts';
+import { reviewer } from './support/review.ts';
 import { openWindow, paint } from './support/scene.ts';
 import { drive } from './support/window.ts';
 
@@ -71,12 +73,15 @@ test("a check's two frames of one clip stay apart in Compare, and each can be mo
   const [actual, baseline] = [1, 0].map((frame) => ({ source: { path, frame }, steps: [] }));
   writeFileSync(scratch('suite.json'), JSON.stringify({ version: 1, checks: [{ name: 'still', actual, baseline }] }));
   const { page, ui } = await openWindow([scratch('suite.json')]);
+  await expect.poll(reviewer(page).shown).toBe('still');
   await ui.run("Open the check's files in Compare");
   await ui.type('Frame', 3);
   await levelIn(ui, 'actual').toBe(53);
   await levelIn(ui, 'reference').toBe(50);
-  await page.getByText('Frame 3:').first().waitFor();
+  await expect.poll(reviewer(page).verdict).toMatch(/^Fail/);
   expect(await page.locator('.file b').allTextContents()).toContain('self_8x4_gray.raw, frame 3');
+  await ui.type('Frame', 0);
+  await expect.poll(reviewer(page).verdict).toMatch(/^Pass.*Frame 0: equal/);
 });
 
 test('arrangements, pitches, factors, regions and crops keep what was set', async () => {
@@ -134,6 +139,12 @@ test('arrangements, pitches, factors, regions and crops keep what was set', asyn
   await ui.click('button', 'Crop');
   await expect.poll(() => ui.summary('source')).toMatch(/^22×48/);
   expect(await ui.field('Keep x').inputValue()).toBe('10');
+
+  // Its own editor has the coding alone.
+  await ui.run(`Add step: ${definitionOf({ op: 'assume' }).label}`);
+  for (const name of ['Matrix', 'Alpha']) {
+    await expect.poll(() => page.locator('.step').getByRole('combobox', { name, exact: true }).count()).toBe(1);
+  }
 });
 
 test('files of one name are told apart, closing freezes nothing, and the palette finds what is meant', async () => {
