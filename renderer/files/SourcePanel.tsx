@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { MATRICES, RANGES, SITINGS } from '../../app/model/colour.ts';
 import { guessedCoding, type Meaning, TRANSFERS } from '../../app/model/meaning.ts';
 import type { LayoutCandidate } from '../../app/model/raw/guess.ts';
@@ -12,7 +13,7 @@ import { StaleFiles } from '../parts/StaleFiles.tsx';
 import { useQuery, useTask } from '../parts/tasks.ts';
 import { useDocument } from '../state/document.ts';
 import { assumeOfFile, changeReading, currentFileOf } from '../state/files.ts';
-import { atFrame } from '../state/frames.ts';
+import { shownSourceOf } from '../state/frames.ts';
 import { withShortNames } from '../state/labels.ts';
 import { asStored } from '../state/recipes.ts';
 import { label } from '../ui/names.ts';
@@ -112,8 +113,8 @@ function Assumptions({ file, meaning }: { file: OpenFile; meaning: Meaning | und
 }
 
 function Reading({ file }: { file: OpenFile }): ReactNode {
-  const frame = useDocument((document) => document.frames[file.id]);
-  const { value, error } = useQuery('describe', { recipe: atFrame(asStored(file), frame), measured: true });
+  const source = useDocument(useShallow((document) => shownSourceOf(document, file)));
+  const { value, error } = useQuery('describe', { recipe: asStored({ source }), measured: true });
   const raw = file.source.raw ?? value?.file?.raw;
   return (
     <>

@@ -1,7 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { StaleFile } from '../../app/model/image.ts';
-import { fileName } from '../state/files.ts';
 import { withShortNames } from '../state/labels.ts';
 import { Remedies } from './Remedies.tsx';
 
@@ -12,7 +11,7 @@ export function StaleFiles({ files, explained }: { files: readonly StaleFile[]; 
   return (
     <div className="stale" role="status" aria-label="Out of date">
       {Array.from(faults, ([path, fault]) => {
-        const name = fileName(path);
+        const name = withShortNames(path, [{ path }]);
         const cause = explained ? withShortNames(fault.text, [{ path }]) : `${name} can no longer be read.`;
         return (
           <div key={path} title={fault.text}>

@@ -6,6 +6,7 @@ import { definitionOf } from '../../app/model/recipe.ts';
 import type { Remedy } from '../../app/model/remedies.ts';
 import { useDocument } from '../state/document.ts';
 import { changeReading, fileName, filesAt } from '../state/files.ts';
+import { nameOf } from '../state/labels.ts';
 import { notify, type Offer, useSession } from '../state/session.ts';
 import { formatNumber } from '../ui/format.ts';
 import { label, settingName } from '../ui/names.ts';
@@ -63,7 +64,7 @@ const EVERYWHERE: Means = {
 function findingOffers(notice: Notice): Offer[] {
   if (notice.code !== 'missing-file' || useDocument.getState().tab === 'review') return [];
   const { path } = notice.facts;
-  return [{ label: `Find ${fileName(path)}…`, run: () => relink(path) }];
+  return [{ label: `Find ${nameOf(useDocument.getState(), { path })}…`, run: () => relink(path) }];
 }
 
 /** Remedies come best first, and more buttons than this would bury the sentence. */

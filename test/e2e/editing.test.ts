@@ -142,7 +142,7 @@ test('arrangements, pitches, factors, regions and crops keep what was set', asyn
 
   // Its own editor has the coding alone.
   await ui.run(`Add step: ${definitionOf({ op: 'assume' }).label}`);
-  for (const name of ['Matrix', 'Alpha']) {
+  for (const name of ['Matrix', 'Primaries']) {
     await expect.poll(() => page.locator('.step').getByRole('combobox', { name, exact: true }).count()).toBe(1);
   }
 });
@@ -183,6 +183,9 @@ test('files of one name are told apart, closing freezes nothing, and the palette
   ]);
 
   await ui.click('tab', 'Planes');
+  await ui.idle();
+  const header = ui.pane('source').locator('.name > span');
+  expect(await header.evaluateAll(cut)).toEqual(['a_rather_long_name_of_a_render_', '_with_denoising']);
   await ui.click('radio', 'Round trip');
   await ui.activate('source');
   await ui.run('Close pane');
