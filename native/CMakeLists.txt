@@ -13,7 +13,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 
-file(GLOB SOURCES CONFIGURE_DEPENDS core/*.cpp cpu/*.cpp checks/*.cpp data/*.cpp codecs/*.cpp binding/*.cpp)
+file(GLOB SOURCES CONFIGURE_DEPENDS core/*.cpp cpu/*.cpp checks/*.cpp data/*.cpp sheets/*.cpp codecs/*.cpp binding/*.cpp)
 add_library(planescope MODULE ${SOURCES})
 set_target_properties(planescope PROPERTIES
   PREFIX "" SUFFIX ".node" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/Release" BUILD_RPATH "$ORIGIN")

@@ -1,17 +1,20 @@
 // The one way to a verdict, for the command line, the library, suites and the window.
 
 import type { Evaluator } from '../engine/evaluator.ts';
+import { haveOneShape } from '../engine/reading.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
+import { findingsIn, findingsInWords, MOST_LISTED_CHANNELS } from '../model/channel-summary.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
 import { counted, type FrameFigures, type Mismatch, mismatchOf } from '../model/checks/verdict.ts';
 import { hasCode, UserError } from '../model/errors.ts';
 import { cornersOf } from '../model/geometry.ts';
-import { type FileInfo, sampleTypeOf } from '../model/image.ts';
+import { channelNames, type FileInfo, sampleTypeOf } from '../model/image.ts';
 import { note } from '../model/notes.ts';
 import type { BackendChoice } from '../model/queries.ts';
 import type { Recipe } from '../model/recipe.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
+import { everyChannelOf, summariesOf } from '../steps/summary.ts';
 import { type Judged, judgeFrame } from './frame.ts';
 import {
   frameFigures,
@@ -118,6 +121,22 @@ function arrayTypeReasons({ actual, reference }: Operands): Mismatch[] {
   return hidden ? mismatchOf('sample type', `dtype ${ours}`, theirs) : [];
 }
 
+/** Arrays of different shapes may hold one picture, but a guess among many channels must not say so. */
+function shapeReasons({ actual, reference }: Operands): Mismatch[] {
+  const sides = [actual, reference];
+  const [ours, theirs] = sides.map(({ image, recipe }) => isAsStored(recipe) && image.file?.shape);
+  const isGuessed = ({ image, recipe }: Operand): boolean => !recipe?.source.axes && channelNames(image).length > 4;
+  const [a, b] = sides.map(({ image }) => image.file?.axes?.slice(-3));
+  if (!ours || !theirs || a === b || haveOneShape(actual.image, reference.image) || !sides.some(isGuessed)) return [];
+  const shapes = `(${ours.join(', ')}) against the reference's (${theirs.join(', ')})`;
+  return [
+    {
+      subject: 'shape',
+      text: `The shape differs: ${shapes}. Give the axes of both if they are meant to be in another order.`,
+    },
+  ];
+}
+
 /** OpenEXR's windows place the same samples differently in the picture. */
 function windowReasons({ actual, reference }: Operands): Mismatch[] {
   const [ours, theirs] = [actual, reference].map(({ image, recipe }) => {
@@ -137,6 +156,19 @@ async function unreadFaults({ sources }: Evaluator, operands: Operands): Promise
   return (await import('./unread.ts')).unreadReasons(sources, ours, theirs);
 }
 
+/** Among many channels, says what stands out in the actual image and not in the reference. */
+async function withFindings(compute: Compute, judged: Judged): Promise<Judged> {
+  const { verdict, actual, reference } = judged;
+  if (verdict.pass || verdict.channels.length <= MOST_LISTED_CHANNELS) return judged;
+  const [ours, theirs] = await together(
+    [actual, reference].map((image) => summariesOf(compute, everyChannelOf(image))),
+  );
+  const findings = findingsIn(ours ?? [], theirs);
+  if (findings.length === 0) return judged;
+  const found = note('differs', `Unlike in the reference, ${findingsInWords(findings)}.`);
+  return { ...judged, verdict: { ...verdict, notes: [...verdict.notes, found] } };
+}
+
 /** Files of one layer each are compared whatever they call it. A side that names a layer is compared with one other. */
 function coversLayers({ actual, reference }: Operands): boolean {
   const sides = [actual, reference];
@@ -152,13 +184,13 @@ export async function compare(
 ): Promise<Judged> {
   const judgeLayer = async (owner: Evaluator, given: Operands, settings: CompareOptions): Promise<Judged> => {
     const layer = await withLikeAxes(owner, given);
-    const faults = [...arrayTypeReasons(layer), ...windowReasons(layer)];
+    const faults = [...arrayTypeReasons(layer), ...shapeReasons(layer), ...windowReasons(layer)];
     return withFaults(await judgeSequence(owner, layer, settings, extras), faults);
   };
   const inLayers = coversLayers(operands)
     ? await (await import('./layers.ts')).judgeLayers(evaluator, operands, options, judgeLayer)
     : await judgeLayer(evaluator, operands, options);
-  const judged = withFaults(inLayers, await unreadFaults(evaluator, operands));
+  const judged = withFaults(await withFindings(evaluator.compute, inLayers), await unreadFaults(evaluator, operands));
   const wanted = extras.explain === 'failures' ? !judged.verdict.pass : extras.explain;
   if (!wanted || !judged.changes) return judged;
   evaluator.compute.context.signal?.throwIfAborted();

@@ -141,7 +141,7 @@ export async function judgeLayers(
   const named = options.channel === undefined ? [] : namesWith(all, options.channel);
   const asked = named.length > 0 ? all.filter(({ name }) => named.includes(name)) : all;
   const pairs = asked.filter((pair) => isComplete(pair, operands));
-  const lonely = asked.filter((pair) => !pairs.includes(pair));
+  const lonely = asked.filter((pair) => !isComplete(pair, operands) && !(pair.actual ?? pair.reference)?.repeats);
   if (pairs.length === 0) {
     const { channel: _, tolerance: __, ...rest } = options;
     return withFaults(await judge(evaluator, operands, rest), lonelyReasons(lonely));

@@ -1,7 +1,9 @@
 // The verbs for many checks at once. Their work is in suites.ts, which other verbs need not load.
+
 import type { Command } from 'commander';
 import { sourceSchema } from '../model/source.ts';
 import { addComparisonOptions } from './comparison-options.ts';
+import { LAYER_OPTIONS } from './files.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import { addVerb, runVerb } from './verb.ts';
 
@@ -14,6 +16,7 @@ const actionFor = (work: Work) => (paths: string[], options: Options) =>
 
 function addFolderOptions(command: Command): Command {
   command.optionsGroup('With two folders:').option('--raw <LAYOUT>', 'the layout of the raw files');
+  addOptions(command, LAYER_OPTIONS);
   return addComparisonOptions(
     addOptions(command, { frame: sourceSchema.shape.frame.describe('only this frame, from 0') }),
   );

@@ -14,6 +14,7 @@ import { onCpu } from '../runtime/backend.ts';
 import { together } from '../runtime/compute.ts';
 import { addComparisonOptions, compareOptionsFrom } from './comparison-options.ts';
 import { addInputOptions, addOverwriteOption, checkOutputs, inputRecipe } from './files.ts';
+import { withLayerWhereItFits } from './layers.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import { formatTable } from './table.ts';
 import { addVerb, type Outcome, type Run, runVerb } from './verb.ts';
@@ -67,7 +68,7 @@ async function run({ evaluator, compute, timed }: Run, given: Comparison, option
   const { diff, explain = false } = options as { diff?: string; explain?: boolean };
   if (options.backend === 'auto') compute.context.status = onCpu(WHY_CPU);
   if (diff) await checkOutputs([diff], filesOf(given), options);
-  const comparison = await withCodingWhereItFits(evaluator, given);
+  const comparison = await withCodingWhereItFits(evaluator, await withLayerWhereItFits(evaluator, given));
   const reading = <T>(work: () => Promise<T>): Promise<T> => timed('readMs', work);
   const operands = await reading(() => openOperands(comparison, (recipe) => evaluator.evaluate(recipe)));
   const judged = await compare(evaluator, operands, comparison.options, { explain, reading });

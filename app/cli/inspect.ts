@@ -3,13 +3,15 @@
 import type { Command } from 'commander';
 import { rankFilters } from '../engine/rank-filters.ts';
 import { framesOf } from '../engine/sequence.ts';
+import { findingsIn, findingsInWords, joinedSummary, MOST_LISTED_CHANNELS } from '../model/channel-summary.ts';
 import { formatSize, type Pair } from '../model/geometry.ts';
-import { channelLabel, depthOf, type ImageInfo, summarise } from '../model/image.ts';
+import { channelLabel, channelNames, depthOf, type ImageInfo, summarise } from '../model/image.ts';
 import { guessedCoding, isGuessed } from '../model/meaning.ts';
 import type { Figure } from '../model/norms.ts';
 import { formatSample } from '../model/samples.ts';
 import { stepSchemas } from '../model/steps.ts';
 import { statisticsOf } from '../steps/statistics.ts';
+import { everyChannelOf, summariesOf } from '../steps/summary.ts';
 import { addInputOptions, firstFrameNotes, inputRecipe, readInput } from './files.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import { formatTable } from './table.ts';
@@ -48,7 +50,16 @@ function addInfo(program: Command): void {
     (path: string, options: Options) =>
       runVerb(options, async (run) => {
         const image = await readInput(run, inputRecipe(path, options));
-        const channels = (await statisticsOf(run.compute, image)).map(({ histogram: _, ...figures }) => figures);
+        const isMany = channelNames(image).length > MOST_LISTED_CHANNELS;
+        const channels = isMany
+          ? (await summariesOf(run.compute, everyChannelOf(image))).map((figures) => ({
+              ...figures,
+              below: 0,
+              above: 0,
+            }))
+          : (await statisticsOf(run.compute, image)).map(({ histogram: _, ...figures }) => figures);
+        const summary = isMany ? findingsInWords(findingsIn(channels)) : undefined;
+        const listed = isMany ? [joinedSummary(`all ${channels.length}`, channels)] : channels;
         const planes = image.planes.map(({ channels: names, type, width, height, pitch, subsampling }) => {
           return {
             name: names.join(names.length > 1 && image.meaning.model === 'data' ? ',' : ''),
@@ -63,7 +74,7 @@ function addInfo(program: Command): void {
         });
         const table = formatTable([
           ['channel', 'min', 'max', 'mean', 'deviation', 'NaN', 'Inf'],
-          ...channels.map((c) => [c.name, ...[c.min, c.max, c.mean, c.deviation, c.nan, c.infinite].map(formatFigure)]),
+          ...listed.map((c) => [c.name, ...[c.min, c.max, c.mean, c.deviation, c.nan, c.infinite].map(formatFigure)]),
         ]);
         const { width, height, notes, meaning } = image;
         const data =
@@ -78,6 +89,7 @@ function addInfo(program: Command): void {
             colour: colourOf(image),
             channels,
             ...data?.json,
+            summary,
           },
           text: [
             `${path}: ${summarise(image)}`,
@@ -85,6 +97,7 @@ function addInfo(program: Command): void {
             ...(data?.text ?? []),
             ...layerRows(image),
             ...table,
+            ...(summary ? [`Of its channels: ${summary}.`] : []),
           ],
           notes,
         };

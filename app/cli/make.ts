@@ -16,8 +16,11 @@ import { together } from '../runtime/compute.ts';
 import { isSameFile, makeFolder } from '../system/files.ts';
 import { COLOUR_OPTIONS, colourSteps } from './colour-options.ts';
 import { addInputOptions, addOverwriteOption, checkOutputs, firstFrameNotes, inputRecipe, readInput } from './files.ts';
+import { firstLayerNotes, withAllChannels } from './layers.ts';
 import { addOptions, type Options, pick } from './schema-options.ts';
 import { addVerb, type Run, runVerb } from './verb.ts';
+
+const ON_ANY_CHANNELS = ['convert', 'resize', 'texture'];
 
 interface Output {
   path: string;
@@ -79,9 +82,14 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
   const command = addVerb(program, `${name} <FILE>`, description);
   return addOverwriteOption(addInputOptions(command)).action((file: string, options: Options) =>
     runVerb(options, async (run) => {
-      const recipe = inputRecipe(file, options);
-      const input = await readInput(run, recipe);
-      const { steps, outputs, folder } = plan(input, options);
+      const given = inputRecipe(file, options);
+      const whole = ON_ANY_CHANNELS.includes(name) ? await withAllChannels(run.evaluator, given, options) : given;
+      const first = await readInput(run, whole);
+      const { steps, outputs, folder } = plan(first, options);
+      // A step may name a channel of another layer.
+      const source = await run.evaluator.settled(withSteps(whole, ...steps, ...(outputs[0]?.steps ?? [])), first);
+      const recipe = { ...whole, source };
+      const input = source === whole.source ? first : await readInput(run, recipe);
       const paths = outputs.map((output) => output.path);
       if (new Set(paths.map((path) => resolve(path))).size < paths.length) {
         throw new UserError('invalid', `Two outputs are both named ${paths[0]}.`);
@@ -111,6 +119,7 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       const notes = [
         ...stored.flatMap((image) => image.notes),
         ...(outputs.every((output) => framesIn(output) === frames) ? [] : firstFrameNotes(frames)),
+        ...firstLayerNotes(recipe, input),
       ];
       const [[, { width, height, written, threshold }]] = made as [[Output, Image]];
       return {

@@ -42,6 +42,8 @@ interface SuiteOptions {
   raw?: string;
   referenceRaw?: string;
   frame?: number;
+  layer?: string;
+  axes?: string;
   mask?: string;
 }
 
@@ -52,10 +54,10 @@ async function targetOf(
   [first = '', ...rest]: string[],
   options: Options,
 ): Promise<{ target: Target; rest: string[] }> {
-  const { raw, referenceRaw, frame, mask } = options as SuiteOptions;
+  const { raw, referenceRaw, frame, layer, axes, mask } = options as SuiteOptions;
   const compared = compareOptionsFrom(options);
   if (!(await isFolder(first))) {
-    if ((raw ?? referenceRaw ?? frame ?? mask) === undefined && Object.keys(compared).length === 0) {
+    if ((raw ?? referenceRaw ?? frame ?? layer ?? axes ?? mask) === undefined && Object.keys(compared).length === 0) {
       return { target: { suite: { path: first } }, rest };
     }
     throw new UserError(
@@ -72,6 +74,8 @@ async function targetOf(
       raw,
       referenceRaw,
       frame,
+      layer,
+      axes,
       mask: mask === undefined ? undefined : { path: mask },
       options: compared,
     },

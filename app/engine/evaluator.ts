@@ -116,7 +116,8 @@ export class Evaluator {
     });
   }
 
-  private settled(recipe: Recipe, stored: ImageInfo): Promise<Source> {
+  /** The source that a recipe really starts from, given the description of its own. */
+  settled(recipe: Recipe, stored: ImageInfo): Promise<Source> {
     return settledSource(recipe, stored, (source) => this.sources.describe(source));
   }
 

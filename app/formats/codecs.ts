@@ -108,7 +108,10 @@ export interface ExrPart {
   across: number[];
   down: number[];
   chromaticities?: number[];
+  /** For the full picture and each mip or rip level: how often it is halved across and down, its width and its height. */
   levels: number[];
+  /** In a file of several parts. */
+  name?: string;
   deep?: number[];
 }
 
@@ -142,7 +145,9 @@ interface Codecs {
   decodeTiff(job: FilePart & { directory: number }): Promise<Decoded>;
   decodeWebp(job: FilePart & Size & { channels: number }): Promise<Decoded>;
   surveyExr(file: FilePart): Promise<{ items: ExrPart[]; end: number }>;
-  decodeExr(job: FilePart & { part: number; targets: Channel[] }): Promise<void>;
+  decodeExr(job: FilePart & { part: number; level: number; targets: (Channel | undefined)[] }): Promise<void>;
+  decodeExrAsRgba(job: FilePart & { layer: string; target: Plane }): Promise<void>;
+  readZipEntry(job: FilePart & { deflated: boolean; crc: number; memory: Memory; bytes: number }): Promise<void>;
 }
 
 export const codecs = addon as unknown as Codecs;

@@ -1,8 +1,10 @@
 // The formats with a header. Adding one takes an entry here, its extensions, and a file in read/. Writers are listed in writing.ts.
+
 import { extname } from 'node:path';
 import { CONTAINER_EXTENSIONS } from '../model/extensions.ts';
 import * as png from './read/png.ts';
 import type { Reader } from './reader.ts';
+import { PICKLES } from './tensor/pickles.ts';
 
 export interface Container {
   id: keyof typeof CONTAINER_EXTENSIONS;
@@ -88,6 +90,18 @@ export const CONTAINERS: readonly Container[] = [
     reader: () => import('./read/npy.ts'),
   },
   {
+    id: 'npz',
+    label: '.npz',
+    starts: oneOf('PK\x03\x04', 'PK\x05\x06'),
+    reader: () => import('./read/npz.ts'),
+  },
+  {
+    id: 'safetensors',
+    label: 'safetensors',
+    starts: (head) => /^.{4}\0{4}\{\s*["}]/s.test(head),
+    reader: () => import('./read/safetensors.ts'),
+  },
+  {
     id: 'y4m',
     label: 'Y4M',
     starts: oneOf('YUV4MPEG2'),
@@ -100,7 +114,7 @@ const FOREIGN: Record<string, Container['starts']> = {
   'a GIF': oneOf('GIF87a', 'GIF89a'),
   'an AVIF, HEIF or MP4 file': (head) => head.startsWith('ftyp', 4),
   'a JPEG 2000 or JPEG XL file': oneOf('\0\0\0\fjP  ', '\0\0\0\fJXL '),
-  'a ZIP archive, such as .npz': oneOf('PK\x03\x04'),
+  ...PICKLES,
   'compressed with gzip': oneOf('\x1f\x8b\x08\0', '\x1f\x8b\x08\x08'),
   'a PDF': oneOf('%PDF-'),
   'a Git LFS pointer, whose file was not fetched': oneOf('version https://git-lfs'),

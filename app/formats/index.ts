@@ -4,7 +4,7 @@ import { UserError } from '../model/errors.ts';
 import { RAW_EXTENSIONS } from '../model/extensions.ts';
 import type { FileInfo, ImageInfo } from '../model/image.ts';
 import type { LayerInfo } from '../model/layers.ts';
-import { type Note, note } from '../model/notes.ts';
+import { distinctNotes, type Note, note } from '../model/notes.ts';
 import type { Source } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
@@ -181,7 +181,7 @@ export class ImageFile {
       unread,
       unreadBytes: unread.reduce((sum, { bytes }) => sum + bytes, 0),
     };
-    const all = [...(picture.notes ?? []), ...unreadNotes, ...notes];
+    const all = distinctNotes([...(picture.notes ?? []), ...unreadNotes, ...notes]);
     return { width, height, planes, meaning, ...(window && { window }), file, notes: all };
   }
 }

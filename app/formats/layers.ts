@@ -1,6 +1,6 @@
 // Listing a file's layers, and finding the one that a source names.
 import { UserError } from '../model/errors.ts';
-import { ALL_CHANNELS, findNamed, type LayerInfo, someNames } from '../model/layers.ts';
+import { ALL_CHANNELS, findNamed, type LayerInfo, MAIN_LAYER, someNames } from '../model/layers.ts';
 import type { Contents, Layer, Picture } from './reader.ts';
 
 const OFFERED_LAYERS = 3;
@@ -21,6 +21,28 @@ export function layered(layers: readonly Layer[], end: number): Contents {
   return { frames: first.frames, picture: (frame) => first.picture(frame), layers, unread: [], end };
 }
 
+/** Later ones of a name that is taken get a number. */
+export function withDistinctNames<Item extends { name: string }>(items: readonly Item[]): Item[] {
+  const taken = new Set<string>();
+  return items.map((item) => {
+    let { name } = item;
+    for (let count = 2; taken.has(name); count++) name = `${item.name} (${count})`;
+    taken.add(name);
+    return { ...item, name };
+  });
+}
+
+/** `Combined` will do for `ViewLayer.Combined` if it fits no other, and `left` for the first of `left.rgba` and `left.Z`. */
+function findLayer(layers: readonly Layer[], wanted: string): Layer | undefined {
+  const lower = wanted.toLowerCase();
+  const [ending, other] = layers.filter(({ name }) => name.toLowerCase().endsWith(`.${lower}`));
+  return (
+    findNamed(layers, ({ name }) => name, wanted) ??
+    (other ? undefined : ending) ??
+    layers.find(({ name, frame }) => frame !== undefined && name.toLowerCase().startsWith(`${lower}.`))
+  );
+}
+
 export const infoOfLayer = ({ picture: _, ...info }: Layer): LayerInfo => info;
 
 /** The frames that a source's layer gives. */
@@ -32,9 +54,10 @@ export function chooseLayer(path: string, contents: Contents, wanted: string | u
     const name = (layers.find((layer) => layer.frame === frame) ?? layers[0])?.name;
     return { name, frames, picture: (at) => contents.picture(at) };
   }
-  const found = findNamed(layers, ({ name }) => name, wanted);
+  const found = findLayer(layers, wanted);
   if (found) return found;
-  if (wanted === ALL_CHANNELS && (allChannels || layers.length <= 1))
+  const isOnlyPicture = layers.length === 0 && wanted === MAIN_LAYER;
+  if (isOnlyPicture || (wanted === ALL_CHANNELS && (allChannels || layers.length <= 1)))
     return { name: wanted, frames, picture: allChannels ?? ((at) => contents.picture(at)) };
 
   const names = layers.map(({ name }) => name);

@@ -12,11 +12,6 @@ import { damaged, unsupported } from './faults.ts';
 import type { InputFile } from './input.ts';
 
 const MAX_PITCH = 2 ** 31 - 1;
-const MAX_CHANNELS = 1024;
-
-export function checkChannels(count: number): void {
-  if (count > MAX_CHANNELS) throw unsupported(`it has ${count} channels, past the limit of ${MAX_CHANNELS}`);
-}
 
 /** A whole-size plane with no bytes between its rows. */
 export function packedPlane({ width, height }: Size, channels: readonly string[], type: PlaneInfo['type']): PlaneInfo {

@@ -10,6 +10,8 @@ export const CONTAINER_EXTENSIONS = {
   pfm: ['pfm'],
   flo: ['flo'],
   npy: ['npy'],
+  npz: ['npz'],
+  safetensors: ['safetensors'],
   y4m: ['y4m'],
 } as const;
 

@@ -15,7 +15,9 @@ export interface LayerInfo extends Size {
   /** The one frame of the file that it belongs to, as the parts of an OpenEXR file are its frames too. */
   frame?: number | undefined;
   /** Layers of one group are compressed together, so that reading them all costs little more than reading one. */
-  group?: number | undefined;
+  group?: string | undefined;
+  /** It is another layer's picture as it is stored, so a file that has only the picture lacks nothing. */
+  repeats?: boolean | undefined;
 }
 
 /** A name as the user may give it: exactly, or in any letter case. */

@@ -1,6 +1,7 @@
 import { UserError } from './errors.ts';
 
 export const MAX_SIDE = 65535;
+export const MAX_CHANNELS = 65535;
 export const MAX_PIXELS = 2 ** 31;
 
 /** Refuses an image size before anything is allocated for it. `subject` starts the sentence. */

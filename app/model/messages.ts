@@ -62,7 +62,7 @@ export interface Opened {
   /** The folders among what the user chose. Their files are in `sources`. */
   folders: string[];
   /** How the command line asked for the folders' files to be read. */
-  reading?: { raw?: string | undefined; referenceRaw?: string | undefined; frame?: number | undefined };
+  reading?: Omit<Source, 'path'> & { referenceRaw?: string | undefined };
   workspace?: Tab | undefined;
 }
 

@@ -14,6 +14,7 @@ export interface NoteFacts {
   unread: { path?: string };
   /** A folder holds more files than are opened at once. */
   'first-files': { path: string; files: number };
+  'first-layer': { path: string };
   'first-frame': { frames: number };
 
   'empty-side': { threshold: number };

@@ -169,6 +169,10 @@ export interface Jobs {
       wheel: Table;
     };
 
+  // native/sheets/sheets.h, on the CPU.
+  summarise: { sources: Channel[]; references?: Channel[] | undefined; totals: Plane };
+  tile: { sources: Channel[]; references?: Channel[] | undefined; ranges: Table; target: Plane };
+
   // native/checks/correct.h, on the CPU.
   demosaic: {
     source: Channel;

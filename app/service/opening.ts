@@ -86,7 +86,7 @@ export async function admit(client: Client, request: OpenRequest): Promise<Found
     return source;
   });
   if (sources.length + folders.length > 0 || workspace)
-    found.opened = { sources, assumed, folders, workspace, reading: { raw, referenceRaw, frame } };
+    found.opened = { sources, assumed, folders, workspace, reading: { raw, referenceRaw, frame, layer, axes } };
   client.access.grant(folders);
   await Promise.all([client.admit(sources), found.saved && admitWorkspace(client, found.saved.workspace)]);
   if (usable.length > 0) profile.addRecent(usable);

@@ -42,7 +42,12 @@ export class Sources {
 
   async readLayers(compute: Compute, sources: readonly Source[]): Promise<Image[]> {
     const [provider] = sources.map((source) => this.providerOf(source));
-    return provider?.readLayers?.(compute, sources) ?? together(sources.map((source) => this.read(compute, source)));
+    const images = await provider?.readLayers?.(compute, sources);
+    return together(
+      sources.map((source, at) =>
+        images?.[at] ? withGuessedKind(compute, source, images[at]) : this.read(compute, source),
+      ),
+    );
   }
 
   async digestsOfUnread(source: Source): Promise<UnreadDigest[]> {

@@ -49,14 +49,6 @@ Result resultOf(Decoded decoded) {
 
 namespace {
 
-constexpr int64_t kMaxPosition = int64_t{1} << 53;
-
-// The part of a file from `start` to `end`.
-File partOf(const Fields& job) {
-  const int64_t start = job["start"].integer(0, kMaxPosition);
-  return fileOf(job).part(start, job["end"].integer(start, kMaxPosition));
-}
-
 Result resultOf(Survey survey) {
   return [survey = std::move(survey)](Napi::Env env) {
     auto items = Napi::Array::New(env, survey.items.size());
@@ -109,13 +101,27 @@ const Export exr("decodeExr", [](const Napi::CallbackInfo& info) {
   const Fields given(info[0], job->first);
   job->second.resize(given["targets"].length(1, 1024));
   for (int index = 0; Channel& target : job->second) {
-    given["targets"].at(index++).channel(target, Access::write);
+    const Fields wanted = given["targets"].at(index++);
+    if (!wanted.present()) continue;
+    wanted.channel(target, Access::write);
     require(target.type == SampleType::f32, "targets must be f32");
   }
-  const int part = int(given["part"].integer(0, INT32_MAX));
-  return inBackground(info.Env(), [job, part, file = partOf(given)]() -> Result {
+  const int part = int(given["part"].integer(0, INT32_MAX)), level = int(given["level"].integer(0, INT32_MAX));
+  return inBackground(info.Env(), [job, part, level, file = partOf(given)]() -> Result {
     job->first.bind(Side::host);
-    decodeExr(file, part, job->second);
+    decodeExr(file, part, level, job->second);
+    return {};
+  });
+});
+
+const Export exrColours("decodeExrAsRgba", [](const Napi::CallbackInfo& info) {
+  const auto job = std::make_shared<std::pair<Uses, Plane>>();
+  const Fields given(info[0], job->first);
+  given["target"].plane(job->second, Access::write);
+  require(job->second.type == SampleType::f32, "the target must be f32");
+  return inBackground(info.Env(), [job, layer = given["layer"].text(), file = partOf(given)]() -> Result {
+    job->first.bind(Side::host);
+    decodeExrAsRgba(file, layer, job->second);
     return {};
   });
 });

@@ -12,7 +12,7 @@ namespace {
 
 using namespace codecs;
 
-constexpr int kMaxPlanes = 1024, kMaxSlots = 8;
+constexpr int kMaxPlanes = 65535, kMaxSlots = 8;
 constexpr int64_t kMaxStride = int64_t{1} << 40;
 
 struct PackingJob {
@@ -23,7 +23,7 @@ struct PackingJob {
 
 void readField(const Fields& given, Field& field, Access access) {
   given["samples"].channel(field.channel, access);
-  field.word = Word(given["word"].choice({"u8", "i8", "u16", "i16", "f32", "f64", "f16", "u32", "i32", "u64", "i64"}));
+  field.word = Word(given["word"].choice({"u8", "i8", "u16", "i16", "f32", "f64", "f16", "u32", "i32", "u64", "i64", "bf16"}));
   field.bigEndian = given["bigEndian"].flag();
   field.step = given["step"].integer(1, kMaxStride);
   field.bits = int(given["bits"].integer(0, 16));
@@ -43,7 +43,7 @@ void readField(const Fields& given, Field& field, Access access) {
     require(field.word == Word::u8 || field.word == Word::u16 || field.word == Word::u32, "bit fields need unsigned words");
     require(type == SampleType::u8 || type == SampleType::u16, "bit fields need unsigned samples");
   } else {
-    const auto widened = field.word == Word::f16 ? SampleType::f32 : SampleType::f64;
+    const auto widened = field.word == Word::f16 || field.word == Word::bf16 ? SampleType::f32 : SampleType::f64;
     require(type == (field.word < Word::f16 ? SampleType(field.word) : widened), "the samples must suit the word");
   }
 }
@@ -89,10 +89,9 @@ Napi::Value move(const Napi::CallbackInfo& info) {
                   [&](int i) { std::memset(stored + i * kPiece, 0, std::min(kPiece, bytes - i * kPiece)); });
     }
     Findings all;
-    for (const StoredPlane& plane : job->planes) {
-      const Findings found = packs ? pack(stored, plane) : unpack(stored, plane);
-      all = {all.paddingSet || found.paddingSet, all.inexact || found.inexact};
-    }
+    if (packs)
+      for (const StoredPlane& plane : job->planes) all.inexact |= pack(stored, plane).inexact;
+    else all = unpack(stored, job->planes);
     return [all](Napi::Env env) {
       auto findings = Napi::Object::New(env);
       findings["paddingSet"] = all.paddingSet;

@@ -65,8 +65,10 @@ Decoded decodeTiff(File file, uint64_t directory);
 Decoded decodeWebp(File file, int width, int height, int channels);
 
 Survey surveyExr(File file);
-// A part's first level. Each channel of the part has a target of 4-byte samples, which unsigned integers fill as they are.
-void decodeExr(File file, int part, const std::vector<Channel>& targets);
+// Each channel of the part has a target of 4-byte samples, which unsigned integers fill as they are, or one that is not present.
+void decodeExr(File file, int part, size_t level, const std::vector<Channel>& targets);
+// The first part's luminance and chroma as RGB or RGBA, as the library's own interface gives them.
+void decodeExrAsRgba(File file, const std::string& layer, const Plane& target);
 
 // Whether any pixel of four bytes has a last byte that is not zero.
 bool usesFourthByte(File pixels);

@@ -31,9 +31,10 @@ ExrChunk chunkOf(const exr_chunk_info_t& info, bool deep, int x, int y, int widt
 
 Numbers cornersOf(const exr_attr_box2i_t& box) { return {double(box.min.x), double(box.min.y), double(box.max.x), double(box.max.y)}; }
 
-Numbers spansOf(const std::vector<ExrChunk>& chunks) {
+Numbers spansOf(const ExrPart& part) {
   Numbers spans;
-  for (const ExrChunk& chunk : chunks) addSpan(spans, chunk.position, chunk.position + chunk.bytes);
+  for (const ExrLevel& level : part.levels)
+    for (const ExrChunk& chunk : level.chunks) addSpan(spans, chunk.position, chunk.position + chunk.bytes);
   return spans;
 }
 
@@ -79,10 +80,11 @@ void ExrFile::findScanlines(int index, ExrPart& part) {
   const int width = part.window.max.x - part.window.min.x + 1, height = part.window.max.y - part.window.min.y + 1;
   int32_t rows = 0;
   check(exr_get_scanlines_per_chunk(context_, index, &rows));
+  ExrLevel& level = part.levels.emplace_back(ExrLevel{0, 0, width, height, {}});
   for (int y = 0; y < height; y += rows) {
     exr_chunk_info_t info{};
     check(exr_read_scanline_chunk_info(context_, index, part.window.min.y + y, &info));
-    part.chunks.push_back(chunkOf(info, part.deep, 0, y, width, std::min(rows, height - y)));
+    level.chunks.push_back(chunkOf(info, part.deep, 0, y, width, std::min(rows, height - y)));
   }
 }
 
@@ -114,29 +116,49 @@ size_t ExrFile::tableOf(int index) const {
 bool ExrFile::isMultiPart() const { return wordAt<uint32_t>(4) & kMultiPartFlag; }
 
 // The core of OpenEXR 3.1 looks for a rip map's tiles in the wrong places, so those past the first level come from the table.
-void ExrFile::findLevels(int index, ExrPart& part, size_t count) {
-  const size_t table = tableOf(index), coordinates = isMultiPart() ? 20 : 16;
-  for (size_t chunk = part.chunks.size(); chunk < count; chunk++) {
-    const size_t leader = wordAt<uint64_t>(table + 8 * chunk), sizes = leader + coordinates;
-    if (leader < table || leader > file_.limit) throw Damaged(kCutShort);
-    const size_t bytes = part.deep ? wordAt<uint64_t>(sizes) + wordAt<uint64_t>(sizes + 8) : wordAt<uint32_t>(sizes);
-    if (bytes > file_.limit) throw Damaged(kCutShort);
-    part.levelChunks.push_back({0, 0, 0, 0, sizes + (part.deep ? 24 : 4), bytes});
-  }
+// `place` is the tile's column, row and level, which its leader repeats.
+ExrChunk ExrFile::tileAt(size_t entry, const ExrPart& part, const std::array<int32_t, 4>& place) const {
+  const size_t leader = wordAt<uint64_t>(entry), coordinates = leader + (isMultiPart() ? 4 : 0), sizes = coordinates + sizeof place;
+  if (leader < entry || leader > file_.limit) throw Damaged(kCutShort);
+  if (wordAt<std::array<int32_t, 4>>(coordinates) != place) throw Damaged("a tile is not where its table says");
+  const size_t bytes = part.deep ? wordAt<uint64_t>(sizes) + wordAt<uint64_t>(sizes + 8) : wordAt<uint32_t>(sizes);
+  if (bytes > file_.limit) throw Damaged(kCutShort);
+  return {0, 0, 0, 0, sizes + (part.deep ? 24 : 4), bytes};
 }
 
-void ExrFile::findTiles(int index, ExrPart& part) {
-  const int width = part.window.max.x - part.window.min.x + 1, height = part.window.max.y - part.window.min.y + 1;
+void ExrFile::findTiles(int index, ExrPart& part, size_t count) {
   uint32_t across = 0, down = 0;
+  int32_t levelsAcross = 0, levelsDown = 0;
   exr_tile_level_mode_t mode;
   exr_tile_round_mode_t rounding;
   check(exr_get_tile_descriptor(context_, index, &across, &down, &mode, &rounding));
+  check(exr_get_tile_levels(context_, index, &levelsAcross, &levelsDown));
   if (!across || !down || std::max(across, down) > kMaxTileSide) throw Damaged("its tiles have an impossible size");
-  for (int y = 0; y < height; y += down) {
-    for (int x = 0; x < width; x += across) {
-      exr_chunk_info_t info{};
-      check(exr_read_tile_chunk_info(context_, index, x / across, y / down, 0, 0, &info));
-      part.chunks.push_back(chunkOf(info, part.deep, x, y, std::min<int>(across, width - x), std::min<int>(down, height - y)));
+  const auto halved = [&](int side, int times) {
+    return int(std::max<int64_t>((side + (rounding == EXR_TILE_ROUND_UP ? (int64_t{1} << times) - 1 : 0)) >> times, 1));
+  };
+  const int width = part.window.max.x - part.window.min.x + 1, height = part.window.max.y - part.window.min.y + 1;
+  for (int y = 0; y < levelsDown; y++)
+    for (int x = 0; x < levelsAcross; x++)
+      if (x == y || mode == EXR_TILE_RIPMAP_LEVELS) part.levels.push_back({x, y, halved(width, x), halved(height, y), {}});
+  if (part.levels.empty()) throw Damaged("its tiles have an impossible size");
+
+  const size_t table = part.levels.size() > 1 ? tableOf(index) : 0;
+  size_t done = 0;
+  for (ExrLevel& level : part.levels) {
+    for (int y = 0; y < level.height; y += down) {
+      for (int x = 0; x < level.width; x += across, done++) {
+        if (done >= count) throw Damaged(kCutShort);
+        ExrChunk chunk{};
+        if (level.x + level.y > 0) {
+          chunk = tileAt(table + 8 * done, part, {int32_t(x / across), int32_t(y / down), level.x, level.y});
+        } else {
+          exr_chunk_info_t info{};
+          check(exr_read_tile_chunk_info(context_, index, x / across, y / down, 0, 0, &info));
+          chunk = chunkOf(info, part.deep, x, y, 0, 0);
+        }
+        level.chunks.push_back({x, y, std::min<int>(across, level.width - x), std::min<int>(down, level.height - y), chunk.position, chunk.bytes});
+      }
     }
   }
 }
@@ -157,18 +179,18 @@ ExrPart ExrFile::part(int index) {
   if (part.channels.size() > kMaxChannels) throw Unsupported("it has over 1024 channels");
   if (chunks < 1 || size_t(chunks) > file_.limit / kLeastChunkBytes) throw Damaged(kCutShort);
   part.deep = storage == EXR_STORAGE_DEEP_SCANLINE || storage == EXR_STORAGE_DEEP_TILED;
-  const bool tiled = storage == EXR_STORAGE_TILED || storage == EXR_STORAGE_DEEP_TILED;
+  part.tiled = storage == EXR_STORAGE_TILED || storage == EXR_STORAGE_DEEP_TILED;
   for (const auto& channel : part.channels) {
     const int across = channel.x_sampling, down = channel.y_sampling;
     const bool divides = across > 0 && down > 0 && (part.window.max.x - part.window.min.x + 1) % across == 0 &&
                          (part.window.max.y - part.window.min.y + 1) % down == 0 && part.window.min.y % down == 0;
-    if (!divides || (tiled && (across > 1 || down > 1))) throw Damaged("a channel's sampling does not suit its window");
+    if (!divides || (part.tiled && (across > 1 || down > 1))) throw Damaged("a channel's sampling does not suit its window");
   }
-  tiled ? findTiles(index, part) : findScanlines(index, part);
-  if (tiled && part.chunks.size() < size_t(chunks)) findLevels(index, part, chunks);
-  for (const ExrChunk& chunk : part.chunks)
-    if (!part.deep && (part.unpackedBytes(chunk) + greatestRatio(part.compression) - 1) / greatestRatio(part.compression) > chunk.bytes)
-      throw Damaged("its chunks are too small to hold its pixels");
+  part.tiled ? findTiles(index, part, chunks) : findScanlines(index, part);
+  for (const ExrLevel& level : part.levels)
+    for (const ExrChunk& chunk : level.chunks)
+      if (!part.deep && (part.unpackedBytes(chunk) + greatestRatio(part.compression) - 1) / greatestRatio(part.compression) > chunk.bytes)
+        throw Damaged("its chunks are too small to hold its pixels");
   return part;
 }
 
@@ -176,7 +198,8 @@ Facts ExrFile::factsOf(int index, const ExrPart& part) {
   exr_attr_box2i_t display;
   check(exr_get_display_window(context_, index, &display));
   Bytes names;
-  Numbers types, across, down;
+  Numbers types, across, down, levels;
+  for (const ExrLevel& level : part.levels) levels.insert(levels.end(), {double(level.x), double(level.y), double(level.width), double(level.height)});
   for (const auto& channel : part.channels) {
     names.insert(names.end(), channel.name.str, channel.name.str + channel.name.length);
     names.push_back(0);
@@ -191,8 +214,10 @@ Facts ExrFile::factsOf(int index, const ExrPart& part) {
                  {"types", types},
                  {"across", across},
                  {"down", down},
-                 {"levels", spansOf(part.levelChunks)}};
-  if (part.deep) facts["deep"] = spansOf(part.chunks);
+                 {"levels", levels}};
+  if (part.deep) facts["deep"] = spansOf(part);
+  const char* name = nullptr;
+  if (parts() > 1 && exr_get_name(context_, index, &name) == EXR_ERR_SUCCESS && name) facts["name"] = std::string(name);
   const exr_attribute_t* found = nullptr;
   if (exr_get_attribute_by_name(context_, index, "chromaticities", &found) == EXR_ERR_SUCCESS && found->type == EXR_ATTR_CHROMATICITIES) {
     const exr_attr_chromaticities_t c = *found->chromaticities;
@@ -208,8 +233,8 @@ Survey surveyExr(File source) {
   for (int index = 0; index < file.parts(); index++) {
     const ExrPart part = file.part(index);
     survey.items.push_back(file.factsOf(index, part));
-    for (const auto* chunks : {&part.chunks, &part.levelChunks})
-      for (const ExrChunk& chunk : *chunks) end = std::max(end, chunk.position + chunk.bytes);
+    for (const ExrLevel& level : part.levels)
+      for (const ExrChunk& chunk : level.chunks) end = std::max(end, chunk.position + chunk.bytes);
   }
   if (end > source.size()) throw Damaged(kCutShort);
   survey.facts["end"] = double(end);

@@ -2,6 +2,7 @@
 #pragma once
 #include <openexr.h>
 
+#include <array>
 #include <span>
 
 #include "codecs/decoded.h"
@@ -14,13 +15,19 @@ struct ExrChunk {
   size_t position, bytes;
 };
 
+// The full picture, or one of its mip or rip levels. `x` and `y` say how often it was halved.
+struct ExrLevel {
+  int x, y, width, height;
+  std::vector<ExrChunk> chunks;
+};
+
 struct ExrPart {
   exr_attr_box2i_t window;
   std::span<const exr_attr_chlist_entry_t> channels;
   exr_compression_t compression;
-  bool deep;
-  // Those of the full picture, and those of its mip or rip levels.
-  std::vector<ExrChunk> chunks, levelChunks;
+  bool deep, tiled;
+  // The full picture comes first.
+  std::vector<ExrLevel> levels;
 
   // How many samples of a channel a chunk has across, and in how many rows.
   size_t columnsOf(const ExrChunk& chunk, const exr_attr_chlist_entry_t& channel) const { return chunk.width / channel.x_sampling; }
@@ -55,9 +62,9 @@ class ExrFile {
   Word wordAt(size_t position) const;
   bool isMultiPart() const;
   size_t tableOf(int index) const;
-  void findLevels(int index, ExrPart& part, size_t count);
   void findScanlines(int index, ExrPart& part);
-  void findTiles(int index, ExrPart& part);
+  ExrChunk tileAt(size_t entry, const ExrPart& part, const std::array<int32_t, 4>& place) const;
+  void findTiles(int index, ExrPart& part, size_t count);
 
   File file_;
   exr_context_t context_ = nullptr;

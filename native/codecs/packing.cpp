@@ -8,17 +8,27 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <span>
 
 #include "core/parallel.h"
 
 namespace ps::codecs {
 namespace {
 
+// The upper half of a float.
+struct BrainFloat {
+  uint16_t bits = 0;
+  BrainFloat() = default;
+  explicit BrainFloat(float value) : bits(uint16_t(std::bit_cast<uint32_t>(value) >> 16)) {}
+  explicit operator float() const { return std::bit_cast<float>(uint32_t{bits} << 16); }
+};
+
 // Calls `visit` with a word's own type, and the sample type that holds it.
 template <class Visit>
 void withWord(Word word, Visit&& visit) {
   switch (word) {
     case Word::f16: return visit(Imath::half{}, float{});
+    case Word::bf16: return visit(BrainFloat{}, float{});
     case Word::u32: return visit(uint32_t{}, double{});
     case Word::i32: return visit(int32_t{}, double{});
     case Word::u64: return visit(uint64_t{}, double{});
@@ -139,7 +149,7 @@ Findings packRow(const Field& field, std::byte* row, int y) {
   } else {
     withWord(field.word, [&]<class W, class S>(W, S) {
       eachSample<S>(field, row, y, [&](std::byte* at, S sample, Slot) {
-        if constexpr (std::is_same_v<W, Imath::half>) inexact |= float(W(sample)) != sample && sample == sample;
+        if constexpr (std::is_class_v<W>) inexact |= float(W(sample)) != sample && sample == sample;
         else if constexpr (!std::is_same_v<W, S>)
           if (!holds<W>(sample)) inexact = true, sample = 0;
         storeWord(at, W(sample), big);
@@ -164,13 +174,22 @@ bool isCopy(const StoredPlane& plane) {
   return byte == size * first.channels;
 }
 
+// All planes go through a band of rows together, since those of many interleaved channels lie in the same bytes.
 template <class Byte, class Copy, class Convert>
-Findings eachRow(Byte* stored, const StoredPlane& plane, Copy copy, Convert convert) {
-  const Channel& first = plane.fields[0].channel;
-  const bool copies = isCopy(plane);
+Findings eachRow(Byte* stored, std::span<const StoredPlane> planes, Copy copy, Convert convert) {
+  constexpr size_t kBandBytes = 256 << 10;
+  int height = 0;
+  size_t rowCost = 0;
+  for (const StoredPlane& plane : planes)
+    height = std::max(height, plane.fields[0].channel.height), rowCost += 2 * plane.fields[0].channel.rowBytes();
+  const int band = int(std::max<size_t>(kBandBytes / rowCost, 1));
   std::atomic<bool> paddingSet = false, inexact = false;
-  parallelRows(first.height, 2 * first.rowBytes(), [&](int begin, int end) {
-    for (int y = begin; y < end; y++) {
+  const auto moveRows = [&](const StoredPlane& plane, int begin, int end) {
+    const Channel& first = plane.fields[0].channel;
+    const bool copies = isCopy(plane);
+    // A subsampled plane spreads its rows evenly over the bands.
+    const auto own = [&](int y) { return int(int64_t{y} * first.height / height); };
+    for (int y = own(begin), last = own(end); y < last; y++) {
       Byte* row = stored + plane.offset + y * plane.pitch;
       if (copies) {
         copy(row, first.row<std::byte>(y), first.rowBytes());
@@ -182,18 +201,22 @@ Findings eachRow(Byte* stored, const StoredPlane& plane, Copy copy, Convert conv
         if (found.inexact && !inexact) inexact = true;
       }
     }
+  };
+  parallelRows(height, rowCost, [&](int begin, int end) {
+    for (int top = begin; top < end; top += band)
+      for (const StoredPlane& plane : planes) moveRows(plane, top, std::min(top + band, end));
   });
   return {paddingSet, inexact};
 }
 
 }  // namespace
 
-Findings unpack(const std::byte* stored, const StoredPlane& plane) {
+Findings unpack(const std::byte* stored, const std::vector<StoredPlane>& planes) {
   const auto copy = [](const std::byte* row, std::byte* samples, size_t bytes) { std::memmove(samples, row, bytes); };
-  return eachRow(stored, plane, copy, unpackRow);
+  return eachRow(stored, planes, copy, unpackRow);
 }
 
-Findings pack(std::byte* stored, const StoredPlane& plane) { return eachRow(stored, plane, std::memcpy, packRow); }
+Findings pack(std::byte* stored, const StoredPlane& plane) { return eachRow(stored, {&plane, 1}, std::memcpy, packRow); }
 
 bool lookUp(const Channel& indices, const uint8_t* palette, int entries, const Plane& target) {
   const size_t pixelBytes = target.rowBytes() / target.width;

@@ -6,8 +6,8 @@
 
 namespace ps::codecs {
 
-enum class Word { u8, i8, u16, i16, f32, f64, f16, u32, i32, u64, i64 };
-constexpr int kWordBytes[] = {1, 1, 2, 2, 4, 8, 2, 4, 4, 8, 8};
+enum class Word { u8, i8, u16, i16, f32, f64, f16, u32, i32, u64, i64, bf16 };
+constexpr int kWordBytes[] = {1, 1, 2, 2, 4, 8, 2, 4, 4, 8, 8, 2};
 
 struct Slot {
   int64_t byte;
@@ -37,7 +37,7 @@ struct Findings {
   bool paddingSet = false, inexact = false;
 };
 
-Findings unpack(const std::byte* stored, const StoredPlane& plane);
+Findings unpack(const std::byte* stored, const std::vector<StoredPlane>& planes);
 // `stored` must start out as zeros.
 Findings pack(std::byte* stored, const StoredPlane& plane);
 

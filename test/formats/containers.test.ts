@@ -153,7 +153,7 @@ describe('.npy', () => {
     [npy('<i8', [1], bytesOf(BigInt64Array.of(2n ** 53n + 1n))), 'no f64 sample holds exactly'],
     [npy('<u8', [1], Buffer.alloc(8, 255)), 'no f64 sample holds exactly'],
     [npy('<c8', [1], Buffer.alloc(8)), 'its type c8'],
-    [npy('|O', [1], Buffer.alloc(8)), 'its type O'],
+    [npy('|O', [1], Buffer.alloc(8)), 'pickled Python objects'],
     [npy('|u1', [0, 4], count(0)), 'empty'],
     [npy('|u1', [4, 4], count(15)), 'ends before its last pixel'],
     [npy('|u1', [1e12, 4], count(4)), 'past the limit'],

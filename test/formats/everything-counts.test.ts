@@ -10,6 +10,7 @@ import { decoded, hasFfmpeg, npy, packedBytes } from './support.ts';
 const scratch = scratchFolder();
 const made = (name: string) => readFileSync(`test/fixtures/formats/made/${name}`);
 const given = (name: string) => readFileSync(`test/fixtures/cases/${name}`);
+const layered = (name: string) => readFileSync(`test/fixtures/layers/${name}`);
 const text = (content: string) => Buffer.from(content, 'latin1');
 const both = (make) => ['dark', 'light'].map(make);
 const byLevel = (make) => ['\x01', '\x02'].map((level) => make(level.repeat(4)));
@@ -49,8 +50,8 @@ const PAIRS = {
     ['left over', both((name) => made(`one-directory-${name}.tif`))],
   ],
   exr: [
-    ['mip or rip levels', ['grey', 'bright'].map((name) => given(`unread/mips-${name}.exr`))],
-    ['mip or rip levels', [made('ramp-tiled.exr'), made('ramp-ripmap.exr')]],
+    ['Layer mip', ['grey', 'bright'].map((name) => given(`unread/mips-${name}.exr`))],
+    ['has the layers rip1x0', [made('ramp-tiled.exr'), made('ramp-ripmap.exr')]],
   ],
   webp: [['frame 1', both((name) => made(`animated-${name}.webp`))]],
   bmp: [['', [given('unread/opaque.bmp'), given('unread/translucent.bmp')]]],
@@ -63,6 +64,13 @@ const PAIRS = {
         npy('|u1', [2, 2], text('abcd')),
         byLevel((level) => npy('|u1', [2, 2], text(level))),
       ),
+    ],
+  ],
+  npz: [['Layer step', ['stored.npz', 'other-step.npz'].map(layered)]],
+  safetensors: [
+    [
+      '2 of 24 samples differ',
+      byLevel((level) => Buffer.concat([layered('bf16.safetensors').subarray(0, -4), text(level)])),
     ],
   ],
   y4m: [['frame 1', byLevel((level) => text(`YUV4MPEG2 W4 H1 Cmono\nFRAME\nabcdFRAME\n${level}`))]],

@@ -11,6 +11,7 @@ import { type Check, fileOf, withFile } from '../../model/checks/results.ts';
 import { UserError } from '../../model/errors.ts';
 import { wholeOf } from '../../model/geometry.ts';
 import { channelNames, channelOf, type Extent, type FileInfo, resolveChannel, summarise } from '../../model/image.ts';
+import { ALL_CHANNELS, channelStoredAs, layersWithChannel } from '../../model/layers.ts';
 import type { Recipe } from '../../model/recipe.ts';
 import type { Source } from '../../model/source.ts';
 import type { Image } from '../../runtime/addon.ts';
@@ -139,8 +140,21 @@ async function splice(baseline: string, slot: Extent, donor: FileInfo, path: str
   await writeAtomically(path, bytes(), { sync: false });
 }
 
+/** A region or a channel is merged into an OpenEXR baseline with all the channels of its layers. */
+async function inAllChannels(evaluator: Evaluator, check: Check): Promise<Check> {
+  const { actual, reference, options } = check;
+  if ((options.roi ?? options.channel) === undefined || actual.steps.length + reference.steps.length > 0) return check;
+  const { format, layers } = await fileInfoOf(evaluator, actual.source);
+  if (format !== 'exr' || !layers || (actual.source.layer ?? reference.source.layer) !== undefined) return check;
+  const [owner, other] = options.channel === undefined ? [] : layersWithChannel(layers, String(options.channel));
+  if (other || (owner && !channelStoredAs(owner, String(options.channel)))) return check;
+  const all = ({ source }: Recipe): Recipe => asStored({ ...source, layer: ALL_CHANNELS });
+  return { ...check, actual: all(actual), reference: all(reference) };
+}
+
 /** The actual file itself where that will do, and else a new file in `folder`. */
-export async function makeCandidate(evaluator: Evaluator, check: Check, folder: string): Promise<Candidate> {
+export async function makeCandidate(evaluator: Evaluator, given: Check, folder: string): Promise<Candidate> {
+  const check = await inAllChannels(evaluator, given);
   const { actual, reference } = check;
   const [from, to] = [fileOf(actual), fileOf(reference)];
   const stepsAlike = isDeepStrictEqual(actual.steps, reference.steps);

@@ -19,6 +19,10 @@ export interface Folders extends CompareOptions {
   baseline: string;
   /** The layout of the raw files, such as `nv12:1280x720`. */
   raw?: string;
+  /** Compare only this layer of each file. */
+  layer?: string;
+  /** What the axes of arrays are, such as `nchw`. */
+  axes?: string;
 }
 
 export interface CheckRun extends Record<Status, string[]> {
@@ -40,9 +44,11 @@ const worded = (result: CheckResult): WordedResult => wordedResult(result, withA
 async function planOf(given: string | Folders): Promise<Plan> {
   const { planChecks } = await import('./plan.ts');
   if (typeof given === 'string') return planChecks({ suite: { path: given } });
-  const { actual, baseline, raw, ...rest } = given;
+  const { actual, baseline, raw, layer, axes, ...rest } = given;
   const options = parse(compareOptionsSchema, rest);
-  return planChecks(parse(targetSchema, { actual: { path: actual }, baseline: { path: baseline }, raw, options }));
+  return planChecks(
+    parse(targetSchema, { actual: { path: actual }, baseline: { path: baseline }, raw, layer, axes, options }),
+  );
 }
 
 /** Runs a suite file, or compares two folders. */

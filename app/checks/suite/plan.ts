@@ -106,14 +106,14 @@ async function planSuite(suite: string): Promise<Plan> {
 }
 
 async function planFolders(target: Exclude<Target, { suite: unknown }>): Promise<Plan> {
-  const { actual, baseline, raw, referenceRaw = raw, frame, mask, options = {} } = target;
+  const { actual, baseline, raw, referenceRaw = raw, frame, layer, axes, mask, options = {} } = target;
   if (!(await exists(actual.path))) {
     throw new UserError('missing-file', `The folder ${actual.path} does not exist.`, { path: actual.path });
   }
   const folders = {
     name: '',
-    actual: { source: { path: resolve(actual.path), raw, frame }, steps: [] },
-    reference: { source: { path: resolve(baseline.path), raw: referenceRaw, frame }, steps: [] },
+    actual: { source: { path: resolve(actual.path), raw, frame, layer, axes }, steps: [] },
+    reference: { source: { path: resolve(baseline.path), raw: referenceRaw, frame, layer, axes }, steps: [] },
     mask: mask && { source: { ...mask, path: resolve(mask.path) }, steps: [] },
     options,
   };

@@ -24,7 +24,7 @@ const followedBy = (sentence: string, found: Mismatch[]): Mismatch[] =>
   found.map(({ subject, text }) => ({ subject, text: `${text} ${sentence}` }));
 
 /** An array file has no place for a depth, so it agrees with any. */
-const statesDepth = ({ file, meaning }: ImageInfo): boolean => file?.format !== 'npy' || meaning.depth !== undefined;
+const statesDepth = ({ file, meaning }: ImageInfo): boolean => file?.dtype === undefined || meaning.depth !== undefined;
 
 const whiteOf = (image: ImageInfo): number => nominalRangeOf(image)[1];
 
@@ -84,7 +84,7 @@ function tagNotes(actual: ImageInfo, reference: ImageInfo): Mismatch[] {
 /** Channels that both files name must have the same names. */
 function nameMismatches(actual: ImageInfo, reference: ImageInfo): Mismatch[] {
   const images = [actual, reference];
-  const unnamed = (image: ImageInfo): boolean => image.file?.format === 'npy' || channelNames(image).length === 1;
+  const unnamed = (image: ImageInfo): boolean => image.file?.dtype !== undefined || channelNames(image).length === 1;
   if (images.every(({ meaning }) => meaning.model !== 'data') || images.some(unnamed)) return [];
   const [ours, theirs] = images.map((image) => channelNames(image).sort().join(', '));
   return mismatchOf('set of channels', ours, theirs);

@@ -1,4 +1,5 @@
 // Holds figures against a tolerance. Whatever no limit covers must be equal.
+import { MOST_LISTED_CHANNELS, worstChannels } from '../channel-summary.ts';
 import { channelLabel } from '../image.ts';
 import type { Figure } from '../norms.ts';
 import { LIMIT_NAMES, type LimitName, type Limits, type Tolerance } from './tolerance.ts';
@@ -15,6 +16,7 @@ const FIGURES: Record<LimitName, { label: string; of: (channel: ChannelFigures) 
   minSsim: { label: 'SSIM', of: ({ ssim }) => ssim ?? null },
 };
 
+const NAMED_CHANNELS = 3;
 const NOTHING_COMPARED = 'The mask and the ignored regions leave no pixel to compare.';
 
 const limitsPicture = ({ maxPixels, maxShare, perceptual }: Tolerance): boolean =>
@@ -94,13 +96,17 @@ function pictureReasons({ pixels: { changed, shifted, compared }, shifts }: Pict
   return [...reasons, `${amount(shifted)} shifted visibly in one direction${limit}: ${where}.`];
 }
 
+function channelReasons(channels: ChannelFigures[], tolerance: Tolerance): string[] {
+  const reasonsOf = (channel: ChannelFigures): string[] =>
+    faultsOf(channel, tolerance).map((fault) => `${channelLabel(channel.name)}: ${fault}.`);
+  const failing = channels.filter((channel) => faultsOf(channel, tolerance).length > 0);
+  if (channels.length <= MOST_LISTED_CHANNELS || failing.length <= NAMED_CHANNELS) return failing.flatMap(reasonsOf);
+  const share = `${failing.length} of ${channels.length} channels fail; the worst ${NAMED_CHANNELS} follow.`;
+  return [share, ...worstChannels(failing, NAMED_CHANNELS).flatMap(reasonsOf)];
+}
+
 /** Why these figures fail, a sentence each. `tolerance.planes` must be keyed by the channels' exact names. */
 export function judge(channels: ChannelFigures[], picture: Picture, tolerance: Tolerance): string[] {
   if (channels.length === 0 || channels.some((channel) => channel.counted === 0)) return [NOTHING_COMPARED];
-  return [
-    ...pictureReasons(picture, tolerance),
-    ...channels.flatMap((channel) =>
-      faultsOf(channel, tolerance).map((fault) => `${channelLabel(channel.name)}: ${fault}.`),
-    ),
-  ];
+  return [...pictureReasons(picture, tolerance), ...channelReasons(channels, tolerance)];
 }

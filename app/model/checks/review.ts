@@ -1,4 +1,5 @@
 // What the Review workspace asks of the service.
+
 import * as z from 'zod';
 import type { Problem } from '../errors.ts';
 import { sourceSchema } from '../source.ts';
@@ -18,6 +19,8 @@ export const targetSchema = z.union([
     raw: z.string().optional(),
     referenceRaw: z.string().optional(),
     frame: z.int().min(0).optional(),
+    layer: sourceSchema.shape.layer,
+    axes: sourceSchema.shape.axes,
     mask: sourceSchema.optional(),
     options: compareOptionsSchema.optional(),
   }),

@@ -1,17 +1,21 @@
 // A verdict's figures as text, the same in the terminal and in reports.
+import { MOST_LISTED_CHANNELS, worstChannels } from '../channel-summary.ts';
 import { channelLabel } from '../image.ts';
 import type { Figure } from '../norms.ts';
 import { type ChannelFigures, counted, describeBox, formatFigure, type Verdict } from './verdict.ts';
 
 const NAMED_REGIONS = 3;
+const WORST_ROWS = 8;
 
 const cell = (figure: Figure | undefined): string => (typeof figure === 'number' ? formatFigure(figure) : 'undefined');
 
-/** A header, and a row for each channel. */
-export function figureRows(channels: readonly ChannelFigures[]): string[][] {
+/** A header, and a row for each channel, or for the worst of many. */
+export function figureRows(all: readonly ChannelFigures[]): string[][] {
+  const channels = all.length > MOST_LISTED_CHANNELS ? worstChannels(all, WORST_ROWS) : all;
+  const heading = channels === all ? 'channel' : `worst of ${all.length}`;
   const withSsim = channels.some(({ ssim }) => ssim !== undefined);
   return [
-    ['channel', 'differing', 'largest', 'at', 'rel Inf', 'rel L1', 'rel L2', 'PSNR', ...(withSsim ? ['SSIM'] : [])],
+    [heading, 'differing', 'largest', 'at', 'rel Inf', 'rel L1', 'rel L2', 'PSNR', ...(withSsim ? ['SSIM'] : [])],
     ...channels.map(({ name, counted: compared, differing, maxAbs, worst, normRel, psnr, ssim }) => [
       channelLabel(name),
       String(differing),

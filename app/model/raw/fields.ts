@@ -2,10 +2,10 @@
 import type { Pair, Point, Size } from '../geometry.ts';
 import type { SampleType } from '../samples.ts';
 
-export const WORDS = ['u8', 'i8', 'u16', 'i16', 'f32', 'f64', 'f16', 'u32', 'i32', 'u64', 'i64'] as const;
+export const WORDS = ['u8', 'i8', 'u16', 'i16', 'f32', 'f64', 'f16', 'u32', 'i32', 'u64', 'i64', 'bf16'] as const;
 export type Word = (typeof WORDS)[number];
 
-export const bytesPerWord = (word: Word): number => Number(word.slice(1)) / 8;
+export const bytesPerWord = (word: Word): number => Number(word.replace(/^\D+/, '')) / 8;
 
 /** A sample's word within its group, and the sample's lowest bit within that word. */
 export interface Slot {
@@ -42,7 +42,7 @@ export interface StoredPlane extends Size {
 /** The narrowest type that holds a field's samples. */
 export function sampleTypeFor({ word, bits, depth }: Pick<Field, 'word' | 'bits' | 'depth'>): SampleType {
   if (bits) return depth > 8 ? 'u16' : 'u8';
-  if (word === 'f16') return 'f32';
+  if (word === 'f16' || word === 'bf16') return 'f32';
   return word === 'u32' || word === 'i32' || word === 'u64' || word === 'i64' ? 'f64' : word;
 }
 

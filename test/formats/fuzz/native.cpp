@@ -97,7 +97,7 @@ void tryExr(File file) {
     const Rows& rows = planes.emplace_back(4 * width, height);
     targets.push_back({{reinterpret_cast<std::byte*>(rows.data), rows.pitch, width, height, 1, ps::SampleType::f32}});
   }
-  decodeExr(file, 0, targets);
+  decodeExr(file, 0, 0, targets);
 }
 
 void tryContainer(Bytes bytes) {
