@@ -14,6 +14,12 @@ const SIZE = [8, 4];
 const flat = (name: string, level: number) => paint(scratch(name), SIZE, () => [level, level, level]);
 const levelIn = (ui, pane: string) => expect.poll(async () => (await ui.colour(pane, [1, 1], SIZE))[0]);
 
+function encoded(name: string, size: string, format: string) {
+  const options = `-v error -f lavfi -i testsrc=${size} -frames:v 1 -strict -1 -pix_fmt ${format}`;
+  execFileSync('ffmpeg', [...options.split(' '), scratch(name)]);
+  return scratch(name);
+}
+
 /** Frame n is all 50 + n. */
 function clip(name: string, frames: number) {
   const path = scratch(`${name}_8x4_gray.raw`);
@@ -85,20 +91,7 @@ test("a check's two frames of one clip stay apart in Compare, and each can be mo
 });
 
 test('arrangements, pitches, factors, regions and crops keep what was set', async () => {
-  const photo = scratch('photo.jpg');
-  execFileSync('ffmpeg', [
-    '-v',
-    'error',
-    '-f',
-    'lavfi',
-    '-i',
-    'testsrc=64x48',
-    '-frames:v',
-    '1',
-    '-pix_fmt',
-    'yuvj420p',
-    photo,
-  ]);
+  const photo = encoded('photo.jpg', '64x48', 'yuvj420p');
   const { page, ui } = await openWindow([photo, '--workspace', 'planes']);
   const matrix = () => page.getByRole('combobox', { name: 'Matrix', exact: true }).locator(':checked').textContent();
   await ui.run('Add step: Flip');
@@ -155,22 +148,7 @@ test('files of one name are told apart, closing freezes nothing, and the palette
   expect(await page.locator('.file b').allTextContents()).toEqual(['r1/out.png', 'r2/out.png']);
   expect(await page.locator('.pane header .name').allTextContents()).toEqual(['r1/out.png', 'r2/out.png']);
 
-  const deep = scratch('deep.y4m');
-  execFileSync('ffmpeg', [
-    '-v',
-    'error',
-    '-f',
-    'lavfi',
-    '-i',
-    'testsrc=1920x1080',
-    '-frames:v',
-    '1',
-    '-strict',
-    '-1',
-    '-pix_fmt',
-    'yuv420p10le',
-    deep,
-  ]);
+  const deep = encoded('deep.y4m', '1920x1080', 'yuv420p10le');
   await drop(deep);
   await page.locator('.file').getByText('10 bits').waitFor();
   await drop(await flat(long, 10));

@@ -115,6 +115,15 @@ test('a command first commits what is typed', async () => {
   await expect.poll(() => existsSync(scratch('narrow.npy'))).toBe(true);
   expect(readFileSync(scratch('narrow.npy'), 'latin1')).toContain("'shape': (3, 8, 3)");
 
+  const [atOnce, later] = [scratch('at-once.png'), scratch('later.png')];
+  await answerDialog(atOnce);
+  await typeThen('4', 'ctrl+shift+e');
+  await expect.poll(() => existsSync(atOnce)).toBe(true);
+  await answerDialog(later);
+  await ui.run('Export picture…');
+  await expect.poll(() => existsSync(later)).toBe(true);
+  expect(readFileSync(atOnce)).toEqual(readFileSync(later));
+
   await typeThen('1.25', 'ctrl+shift+c');
   await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toContain('1.25');
 
