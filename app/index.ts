@@ -95,6 +95,9 @@ function operation<Name extends StepName>(name: Name): Operation<Name> {
 export const assume: Operation<'assume'> = operation('assume');
 export const toYcbcr: Operation<'ycbcr'> = operation('ycbcr');
 export const toRgb: Operation<'rgb'> = operation('rgb');
+export const toSrgb: Operation<'tone'> = operation('tone');
+export const waveform: Operation<'waveform'> = operation('waveform');
+export const vectorscope: Operation<'vectorscope'> = operation('vectorscope');
 export const demosaic: Operation<'demosaic'> = operation('demosaic');
 export const takePlane: Operation<'plane'> = operation('plane');
 export const crop: Operation<'crop'> = operation('crop');

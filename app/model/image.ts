@@ -67,7 +67,7 @@ export interface FileInfo {
   palette?: readonly number[];
   /** EXIF's 1 to 8. It turns the view, never the samples. */
   orientation: number;
-  /** What the file says about its colour: gamma, ICC profile and the like. Reported, never applied. */
+  /** What the file says about its colour: gamma, ICC profile and the like, for people. Programs read `meaning`. */
   colourTags: Record<string, string>;
   /** Anything else worth showing. */
   tags: Record<string, string>;

@@ -49,8 +49,9 @@ export function signalMatrix(image: ImageInfo): ColourMatrix {
   return triple((c) => [...triple((i) => Number(i === c) / (full - none)), -none / (full - none)]);
 }
 
-export const primariesOf = ({ primaries, transfer }: Meaning): Primaries =>
-  primaries ?? PRIMARIES[isBt2100(transfer) ? 'BT.2020' : 'sRGB'];
+export const impliedPrimaries = (transfer: Transfer | undefined): Primaries =>
+  PRIMARIES[isBt2100(transfer) ? 'BT.2020' : 'sRGB'];
+export const primariesOf = ({ primaries, transfer }: Meaning): Primaries => primaries ?? impliedPrimaries(transfer);
 
 /** Grey is white under any primaries, and primaries that span no colours are ignored. */
 export function hasOwnGamut(meaning: Meaning): boolean {
@@ -88,7 +89,7 @@ export const usualTone = ({ transfer }: Meaning): Tone => (isBt2100(transfer) ? 
 export function nitsOf(image: ImageInfo, samples: readonly { name: string; value: number }[]): number | undefined {
   const { transfer } = image.meaning;
   const names = signalChannels(image);
-  if (!names || !isBt2100(transfer) || samples.length === 0) return undefined;
+  if (!names || !isBt2100(transfer)) return undefined;
   const values = triple((c) => samples.find(({ name }) => name === (names[c] ?? names[0]))?.value ?? Number.NaN);
   const matrix = signalMatrix(image);
   const signal = times(matrix, values);

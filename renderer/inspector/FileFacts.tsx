@@ -51,7 +51,9 @@ export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode
           </Fact>
         ))}
       </dl>
-      {Object.keys(file.colourTags).length > 0 && <p className="hint">Colour tags are reported, never applied.</p>}
+      {Object.keys(file.colourTags).length > 0 && (
+        <p className="hint">Colour tags change how it is shown, and no number.</p>
+      )}
       {file.orientation !== 1 && (
         <Switch
           label={`Turn to EXIF orientation ${file.orientation}`}

@@ -16,7 +16,9 @@ export function Labelled({ name, children }: { name: string; children: ReactNode
 /** Each channel's stored value under the probe: in full, unless `digits` limits floats. */
 export function Values({ reading, digits }: { reading: Reading; digits?: number }): ReactNode {
   const hex = useViewing((viewing) => viewing.hex);
-  const nits = nitsOf(reading.image, reading.channels);
+  // One plane of a picture has no luminance.
+  const isPlane = reading.recipe.steps.some(({ op }) => op === 'plane');
+  const nits = isPlane ? undefined : nitsOf(reading.image, reading.channels);
   return (
     <>
       {reading.channels.map(({ name, value }) => (

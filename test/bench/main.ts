@@ -11,6 +11,7 @@ const SECTIONS = [
   'backends',
   'scheduler',
   'screenshots',
+  'light',
   'layouts',
   'explanations',
   'window',

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { evaluate, readSamples, save } from '../../app/index.ts';
+import { evaluate, readSamples, save, toSrgb } from '../../app/index.ts';
 import { nitsOf, TONES } from '../../app/model/light.ts';
 import { openWorkbench, recipesOf } from '../service/support.ts';
 import { onEachBackend } from '../support/backends.ts';
@@ -238,4 +238,14 @@ test('inks and wide-gamut light are saved to PNG as a pane shows them', async ()
       light.map((value) => 65535 * srgb(value)),
     ),
   ).toBeLessThan(8);
+});
+
+test('PQ video stays PQ in PNG, with the primaries that it implies, and becomes sRGB where that cannot be said', async () => {
+  const recipe = await saved(noise('u16', 3 * 16), 4);
+  const video = await evaluate(recipe({ op: 'ycbcr', matrix: 'bt2020' }, { op: 'assume', transfer: 'pq' }));
+  await save(video, scratch('pq.png'));
+  expect((await load(scratch('pq.png'))).file.colourTags.CICP).toBe('9/16/0/1');
+  await save(video, scratch('pq.ppm'));
+  const [direct, later] = [await load(scratch('pq.ppm')), await toSrgb(video)];
+  expect(await readSamples(direct)).toEqual(await readSamples(later));
 });

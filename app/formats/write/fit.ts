@@ -41,13 +41,13 @@ function usualOrder(image: ImageInfo): readonly string[] {
 }
 
 /** Another colour model or another kind of sample. Where the user has named a pixel format, that stands. */
-async function converted(compute: Compute, given: Image, capacity: Capacity, { to, exact }: Target): Promise<Image> {
+async function converted(compute: Compute, source: Image, capacity: Capacity, { to, exact }: Target): Promise<Image> {
   const { label, types, anyChannels } = capacity;
+  const mayChange = to === undefined && !exact && !anyChannels && !isSigned(sampleTypeOf(source));
+  const given = mayChange && needsSrgb(source, capacity) ? await toSrgb(compute, source) : source;
   const { meaning } = given;
-  const mayChange = to === undefined && !exact && !anyChannels && !isSigned(sampleTypeOf(given));
   const curve = mayChange && !types.includes('u8') ? curveOfCodes(given) : undefined;
   const becomesRgb = meaning.model === 'ycbcr' && (meaning.standsForRgb || mayChange);
-  if (mayChange && !types.includes('f32') && needsSrgb(given, capacity)) return toSrgb(compute, given);
   const asFloats = curve !== undefined || (isFloat(sampleTypeOf(given)) && types.includes('f32'));
   const image = becomesRgb ? await fromYcbcr(compute, given, label, asFloats) : given;
   if (curve !== undefined) return toLinear(compute, image, curve, label);

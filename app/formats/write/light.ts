@@ -13,7 +13,7 @@ import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { applyStep, applySteps } from '../../steps/run.ts';
 import type { Keeping } from '../output.ts';
-import { rgbDepthFor } from './capacities.ts';
+import { type Capacity, rgbDepthFor } from './capacities.ts';
 import { describeClipping, rangeBeyondNominal } from './clipping.ts';
 import { statedLight } from './statements.ts';
 
@@ -41,10 +41,15 @@ export async function withAlphaOf(compute: Compute, image: Image, keeping: Keepi
 
 export async function fromYcbcr(compute: Compute, image: Image, label: string, asFloats: boolean): Promise<Image> {
   const depth = asFloats ? 'float' : rgbDepthFor(image);
-  return noted(
+  const rgb = noted(
     await applyStep(compute, image, step('rgb', { depth })),
     `The stored Y'CbCr became RGB${asFloats ? '' : ` of ${depth} bits`}, as Y'CbCr is not written to ${label}.`,
   );
+  const { transfer } = image.meaning;
+  if (asFloats || !isBt2100(transfer)) return rgb;
+  return noted(rgb, `The codes are still ${transferName(transfer)}, which many programs show washed out.`, [
+    WITH_SHOULDER,
+  ]);
 }
 
 const isPicture = ({ meaning }: ImageInfo): boolean =>
@@ -58,12 +63,14 @@ export function isFloatPicture(image: ImageInfo): boolean {
 
 const STRAIGHT = step('premultiply', { undo: true });
 
-/** For a format of plain pictures. PQ and HLG stay where it can name them, or where their codes need no change. */
-export function needsSrgb(image: ImageInfo, { records }: Keeping): boolean {
+/** No format takes inks. PQ and HLG stay where it can name them or hold their light, or where their codes need no change. */
+export function needsSrgb(image: ImageInfo, { records, types }: Capacity): boolean {
   const mustChange = image.meaning.model === 'ycbcr' || isFloat(sampleTypeOf(image));
-  const losesCurve = isBt2100(image.meaning.transfer) && !records.includes('transfer');
+  const losesCurve = isBt2100(image.meaning.transfer) && !records.includes('transfer') && !types.includes('f32');
   return hasInks(image) || (mustChange && losesCurve && needsManaging(image));
 }
+
+const WITH_SHOULDER: Remedy = { kind: 'add-step', step: step('tone', { tone: 'shoulder' }) };
 
 export const toSrgb = (compute: Compute, image: Image): Promise<Image> => applyStep(compute, image, step('tone', {}));
 
@@ -79,8 +86,7 @@ export async function toCodes(compute: Compute, given: Image, keeping: Keeping):
     : clipping;
   const done = `${describeToning(step('tone', {}), image)}, as ${keeping.label} has no floats. ${lost}`;
   const hasHighlights = ((await rangeBeyondNominal(compute, image))?.[1] ?? 0) > 1;
-  const shoulder: Remedy = { kind: 'add-step', step: step('tone', { tone: 'shoulder' }) };
-  return noted({ ...(await toSrgb(compute, image)), notes: image.notes }, done, hasHighlights ? [shoulder] : []);
+  return noted({ ...(await toSrgb(compute, image)), notes: image.notes }, done, hasHighlights ? [WITH_SHOULDER] : []);
 }
 
 /** The curve that gives linear light of these codes. Grey that states none is as likely depth or sensor counts. */

@@ -2,7 +2,8 @@
 
 import { PRIMARIES_BY_CODE, TRANSFERS_BY_CODE } from '../../model/code-points.ts';
 import type { ImageInfo } from '../../model/image.ts';
-import { PRIMARIES, samePrimaries } from '../../model/primaries.ts';
+import { impliedPrimaries } from '../../model/light.ts';
+import { samePrimaries } from '../../model/primaries.ts';
 import { profileBytes, statedLight } from './statements.ts';
 
 const [UNSPECIFIED, RGB_MATRIX, FULL_RANGE, PERCEPTUAL] = [2, 0, 1, 0];
@@ -31,7 +32,7 @@ export async function colourChunks(image: ImageInfo): Promise<Record<string, Buf
   const codePoints = statedLight(image).profile?.codePoints;
   if (codePoints) return { cICP: Buffer.from(codePoints) };
   const profile = profileBytes(image);
-  const gamut = codeOf(PRIMARIES_BY_CODE, (known) => samePrimaries(known, primaries ?? PRIMARIES.sRGB));
+  const gamut = codeOf(PRIMARIES_BY_CODE, (known) => samePrimaries(known, primaries ?? impliedPrimaries(transfer)));
   const curve = codeOf(TRANSFERS_BY_CODE, (known) => known === transfer) ?? UNSPECIFIED;
   const cICP = Buffer.of(gamut ?? UNSPECIFIED, curve, RGB_MATRIX, FULL_RANGE);
   const isVideoCurve = transfer === 'bt709' || transfer === 'pq' || transfer === 'hlg';

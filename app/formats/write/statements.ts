@@ -2,6 +2,7 @@
 
 import { sameSize } from '../../model/geometry.ts';
 import { ALPHA, channelNames, hasChannel, type ImageInfo, sampleTypeOf } from '../../model/image.ts';
+import { needsManaging, signalChannels } from '../../model/light.ts';
 import { isGuessed, type Meaning, statedKind } from '../../model/meaning.ts';
 import { patternOf } from '../../model/mosaic.ts';
 import { type Note, note } from '../../model/notes.ts';
@@ -44,7 +45,10 @@ function hasOwnWindows({ window, ...size }: ImageInfo): boolean {
 export function lossesIn(keeping: Keeping, given: ImageInfo, stored: ImageInfo = given): Note[] {
   const { label, records, alpha: alphaKept } = keeping;
   const { meaning, file } = stored;
-  const { profile, primaries } = statedLight(given);
+  // Colours that were converted to sRGB have not lost what described them.
+  const { profile, primaries } = statedLight(
+    signalChannels(stored) && !needsManaging(stored) && needsManaging(given) ? stored : given,
+  );
   const { transfer, alpha } = statedLight(stored);
   // Where a file is silent, integers are taken for sRGB and floats for linear light.
   const usualTransfer = isFloat(sampleTypeOf(stored)) ? 'linear' : 'srgb';

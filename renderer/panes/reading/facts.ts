@@ -1,8 +1,10 @@
 // What the chip on a pane says of how its samples are read, and what it offers instead. A new fact is one entry.
+
 import { MATRICES, RANGES, SITINGS } from '../../../app/model/colour.ts';
 import { type ImageInfo, isSubsampled } from '../../../app/model/image.ts';
 import { hasInks, hasOwnGamut, hasOwnTables, primariesOf, signalChannels } from '../../../app/model/light.ts';
-import { type Origin, TRANSFERS } from '../../../app/model/meaning.ts';
+import { type Origin, PATTERNS, TRANSFERS } from '../../../app/model/meaning.ts';
+import { patternOf } from '../../../app/model/mosaic.ts';
 import { PRIMARIES_BY_ID, PRIMARIES_IDS, primariesName } from '../../../app/model/primaries.ts';
 import type { OptionsOf } from '../../../app/model/steps.ts';
 import { transferName } from '../../../app/model/transfer.ts';
@@ -100,8 +102,21 @@ function coding(image: ImageInfo): Fact[] {
   return isSubsampled(image) ? [...facts, siting] : facts;
 }
 
+function pattern({ meaning }: ImageInfo): Fact | false {
+  const words = (filters: string): string => `Bayer ${filters.toUpperCase()}`;
+  const own = patternOf(meaning);
+  if (!own) return false;
+  return {
+    heading: 'Filters',
+    words: words(own),
+    origin: meaning.origins.pattern,
+    told: 'always',
+    choices: choicesOf('pattern', PATTERNS, words),
+  };
+}
+
 /** In the order in which the chip names them. Each gives what applies to an image. */
-const FACTS: ((image: ImageInfo) => Fact | Fact[] | false)[] = [profile, transfer, primaries, coding];
+const FACTS: ((image: ImageInfo) => Fact | Fact[] | false)[] = [pattern, profile, transfer, primaries, coding];
 
 export const factsOf = (image: ImageInfo): Fact[] => FACTS.flatMap((fact) => fact(image) || []);
 
