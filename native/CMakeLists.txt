@@ -27,6 +27,10 @@ target_compile_definitions(planescope PRIVATE
 # Only an explicit fma() fuses, so that every processor and both backends round alike.
 target_compile_options(planescope PRIVATE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math>)
+# Otherwise GCC puts the table look-ups of core/light.h under branches, and then makes no vectors of them.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(cpu/render.cpp cpu/tone.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-pre)
+endif()
 # Electron carries its own copies of some codec libraries; ours must not meet them.
 target_link_options(planescope PRIVATE -Wl,--exclude-libs,ALL -Wl,-Bsymbolic -Wl,--as-needed -Wl,--disable-new-dtags)
 # Node.js unloads an addon with the last worker that loaded it, but our threads stay.

@@ -1,5 +1,6 @@
 // The stages of a Light, for one pixel. The CPU runs each over a piece of a row, so they are written to vectorise.
 #pragma once
+#include <algorithm>
 #include <cstring>
 
 #include "core/jobs.h"
@@ -13,14 +14,13 @@ struct Colour {
 PS_SHARED float lesser(float a, float b) { return a < b ? a : b; }
 PS_SHARED float greater(float a, float b) { return a > b ? a : b; }
 
-// Negative values mirror the others, and NaN counts as 0.
+// Negative values mirror the others.
 PS_SHARED float curveAt(const float* __restrict__ curve, float value) {
   constexpr int kShift = 23 - kCurveBits, kFirst = (127 + kCurveLeast) << 23, kLast = ((127 + kCurveMost) << 23) - 1;
-  const float size = greater(std::fabs(value), 0);
-  int magnitude;
-  std::memcpy(&magnitude, &size, sizeof magnitude);
-  const int place = (magnitude < kFirst ? kFirst : magnitude > kLast ? kLast : magnitude) - kFirst;
-  const float low = curve[place >> kShift], high = curve[(place >> kShift) + 1];
+  int bits;
+  std::memcpy(&bits, &value, sizeof bits);
+  const int place = std::min(std::max(bits & 0x7fffffff, +kFirst), +kLast) - kFirst;
+  const float low = curve[place >> kShift], high = (curve + 1)[place >> kShift];
   return std::copysign(low + (high - low) * (float(place & ((1 << kShift) - 1)) * (1.0f / (1 << kShift))), value);
 }
 
@@ -67,11 +67,10 @@ PS_SHARED Colour gridAt(const float* __restrict__ grid, int side, int start, Col
   const int first = start + r.node * alongR + g.node * alongG + b.node * alongB;
   const int second = first + (r.share == most ? alongR : g.share == most ? alongG : alongB);
   const int third = first + across - (b.share == least ? alongB : g.share == least ? alongG : alongR);
-  float sums[3];
-  for (int c = 0; c < 3; c++)
-    sums[c] = grid[first + c] * (1 - most) + grid[second + c] * (most - middle) + grid[third + c] * (middle - least) +
-              grid[first + across + c] * least;
-  return {sums[0], sums[1], sums[2]};
+  const auto sumOf = [=](const float* of) {
+    return of[first] * (1 - most) + of[second] * (most - middle) + of[third] * (middle - least) + of[first + across] * least;
+  };
+  return {sumOf(grid), sumOf(grid + 1), sumOf(grid + 2)};
 }
 
 PS_SHARED Colour inkedAt(const float* __restrict__ grid, int side, Colour inks, float black) {

@@ -54,20 +54,29 @@ void countPiece(const ScopeJob& job, Piece piece, const int32_t* columnBins, uin
     const auto bin = binOf(up, job.rows) * splat(job.columns) + column;
     storeVector(hn::IfThenElse(hn::RebindMask(whole, hn::IsNaN(up)), splat(job.rows * job.columns), bin), bins + i);
   }
-  for (int i = 0; i < piece.count; i++) counts[bins[i]]++;
+  // Neighbours often share a bin, and would wait for each other.
+  const int quarter = piece.count / 4;
+  for (int i = 0; i < quarter; i++)
+    for (int part = 0; part < 4; part++) counts[bins[part * quarter + i]]++;
+  for (int i = 4 * quarter; i < piece.count; i++) counts[bins[i]]++;
 }
 
 void paint(const ScopeJob& job, const std::vector<std::vector<uint32_t>>& bands, const std::vector<double>& perPixel) {
   const Plane& target = job.target;
   const double brightest = std::log1p(std::max(job.full * job.height * (job.byColumn ? 1 : job.width), 1.0));
+  const auto rowAt = [&](int y) { return job.rows - 1 - y * job.rows / target.height; };
   parallelRows(target.height, size_t(target.width) * 64, [&](int begin, int end) {
     for (int y = begin; y < end; y++) {
-      const int row = job.rows - 1 - y * job.rows / target.height;
+      const int row = rowAt(y);
+      if (y > begin && row == rowAt(y - 1)) {
+        std::copy_n(target.row<std::byte>(y - 1), target.rowBytes(), target.row<std::byte>(y));
+        continue;
+      }
       for (int x = 0; x < target.width; x++) {
         const int column = x * job.columns / target.width;
         uint32_t count = 0;
         for (const auto& counts : bands) count += counts[row * job.columns + column];
-        const double level = count ? kFaintest + (1 - kFaintest) * std::log1p(count * perPixel[column]) / brightest : 0;
+        const double level = count ? kFaintest + (1 - kFaintest) * std::log(float(1 + count * perPixel[column])) / brightest : 0;
         for (int c = 0; c < 3; c++) target.row<uint8_t>(y)[3 * x + c] = uint8_t(std::min(level, 1.0) * job.tint[c]);
       }
     }
