@@ -2,7 +2,6 @@
 
 import { sameSize } from '../../model/geometry.ts';
 import { ALPHA, channelNames, hasChannel, type ImageInfo, sampleTypeOf } from '../../model/image.ts';
-import { needsManaging, signalChannels } from '../../model/light.ts';
 import { isGuessed, type Meaning, statedKind } from '../../model/meaning.ts';
 import { patternOf } from '../../model/mosaic.ts';
 import { type Note, note } from '../../model/notes.ts';
@@ -46,9 +45,8 @@ export function lossesIn(keeping: Keeping, given: ImageInfo, stored: ImageInfo =
   const { label, records, alpha: alphaKept } = keeping;
   const { meaning, file } = stored;
   // Colours that were converted to sRGB have not lost what described them.
-  const { profile, primaries } = statedLight(
-    signalChannels(stored) && !needsManaging(stored) && needsManaging(given) ? stored : given,
-  );
+  const isConverted = meaning.origins.primaries === 'user' && meaning.primaries === PRIMARIES.sRGB;
+  const { profile, primaries } = statedLight(isConverted ? stored : given);
   const { transfer, alpha } = statedLight(stored);
   // Where a file is silent, integers are taken for sRGB and floats for linear light.
   const usualTransfer = isFloat(sampleTypeOf(stored)) ? 'linear' : 'srgb';
