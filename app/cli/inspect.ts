@@ -3,12 +3,18 @@
 import type { Command } from 'commander';
 import { rankFilters } from '../engine/rank-filters.ts';
 import { framesOf } from '../engine/sequence.ts';
-import { findingsIn, findingsInWords, joinedSummary, MOST_LISTED_CHANNELS } from '../model/channel-summary.ts';
+import {
+  type ChannelSummary,
+  findingsIn,
+  findingsInWords,
+  joinedSummary,
+  MOST_LISTED_CHANNELS,
+} from '../model/channel-summary.ts';
+import { formatFigure, formatLevels } from '../model/figures.ts';
 import { formatSize, type Pair } from '../model/geometry.ts';
 import { channelLabel, channelNames, depthOf, type ImageInfo, summarise } from '../model/image.ts';
 import { guessedCoding, isGuessed } from '../model/meaning.ts';
 import type { Figure } from '../model/norms.ts';
-import { formatSample } from '../model/samples.ts';
 import { stepSchemas } from '../model/steps.ts';
 import { statisticsOf } from '../steps/statistics.ts';
 import { everyChannelOf, summariesOf } from '../steps/summary.ts';
@@ -17,7 +23,14 @@ import { addOptions, type Options } from './schema-options.ts';
 import { formatTable } from './table.ts';
 import { addVerb, runVerb } from './verb.ts';
 
-const formatFigure = (figure: Figure): string => (figure === null ? 'none' : formatSample(figure));
+const DIGITS = 7;
+
+const cell = (figure: Figure): string => (figure === null ? 'none' : formatFigure(figure, DIGITS));
+
+function rowOf({ name, min, max, mean, deviation, nan, infinite }: ChannelSummary): string[] {
+  const levels = formatLevels({ min, max, mean }, DIGITS) ?? [min, max, mean].map(cell);
+  return [name, ...levels, ...[deviation, nan, infinite].map(cell)];
+}
 
 function factsOf({ file, meaning }: ImageInfo): string[] {
   const coding = (['matrix', 'range', 'siting'] as const).flatMap((key) =>
@@ -72,10 +85,7 @@ function addInfo(program: Command): void {
             subsampling,
           };
         });
-        const table = formatTable([
-          ['channel', 'min', 'max', 'mean', 'deviation', 'NaN', 'Inf'],
-          ...listed.map((c) => [c.name, ...[c.min, c.max, c.mean, c.deviation, c.nan, c.infinite].map(formatFigure)]),
-        ]);
+        const table = formatTable([['channel', 'min', 'max', 'mean', 'deviation', 'NaN', 'Inf'], ...listed.map(rowOf)]);
         const { width, height, notes, meaning } = image;
         const data =
           meaning.kind === 'colour' ? undefined : await (await import('./kind-facts.ts')).kindFacts(run.compute, image);
@@ -113,7 +123,7 @@ function addRankFilters(program: Command): void {
       const recipe = inputRecipe(path, options);
       const image = await readInput(run, recipe);
       const filters = await rankFilters(run.compute, image, shift.parse(options.shift) as Pair);
-      const rows = filters.map(({ name, rmse, maxAbs }) => [name, formatFigure(rmse), formatFigure(maxAbs)]);
+      const rows = filters.map(({ name, rmse, maxAbs }) => [name, cell(rmse), cell(maxAbs)]);
       return {
         json: { filters },
         text: formatTable([['filter', 'RMS error', 'largest'], ...rows]),

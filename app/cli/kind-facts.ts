@@ -1,9 +1,9 @@
 // What `info` says of an image that is no picture.
 
+import { formatSample } from '../model/figures.ts';
 import { invalidOf } from '../model/image.ts';
 import { nameOfLabel } from '../model/labels.ts';
 import type { Origin } from '../model/meaning.ts';
-import { formatSample } from '../model/samples.ts';
 import type { Image } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { labelsOf } from '../steps/labels.ts';

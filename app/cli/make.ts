@@ -6,10 +6,11 @@ import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import { isVideoFormat, type LaterFrames, writeFrames } from '../formats/writing.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
+import { formatSample } from '../model/figures.ts';
 import { formatSize } from '../model/geometry.ts';
 import { type ImageInfo, sampleTypeOf, summarise, YCBCR } from '../model/image.ts';
 import { describeStep, type Recipe, type Step, sourcesOf, stepsSchema, withSteps } from '../model/recipe.ts';
-import { formatSample, isFloat } from '../model/samples.ts';
+import { isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
 import type { Image } from '../runtime/addon.ts';
 import { together } from '../runtime/compute.ts';
@@ -44,7 +45,7 @@ const mainOutput = ({ output, to, as, then = [] }: Options, ...steps: Step[]): O
 
 function describeOutput({ path, to }: Output, image: ImageInfo, frames: number): string {
   const { threshold } = image;
-  const [low, high] = threshold?.range.map(formatSample) ?? [];
+  const [low, high] = threshold?.range.map((end) => formatSample(end)) ?? [];
   const which = frames > 1 ? 'the first ' : '';
   const split = threshold
     ? `, ${which}at threshold ${formatSample(threshold.value)} of values from ${low} to ${high}`

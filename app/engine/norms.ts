@@ -7,20 +7,21 @@ import { cropPlane, figuresPlane, readPlane } from '../runtime/planes.ts';
 import { maskFor, withoutRects } from '../steps/masks.ts';
 import type { ImagePair } from '../steps/pairing.ts';
 
-/** The norms of each channel of a pair from `pairUp`, in one pass. A mask comes from `maskOf`. */
-export async function normsOf(
+type ChannelTotals = Pick<ChannelNorms, 'name' | 'worst' | 'subsampling'> & { sums: NormsTotals };
+
+/** The sums of each channel of a pair from `pairUp`, in one pass. A mask comes from `maskOf`. */
+export async function totalsOf(
   compute: Compute,
   { actual, reference }: ImagePair,
   options: NormsOptions = {},
   given?: Plane,
-): Promise<ChannelNorms[]> {
+): Promise<ChannelTotals[]> {
   const only = options.channel === undefined ? undefined : resolveChannel(reference, options.channel);
   const wanted = (name: string): boolean => (only ? name === only : !(options.ignoreAlpha && name === ALPHA));
   const roi = options.roi ?? wholeOf(reference);
   checkInside('The ROI', roi, reference);
   const mask = await withoutRects(compute, given, reference, options.ignore);
-  const [low, high] = nominalRangeOf(reference);
-  const norms: ChannelNorms[] = [];
+  const found: ChannelTotals[] = [];
   for (const [index, plane] of reference.planes.entries()) {
     const { channels, subsampling } = plane;
     if (!channels.some(wanted)) continue;
@@ -40,9 +41,19 @@ export async function normsOf(
         x: area.x + (sums.worstIndex % area.width),
         y: area.y + Math.floor(sums.worstIndex / area.width),
       };
-      if (wanted(name))
-        norms.push({ name, ...figuresOf(sums, high - low), worst: sums.differing ? worst : null, subsampling });
+      if (wanted(name)) found.push({ name, sums, worst: sums.differing ? worst : null, subsampling });
     }
   }
-  return norms;
+  return found;
+}
+
+export async function normsOf(
+  compute: Compute,
+  pair: ImagePair,
+  options?: NormsOptions,
+  mask?: Plane,
+): Promise<ChannelNorms[]> {
+  const [low, high] = nominalRangeOf(pair.reference);
+  const totals = await totalsOf(compute, pair, options, mask);
+  return totals.map(({ name, sums, ...place }) => ({ name, ...figuresOf(sums, high - low), ...place }));
 }

@@ -1,7 +1,8 @@
 // How a distance field is stored, and how good it is.
 
+import { formatSample } from './figures.ts';
 import type { Point } from './geometry.ts';
-import { formatSample, type Interval } from './samples.ts';
+import type { Interval } from './samples.ts';
 
 export interface FieldConvention {
   /** The value at the edge of the shape. */

@@ -16,12 +16,29 @@ import type { Taps } from './taps.ts';
 const recipe = recipeSchema;
 const MAX_SAMPLES_SIDE = 512;
 
+/** Which samples of a comparison count. */
+const countedSchema = z.strictObject({ mask: recipe.optional(), options: normsOptionsSchema });
+export type Counted = z.infer<typeof countedSchema>;
+
 export const querySchemas = {
   backend: z.strictObject({}),
   guessLayouts: z.strictObject({ path: z.string().min(1), format: z.string().optional() }),
   /** It reads only headers, unless `measured` asks for what the samples tell: a threshold, notes, stale files. */
   describe: z.strictObject({ recipe, measured: z.boolean().default(false) }),
-  render: z.strictObject({ recipe, display: displaySchema, viewport: viewportSchema }),
+  /** A difference takes its gain from the samples that are `counted`. */
+  render: z.strictObject({
+    recipe,
+    display: displaySchema,
+    viewport: viewportSchema,
+    counted: countedSchema.optional(),
+  }),
+  /** The NaN or infinity that follows `from` in reading order, or else the first. */
+  nextNonFinite: z.strictObject({
+    recipe,
+    from: pointSchema.optional(),
+    backwards: z.boolean().default(false),
+    channel: z.string().optional(),
+  }),
   probe: z.strictObject({ recipe, at: pointSchema }),
   samples: z.strictObject({
     recipe,
@@ -29,7 +46,7 @@ export const querySchemas = {
   }),
   statistics: z.strictObject({ recipe, region: rectSchema.optional() }),
   profile: z.strictObject({ recipe, from: pointSchema, to: pointSchema }),
-  norms: z.strictObject({ actual: recipe, reference: recipe, mask: recipe.optional(), options: normsOptionsSchema }),
+  norms: countedSchema.extend({ actual: recipe, reference: recipe }),
   compare: comparisonSchema.extend({ explain: z.boolean().default(false) }),
   rankFilters: z.strictObject({ recipe, shift: stepSchemas.resize.shape.shift }),
 };
@@ -53,12 +70,18 @@ export interface BackendStatus {
 /** What colours stand for, where no colour map says it. A wheel's rim is the end of the frame's range. */
 export type Legend = { kind: 'labels'; labels: readonly Label[]; more: number } | { kind: 'wheel' };
 
+/** The centre of a NaN or an infinity that is too small on the screen to be seen. Pixel (0, 0) covers 0 to 1. */
+export interface Speck extends Point {
+  isNan: boolean;
+}
+
 export interface Frame {
   image: ImageInfo;
   /** The part of the canvas that the picture covers. It is empty if the picture is out of view. */
   rect: Rect;
   /** RGBA for `rect`, which is opaque unless the display gives labels an opacity. */
   pixels: Uint8Array;
+  specks: Speck[];
   /** The values at the two ends of the colour map, exposure included. */
   range: Interval;
   /** Absent where three channels give the colour. */
@@ -110,7 +133,7 @@ export interface ChannelStatistics {
   /** Codes outside limited-range video levels. */
   below: number;
   above: number;
-  /** Bin i starts at `start + i * binWidth`. */
+  /** Bin i starts at `start + i * binWidth`. Floats that are all equal have one bin, of width 0. */
   histogram: { start: number; binWidth: number; counts: number[] };
 }
 
@@ -133,6 +156,7 @@ export interface QueryResults {
   guessLayouts: LayoutGuesses;
   describe: ImageInfo;
   render: Frame;
+  nextNonFinite: Point | null;
   probe: Probe;
   samples: ChannelSamples[];
   statistics: ChannelStatistics[];

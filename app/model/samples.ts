@@ -26,6 +26,3 @@ export function nominalRange(type: SampleType, depth: number | undefined = fullD
   if (depth === undefined) return [0, 1];
   return isSigned(type) ? [-(2 ** (depth - 1)), 2 ** (depth - 1) - 1] : [0, 2 ** depth - 1];
 }
-
-/** A sample for a message: short, yet different for any two f32 values that matter to a reader. */
-export const formatSample = (value: number): string => String(Number(value.toPrecision(7)));

@@ -180,6 +180,8 @@ export const viewingSchema = z.strictObject({
   orient: z.boolean().default(true),
   /** A resize's two factors, while they are equal, change together. */
   sameFactor: z.boolean().optional(),
+  /** Linked panes draw their samples at one size, so a half-size image looks half the size. */
+  trueSize: z.boolean().default(false),
   showFiles: z.boolean().default(true),
   showInspector: z.boolean().default(true),
 });

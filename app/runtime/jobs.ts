@@ -134,6 +134,12 @@ export interface Jobs {
     target: Plane;
   };
 
+  // native/core/non_finite.h, on the CPU and on CUDA.
+  findNonFinite: { source: Plane; wanted: number; blockWidth: number; blockHeight: number; target: Plane };
+
+  // native/cpu/moments.h, on the CPU.
+  moments: { source: Channel; totals: Plane };
+
   // native/checks/checks.h, on the CPU.
   markChanges: Compared<Plane> & Masked & { wanted: number; subsampling: Pair; clear: boolean; map: Plane };
   perceive: SeenPair & { threshold: number; antialiasing: boolean };

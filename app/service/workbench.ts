@@ -3,6 +3,7 @@ import { Evaluator, type Resources } from '../engine/evaluator.ts';
 import { normsOf } from '../engine/norms.ts';
 import { rankFilters } from '../engine/rank-filters.ts';
 import { shownInfo } from '../engine/view/describe.ts';
+import { nextNonFinite } from '../engine/view/next-non-finite.ts';
 import { probe, profile, samplesOf } from '../engine/view/probe.ts';
 import { render } from '../engine/view/render.ts';
 import { checkInside } from '../model/geometry.ts';
@@ -27,6 +28,7 @@ const ANSWERS: Answers = {
   describe: async (evaluator, { recipe, measured }) =>
     measured ? shownInfo(evaluator, await evaluator.plan(recipe)) : infoOf(await evaluator.describe(recipe)),
   render,
+  nextNonFinite,
   probe,
   samples: async (evaluator, { recipe, region }) => samplesOf(evaluator, await evaluator.plan(recipe), region),
   profile,

@@ -8,6 +8,8 @@ import { channelsOf, cropUnder, figuresPlane, finiteRange, nameOf, onlyChannel, 
 
 const STATISTICS_COLUMNS = 6;
 const SHOWN_BINS = 256;
+/** The quick sums start from the least sample, so a mean much nearer to 0 than that has lost most of its digits. */
+const LEAST_SURE_SHARE = 1e-7;
 
 /** Bins span `range`. Those of integers are equally many whole codes wide, so that none stands out by accident. */
 export async function histogramOf(
@@ -18,11 +20,11 @@ export async function histogramOf(
   legal: Interval = [-Infinity, Infinity],
   float = isFloat(source.type),
 ): Promise<Omit<ChannelStatistics, 'name' | 'min' | 'max'>> {
-  const binWidth = float ? high / mostBins - low / mostBins || 1 : Math.ceil((high - low + 1) / mostBins);
-  const bins = float ? mostBins : Math.ceil((high - low + 1) / binWidth);
+  const binWidth = float ? high / mostBins - low / mostBins : Math.ceil((high - low + 1) / mostBins);
+  const bins = binWidth === 0 ? 1 : float ? mostBins : Math.ceil((high - low + 1) / binWidth);
   const origin = float ? low : low - 0.5;
   const [histogram, totals] = [figuresPlane(compute, bins), figuresPlane(compute, STATISTICS_COLUMNS)];
-  await compute.run('statistics', { source, origin, binsPerUnit: 1 / binWidth, legal, histogram, totals });
+  await compute.run('statistics', { source, origin, binsPerUnit: 1 / (binWidth || 1), legal, histogram, totals });
   const [sum = 0, squares = 0, nan = 0, infinite = 0, below = 0, above = 0] = await readPlane(compute, totals);
   const count = source.width * source.height;
   const finite = count - nan - infinite;
@@ -48,6 +50,21 @@ export async function validSamples(compute: Compute, source: Channel, invalid: n
   return target;
 }
 
+type Moments = Pick<ChannelStatistics, 'mean' | 'deviation'>;
+
+/** Where the quick sums have overflowed, underflowed or swallowed the small samples, they are made again exactly. */
+async function sureMoments(compute: Compute, source: Channel, [low, high]: Interval, quick: Moments): Promise<Moments> {
+  if (!isFloat(source.type) || low === high || quick.mean === null) return quick;
+  const hasDigits = Math.abs(quick.mean) >= LEAST_SURE_SHARE * Math.abs(low);
+  // The squares of doubles leave a double's range long before they do.
+  const squaresFit = high - low < 1e140 && high - low > 1e-140;
+  if (hasDigits && squaresFit) return quick;
+  const totals = figuresPlane(compute, 2);
+  await compute.run('moments', { source, totals });
+  const [mean = 0, deviation = 0] = await readPlane(compute, totals);
+  return { mean, deviation };
+}
+
 async function channelStatistics(
   compute: Compute,
   image: Image,
@@ -65,7 +82,8 @@ async function channelStatistics(
     legalRangeOf(image, name),
     isFloat(stored.type),
   );
-  const statistics = { name, min: range?.[0] ?? null, max: range?.[1] ?? null, ...figures };
+  const { mean, deviation } = await sureMoments(compute, channel, range ?? [0, 0], figures);
+  const statistics = { name, min: range?.[0] ?? null, max: range?.[1] ?? null, ...figures, mean, deviation };
   if (invalid === undefined) return statistics;
   const nan = isFloat(stored.type) ? (await histogramOf(compute, stored, [0, 0], 1)).nan : 0;
   return { ...statistics, nan, invalid: figures.nan - nan };

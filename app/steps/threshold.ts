@@ -1,8 +1,9 @@
 import { UserError } from '../model/errors.ts';
+import { formatSample } from '../model/figures.ts';
 import { ALPHA, hasChannel, type ImageInfo, type Threshold } from '../model/image.ts';
 import { type Note, note } from '../model/notes.ts';
 import type { Remedy } from '../model/remedies.ts';
-import { formatSample, type Interval, isFloat } from '../model/samples.ts';
+import { type Interval, isFloat } from '../model/samples.ts';
 import { LUMA } from '../model/steps/plane.ts';
 import { mask as definition, type SplitOptions } from '../model/steps/thresholds.ts';
 import type { StepOf } from '../model/steps.ts';
@@ -43,7 +44,7 @@ async function otsu(compute: Compute, source: Channel, range: Interval): Promise
 }
 
 function describeEmptySide(image: Image, { value, range }: Threshold, step: SplitStep): Note {
-  const [low, high] = range.map(formatSample);
+  const [low, high] = range.map((end) => formatSample(end));
   const change = (settings: Partial<SplitOptions>): Remedy[] => [{ kind: 'change-step', op: step.op, settings }];
   const facts = { threshold: value };
   if (range[0] === range[1]) {

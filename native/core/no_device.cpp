@@ -1,6 +1,7 @@
 #ifndef PLANESCOPE_CUDA
 #include "core/device.h"
 #include "core/jobs.h"
+#include "core/non_finite.h"
 
 namespace ps {
 
@@ -16,6 +17,7 @@ void device::finish() { absent(); }
 #define PS_ABSENT_KERNEL(name, Job) \
   void cuda::name(const Job&) { absent(); }
 PS_KERNELS(PS_ABSENT_KERNEL)
+PS_ABSENT_KERNEL(findNonFinite, NonFiniteJob)
 
 }  // namespace ps
 #endif

@@ -2,26 +2,21 @@ import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { MATRICES, RANGES, SITINGS } from '../../app/model/colour.ts';
 import { guessedCoding, type Meaning, TRANSFERS } from '../../app/model/meaning.ts';
-import type { LayoutCandidate } from '../../app/model/raw/guess.ts';
 import { parseLayout, type RawLayout } from '../../app/model/raw/layout.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
-import { query } from '../host/bridge.ts';
 import { Answer } from '../parts/Answer.tsx';
-import { Thumbnail, usePreview } from '../parts/picture/Thumbnail.tsx';
-import { Remedies } from '../parts/Remedies.tsx';
-import { StaleFiles } from '../parts/StaleFiles.tsx';
-import { useQuery, useTask } from '../parts/tasks.ts';
+import { Candidates, useLayoutGuesses } from '../parts/Candidates.tsx';
+import { useQuery } from '../parts/tasks.ts';
 import { useDocument } from '../state/document.ts';
 import { assumeOfFile, changeReading, currentFileOf } from '../state/files.ts';
 import { shownSourceOf } from '../state/frames.ts';
-import { withShortNames } from '../state/labels.ts';
 import { asStored } from '../state/recipes.ts';
 import { label } from '../ui/names.ts';
 import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';
 import { LayoutFields } from './LayoutFields.tsx';
 
-const SHOWN_CANDIDATES = 4;
+const CANDIDATE_SIZE = { width: 132, height: 80 };
 const BLANK: RawLayout = { format: 'gray', width: 256, height: 256 };
 const ASSUMABLE = { matrix: MATRICES, range: RANGES, siting: SITINGS, transfer: TRANSFERS };
 
@@ -34,56 +29,20 @@ function layoutIn(raw: string | undefined): RawLayout {
   }
 }
 
-function Candidate({
-  file,
-  candidate,
-  chosen,
-}: {
-  file: OpenFile;
-  candidate: LayoutCandidate;
-  chosen: boolean;
-}): ReactNode {
-  const { raw, score, frames, leftOver, from } = candidate;
-  const preview = usePreview({ ...file.source, raw, frame: undefined }, 132, 80);
-  const facts = [
-    from === 'name' ? 'from its name' : `${Math.round(100 * score)}%`,
-    frames > 1 && `${frames} frames`,
-    leftOver > 0 && `${leftOver} bytes left over`,
-  ];
-  return (
-    <button
-      type="button"
-      className="candidate"
-      aria-label={raw}
-      aria-pressed={chosen}
-      onClick={() => changeReading(file.id, { raw })}
-    >
-      <Thumbnail preview={preview} />
-      <code>{raw.replace(/[:,]/g, ' ')}</code>
-      <span className="hint">{facts.filter(Boolean).join(', ')}</span>
-    </button>
-  );
-}
-
 function Layout({ file, raw }: { file: OpenFile; raw: string | undefined }): ReactNode {
-  const guesses = useTask({ source: { path: file.source.path } }, ({ source }, signal) =>
-    query('guessLayouts', source, { signal }),
-  );
+  const guesses = useLayoutGuesses(file);
   return (
     <>
       <LayoutFields
-        layout={layoutIn(raw ?? guesses.value?.candidates[0]?.raw)}
+        layout={layoutIn(raw ?? guesses.value?.[0]?.raw)}
         onChange={(text) => changeReading(file.id, { raw: text })}
       />
-      <Answer task={guesses}>
-        {({ candidates }) => (
-          <fieldset className="candidates" aria-label="Candidates">
-            {candidates.slice(0, SHOWN_CANDIDATES).map((candidate) => (
-              <Candidate key={candidate.raw} file={file} candidate={candidate} chosen={candidate.raw === raw} />
-            ))}
-          </fieldset>
-        )}
-      </Answer>
+      {/* Until there is a layout, the pane shows them. */}
+      {raw !== undefined && (
+        <Answer task={guesses}>
+          {(found) => <Candidates file={file} candidates={found} size={CANDIDATE_SIZE} chosen={raw} />}
+        </Answer>
+      )}
     </>
   );
 }
@@ -118,21 +77,6 @@ function Reading({ file }: { file: OpenFile }): ReactNode {
   const raw = file.source.raw ?? value?.file?.raw;
   return (
     <>
-      <StaleFiles files={value?.stale ?? []} explained />
-      {value?.notes.map((note) => (
-        <div key={note.text} className="file-note">
-          <p className="hint warning">{withShortNames(note.text, [file.source])}</p>
-          <Remedies
-            of={note}
-            can={{
-              assume:
-                ({ settings }) =>
-                () =>
-                  assumeOfFile(file.id, settings),
-            }}
-          />
-        </div>
-      ))}
       {(raw !== undefined || error?.code === 'unknown-layout') && (
         <Section title="Layout">
           <Layout file={file} raw={raw} />

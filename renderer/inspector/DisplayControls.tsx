@@ -1,6 +1,7 @@
 import { memo, type ReactNode, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { COLOUR_MAPS, type Display } from '../../app/model/display.ts';
+import { formatEach } from '../../app/model/figures.ts';
 import { ALPHA, channelNames, legalRangeOf, nominalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
 import { isHighRange, needsManaging, TONES } from '../../app/model/light.ts';
 import { type Interval, isFloat } from '../../app/model/samples.ts';
@@ -39,15 +40,16 @@ function Levels({ paneId, display }: Props): ReactNode {
   const [track, setTrack] = useState(wanted);
   if (!dragging && String(track) !== String(wanted)) setTrack(wanted);
 
+  const [black = 0, white = 1] = formatEach([unexposed(low), unexposed(high)], 4).map(Number);
   const points = [
-    ['black', 'Black', unexposed(low)],
-    ['white', 'White', unexposed(high)],
+    ['black', 'Black', black],
+    ['white', 'White', white],
   ] as const;
   return points.map(([key, label, automatic]) => (
     <Slider
       key={key}
       label={label}
-      value={display[key] ?? (Number.isInteger(automatic) ? automatic : Number(automatic.toPrecision(4)))}
+      value={display[key] ?? automatic}
       range={track}
       limits={UNLIMITED}
       step={whole ? 1 : stepFor(track)}

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
+import { formatFigure } from '../../app/model/figures.ts';
 import { FILTERS } from '../../app/model/filters.ts';
 import { Answer } from '../parts/Answer.tsx';
 import { useQuery } from '../parts/tasks.ts';
 import { paneWithRole, useDocument } from '../state/document.ts';
 import { recipeBefore } from '../state/recipes.ts';
 import { changeStep } from '../state/steps.ts';
-import { formatFigure } from '../ui/format.ts';
 import { label } from '../ui/names.ts';
 import { Section } from '../ui/Section.tsx';
 

@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { formatFigure } from '../../app/model/figures.ts';
 import { Answer } from '../parts/Answer.tsx';
 import { channelColour } from '../parts/channels.ts';
 import { useQuery } from '../parts/tasks.ts';
@@ -7,7 +8,6 @@ import { useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import { nearestPixel } from '../state/view/placement.ts';
 import { IconButton } from '../ui/Button.tsx';
-import { formatNumber } from '../ui/format.ts';
 import { Plot } from '../ui/Plot.tsx';
 import { Section } from '../ui/Section.tsx';
 
@@ -29,7 +29,7 @@ export function LineProfile({ paneId }: { paneId: string }): ReactNode {
     <Section title="Line profile" aside={clear}>
       <Answer task={task}>{() => <Plot label="Line profile" series={series} height={120} />}</Answer>
       <p className="hint">
-        From {from.x}, {from.y} to {to.x}, {to.y}: {formatNumber(Math.hypot(to.x - from.x, to.y - from.y), 4)} pixels.
+        From {from.x}, {from.y} to {to.x}, {to.y}: {formatFigure(Math.hypot(to.x - from.x, to.y - from.y), 4)} pixels.
       </p>
     </Section>
   );

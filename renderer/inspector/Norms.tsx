@@ -1,5 +1,6 @@
 import { Crosshair, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatFigure } from '../../app/model/figures.ts';
 import type { Rect } from '../../app/model/geometry.ts';
 import { ALPHA, channelLabel, channelNames } from '../../app/model/image.ts';
 import type { ChannelNorms, Figure } from '../../app/model/norms.ts';
@@ -16,7 +17,7 @@ import { comparisonOf } from '../state/recipes.ts';
 import type { Stage } from '../state/stages.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { binder } from '../ui/binder.ts';
-import { formatCount, formatFigure } from '../ui/format.ts';
+import { formatCount } from '../ui/format.ts';
 import { Row } from '../ui/Row.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Select } from '../ui/Select.tsx';

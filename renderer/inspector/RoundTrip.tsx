@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { formatFigure } from '../../app/model/figures.ts';
 import { depthOf } from '../../app/model/image.ts';
 import { type Recipe, withSteps } from '../../app/model/recipe.ts';
 import { step as makeStep, type StepOf } from '../../app/model/steps.ts';
@@ -6,7 +7,7 @@ import { Answer } from '../parts/Answer.tsx';
 import { FigureTable } from '../parts/FigureTable.tsx';
 import { useStage } from '../parts/stages.ts';
 import { useQuery } from '../parts/tasks.ts';
-import { formatFigure, formatShare } from '../ui/format.ts';
+import { formatShare } from '../ui/format.ts';
 
 /** The RGB picture after a step to Y'CbCr and back, against the picture before. */
 export function RoundTrip({ input, step }: { input: Recipe | undefined; step: StepOf<'ycbcr'> }): ReactNode {

@@ -1,16 +1,17 @@
 import { type ReactNode, useMemo, useState } from 'react';
+import { formatFigure, formatLevels } from '../../app/model/figures.ts';
 import type { Rect } from '../../app/model/geometry.ts';
 import { legalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
 import type { ChannelStatistics } from '../../app/model/queries.ts';
 import { isFloat } from '../../app/model/samples.ts';
 import { Answer } from '../parts/Answer.tsx';
-import { channelColour } from '../parts/channels.ts';
+import { channelColour, valueName } from '../parts/channels.ts';
 import { type FigureRow, FigureTable } from '../parts/FigureTable.tsx';
 import { useQuery } from '../parts/tasks.ts';
 import { useShown } from '../state/shown.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatCount, formatFigure } from '../ui/format.ts';
-import { Plot } from '../ui/Plot.tsx';
+import { formatCount } from '../ui/format.ts';
+import { Plot, type Series } from '../ui/Plot.tsx';
 
 /** Of a larger image, figures are worked out only on request: an enlargement may not even fit in memory. */
 const MAX_UNASKED_PIXELS = 2 ** 26;
@@ -18,9 +19,9 @@ const MAX_UNASKED_PIXELS = 2 ** 26;
 const count = (value: number): ReactNode => <span className={value ? 'warning' : ''}>{formatCount(value)}</span>;
 
 const ROWS: FigureRow<ChannelStatistics>[] = [
-  ['Min', ({ min }) => formatFigure(min)],
-  ['Max', ({ max }) => formatFigure(max)],
-  ['Mean', ({ mean }) => formatFigure(mean)],
+  ...['Min', 'Max', 'Mean'].map(
+    (label, index): FigureRow<ChannelStatistics> => [label, (channel) => formatLevels(channel)?.[index] ?? 'undefined'],
+  ),
   ['Deviation', ({ deviation }) => formatFigure(deviation, 4)],
 ];
 const FLOAT_ROWS: FigureRow<ChannelStatistics>[] = [
@@ -32,16 +33,25 @@ const VIDEO_ROWS: FigureRow<ChannelStatistics>[] = [
   ['Above legal', ({ above }) => count(above)],
 ];
 
+/** How many times as wide as the spike of a constant channel the histogram is. */
+const SPIKES = 128;
+
+function stepsOf(channels: ChannelStatistics[]): Series[] {
+  const drawn = channels.filter(({ min }) => min !== null);
+  const [low, high] = [Math.min(...drawn.map(({ min }) => min ?? 0)), Math.max(...drawn.map(({ max }) => max ?? 0))];
+  const span = high - low || Math.abs(low) || 1;
+  return drawn.map(({ name, histogram: { start, binWidth, counts } }) => {
+    const colour = channelColour(name);
+    // A step needs a point at its far end too.
+    const y = [...counts, counts.at(-1) ?? 0];
+    if (binWidth > 0) return { colour, x: y.map((_, bin) => start + bin * binWidth), y };
+    const [half, margin] = [span / SPIKES / 2, low === high ? span / 2 : span / SPIKES];
+    return { colour, x: [start - margin, start - half, start + half, start + margin], y: [0, counts[0] ?? 0, 0, 0] };
+  });
+}
+
 function Histogram({ channels }: { channels: ChannelStatistics[] }): ReactNode {
-  const series = useMemo(
-    () =>
-      channels.map(({ name, histogram: { start, binWidth, counts } }) => {
-        // A step needs a point at its far end too.
-        const y = [...counts, counts.at(-1) ?? 0];
-        return { colour: channelColour(name), x: y.map((_, bin) => start + bin * binWidth), y };
-      }),
-    [channels],
-  );
+  const series = useMemo(() => stepsOf(channels), [channels]);
   return <Plot label="Histogram" histogram series={series} height={84} />;
 }
 
@@ -65,7 +75,7 @@ export function Statistics({ paneId, region }: { paneId: string; region?: Rect }
           <Histogram channels={channels} />
           <FigureTable
             label={region ? 'Statistics of the region' : 'Statistics'}
-            channels={channels}
+            channels={channels.map((channel) => ({ ...channel, name: valueName(channel.name, shown.image) }))}
             rows={[...ROWS, ...floatRows, ...videoRows]}
           />
         </>

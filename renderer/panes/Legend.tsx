@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
 import { colourAt } from '../../app/model/colour-maps.ts';
 import type { ColourMap } from '../../app/model/display.ts';
+import { formatEach } from '../../app/model/figures.ts';
 import type { Interval } from '../../app/model/samples.ts';
-import { formatNumber } from '../ui/format.ts';
 
 const STOPS = 24;
 const BAR = { width: 64, height: 6, gap: 6 };
@@ -18,7 +18,7 @@ interface Props {
 
 /** The same legend on a canvas, in CSS pixels. It starts at the origin, and is centred on it vertically. */
 export function paintLegend(context: CanvasRenderingContext2D, { map, range, gamma }: Props): void {
-  const [low, high] = [formatNumber(range[0], 4), formatNumber(range[1], 4)];
+  const [low = '', high = ''] = formatEach(range, 4);
   const left = context.measureText(low).width + BAR.gap;
   context.textBaseline = 'middle';
   context.fillText(low, 0, 0);
@@ -30,12 +30,13 @@ export function paintLegend(context: CanvasRenderingContext2D, { map, range, gam
 }
 
 export function Legend({ map, range, gamma }: Props): ReactNode {
+  const [low = '', high = ''] = formatEach(range, 4);
   const background = useMemo(() => `linear-gradient(to right, ${stopsOf(map, gamma)})`, [map, gamma]);
   return (
     <span className="legend" role="img" aria-label={`Legend of the ${map} colour map`}>
-      <span>{formatNumber(range[0], 4)}</span>
+      <span>{low}</span>
       <i style={{ background }} />
-      <span>{formatNumber(range[1], 4)}</span>
+      <span>{high}</span>
     </span>
   );
 }

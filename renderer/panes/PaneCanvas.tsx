@@ -1,17 +1,19 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { freePixels } from '../../app/model/queries.ts';
 import type { Document, Pane } from '../../app/model/workspace.ts';
-import { fetchLayers, type LayersRequest } from '../parts/picture/layers.ts';
+import { fetchLayers, type Layer, type LayersRequest } from '../parts/picture/layers.ts';
 import { Painter } from '../parts/picture/paint.ts';
-import { StaleFiles } from '../parts/StaleFiles.tsx';
-import { useTask } from '../parts/tasks.ts';
-import { useDocument } from '../state/document.ts';
+import { type Task, useTask } from '../parts/tasks.ts';
+import { countedIn } from '../state/comparing.ts';
+import { arrangementOf, useDocument } from '../state/document.ts';
 import { imageLabel, titleOf } from '../state/labels.ts';
 import { pictureOf } from '../state/recipes.ts';
+import { useRemarks } from '../state/remarks.ts';
 import { useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
-import { Projection } from '../state/view/projection.ts';
-import { useViewing, viewOf } from '../state/viewing.ts';
+import { framingOf } from '../state/view/framing.ts';
+import { type Framing, Projection } from '../state/view/projection.ts';
+import { useViewing } from '../state/viewing.ts';
 import { formatZoom } from '../ui/format.ts';
 import { useDeviceSize } from '../ui/use-device-size.ts';
 import { registerCanvas } from './canvases.ts';
@@ -22,6 +24,17 @@ import { leave, pointerHandlers } from './pointer.ts';
 import { TapsCard } from './TapsCard.tsx';
 import { WipeHandle } from './WipeHandle.tsx';
 
+/** The notes stay while the pane is flipped, since the bar that holds them would move the picture. */
+function useRemarksOf(id: string, { value, error, busy }: Task<(Layer | undefined)[]>, flipped: boolean): void {
+  useLayoutEffect(() => {
+    const stages = value?.flatMap((layer) => layer?.stage ?? []) ?? [];
+    useRemarks.setState((all) => ({
+      [id]: { stages: flipped || busy ? (all[id]?.stages ?? []) : stages, error: error?.text },
+    }));
+  }, [id, value, error, busy, flipped]);
+  useLayoutEffect(() => () => useRemarks.setState({ [id]: undefined }), [id]);
+}
+
 export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
   const element = useRef<HTMLCanvasElement>(null);
   const [painter] = useState(() => new Painter());
@@ -31,12 +44,15 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
   const flipped = useSession((session) => session.flipped);
   const tool = useSession((session) => session.tool);
 
-  const { orient, numbers, grid, hex } = viewing;
-  const view = viewOf(viewing, pane);
-  const framing = useMemo(() => canvas && { canvas, view, orient }, [canvas, view, orient]);
+  const { numbers, grid, hex } = viewing;
+  // As text, so that it changes only when it differs.
+  const framed = useShown(
+    (shown) => canvas && JSON.stringify(framingOf(pane, canvas, viewing, arrangementOf(document).panes, shown)),
+  );
+  const framing = useMemo((): Framing | undefined => framed && JSON.parse(framed), [framed]);
   function requestFor(of: Document): LayersRequest | undefined {
     const picture = pictureOf(of, pane.id, flipped);
-    return picture && framing && { ...picture, framing, numbers };
+    return picture && framing && { ...picture, framing, numbers, counted: countedIn(of, pane.id) };
   }
   const picture = pictureOf(document, pane.id, flipped);
   const task = useTask(requestFor(document), fetchLayers, { inputFor: requestFor });
@@ -55,11 +71,15 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
     for (const layer of layers ?? []) if (layer && !layer.samples) freePixels(layer.frame);
   }, [layers]);
   useLayoutEffect(() => {
-    if (!own || !canvas) return;
-    const { range, colourMap, backend, computeMs } = own.frame;
-    useShown.setState({ [pane.id]: { ...own.stage, range, colourMap, backend, computeMs, canvas } });
+    if (!layers || !canvas) return;
+    const [{ stage, frame }, overlay] = layers;
+    const { range, colourMap, backend, computeMs } = frame;
+    useShown.setState({
+      [pane.id]: { ...stage, overlay: overlay?.stage, range, colourMap, backend, computeMs, canvas },
+    });
     return () => useShown.setState({ [pane.id]: undefined });
-  }, [pane.id, own, canvas]);
+  }, [pane.id, layers, canvas]);
+  useRemarksOf(pane.id, task, flipped);
 
   const projection = own && framing && new Projection(own.stage.placement, framing);
   return (
@@ -75,11 +95,10 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
         />
         {projection && <Graticule stage={own.stage} projection={projection} />}
         {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
-        <StaleFiles files={layers?.flatMap((layer) => layer?.stage.image.stale ?? []) ?? []} />
         {picture?.flipped && <span className="chip flipped">Flipped</span>}
         {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} {...pane.overlay} />}
         {projection && <TapsCard paneId={pane.id} projection={projection} />}
-        <PaneState pane={pane} recipe={picture?.recipe} task={task} notes={own?.stage.image.notes ?? []} />
+        <PaneState pane={pane} recipe={picture?.recipe} task={task} />
       </div>
       {projection && <span className="zoom">{formatZoom(projection.scale)}</span>}
     </>

@@ -1,5 +1,6 @@
 import { Link2, Link2Off, Maximize2, Minimize2, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { sourcesOf } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { CommandMenu } from '../parts/commands/CommandMenu.tsx';
 import { SourceName } from '../parts/SourceName.tsx';
@@ -9,21 +10,31 @@ import { arrangementOf, useDocument } from '../state/document.ts';
 import { imageLabel, titleOf } from '../state/labels.ts';
 import { activate, toggleMaximised } from '../state/panes.ts';
 import { useSession } from '../state/session.ts';
-import { useShown } from '../state/shown.ts';
+import { type Shown, useShown } from '../state/shown.ts';
 import { toggleLinked } from '../state/view/navigate.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Legend } from './Legend.tsx';
 import { PaneCanvas } from './PaneCanvas.tsx';
 import { ReadingChip } from './reading/ReadingChip.tsx';
 
+/** Of a sequence: its frame, and that of what it is compared with if that is another. */
+function frameLabel({ recipe, image, overlay }: Shown): string | undefined {
+  const sources = [recipe, ...(overlay ? [overlay.recipe] : [])].flatMap((each) => sourcesOf(each));
+  const frames = new Set(sources.map(({ frame = 0 }) => frame));
+  const isSequence = (image.file?.frames ?? 1) > 1 || frames.size > 1;
+  return isSequence ? `frame ${[...frames].join(' against ')}` : undefined;
+}
+
 function Summary({ paneId }: { paneId: string }): ReactNode {
   const summary = useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
+  const frame = useShown(({ [paneId]: shown }) => shown && frameLabel(shown));
   // Only of a pane that shows a file as it is.
   const source = useShown(
     ({ [paneId]: shown }) => shown?.recipe.steps.every(({ op }) => op === 'assume') && shown.recipe.source,
   );
   return (
     <span className="about">
+      {frame && <span className="frame">{frame}</span>}
       <span className="summary">{summary}</span>
       {source && <SourceName source={source} />}
     </span>
@@ -66,7 +77,9 @@ function Footer({ pane }: { pane: Pane }): ReactNode {
             <span className="place">
               {reading.at.x}, {reading.at.y}
             </span>{' '}
-            <Values reading={reading} digits={reading.channels.length > 1 ? 5 : undefined} />
+            <span className="values">
+              <Values reading={reading} digits={reading.channels.length > 1 ? 5 : undefined} />
+            </span>
           </>
         )}
       </output>

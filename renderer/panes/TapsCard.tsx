@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
+import { formatFigure } from '../../app/model/figures.ts';
 import type { Taps } from '../../app/model/taps.ts';
 import { useDocument } from '../state/document.ts';
 import { useSession } from '../state/session.ts';
 import type { Projection } from '../state/view/projection.ts';
 import { centreOf } from '../state/view/spaces.ts';
-import { formatNumber } from '../ui/format.ts';
 
 const MAX_LISTED = 16;
+/** What is less is a 0 that a sine has missed. */
+const LEAST_WEIGHT = 1e-12;
 
 function AxisTaps({ axis, position, taps }: { axis: string; position: number; taps: Taps }): ReactNode {
   const all = taps.weights.map((weight, index) => ({ index: taps.first + index, weight }));
@@ -15,13 +17,13 @@ function AxisTaps({ axis, position, taps }: { axis: string; position: number; ta
   return (
     <table>
       <caption>
-        {axis} <b>{formatNumber(position, 8)}</b>
+        {axis} <b>{formatFigure(position, 8)}</b>
       </caption>
       <tbody>
         {all.slice(start, start + MAX_LISTED).map(({ index, weight }) => (
           <tr key={index}>
             <th>{index}</th>
-            <td>{weight.toFixed(4)}</td>
+            <td>{Math.abs(weight) < LEAST_WEIGHT ? 0 : formatFigure(weight, 4)}</td>
             <td>
               <i data-negative={weight < 0} style={{ width: `${(100 * Math.abs(weight)) / peak}%` }} />
             </td>

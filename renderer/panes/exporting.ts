@@ -40,7 +40,7 @@ async function exportCanvas(canvas: HTMLCanvasElement, name: string): Promise<vo
   notifySaved(await request('exportPicture', { png: new Uint8Array(await (await pngOf(canvas)).arrayBuffer()), name }));
 }
 
-const activeCanvas = (): HTMLCanvasElement => canvasOf(activePane().id) as HTMLCanvasElement;
+const activeCanvas = (): HTMLCanvasElement => canvasOf(activePane().id);
 
 export const exportPicture = (): Promise<void> => exportCanvas(activeCanvas(), baseName(activeRecipe()));
 export const exportArrangement = (): Promise<void> =>

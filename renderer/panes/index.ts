@@ -2,6 +2,7 @@
 
 import type { Feature } from '../parts/commands/registry.ts';
 import { EXPORT_COMMANDS } from './commands/export.ts';
+import { NON_FINITE_COMMANDS } from './commands/non-finite.ts';
 import { PANE_COMMANDS } from './commands/panes.ts';
 import { NUDGE_COMMANDS, READING_COMMANDS } from './commands/reading.ts';
 import { SCOPE_COMMANDS } from './commands/scopes.ts';
@@ -16,6 +17,7 @@ export const PANES: Feature = {
     ...PANE_COMMANDS,
     ...SCOPE_COMMANDS,
     ...READING_COMMANDS,
+    ...NON_FINITE_COMMANDS,
     ...NUDGE_COMMANDS,
     ...EXPORT_COMMANDS,
   ],

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
+import { formatFigure } from '../../app/model/figures.ts';
 import { channelLabel } from '../../app/model/image.ts';
 import { nitsOf } from '../../app/model/light.ts';
 import type { Reading } from '../state/session.ts';
 import { useViewing } from '../state/viewing.ts';
-import { formatValue } from './channels.ts';
+import { formatValue, valueName } from './channels.ts';
 
 export function Labelled({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
@@ -22,11 +23,11 @@ export function Values({ reading, digits }: { reading: Reading; digits?: number 
   return (
     <>
       {reading.channels.map(({ name, value }) => (
-        <Labelled key={name} name={channelLabel(name)}>
+        <Labelled key={name} name={channelLabel(valueName(name, reading.image))}>
           {formatValue(value, reading.image, hex, digits)}
         </Labelled>
       ))}
-      {nits !== undefined && <Labelled name="nits">{Number(nits.toPrecision(4))}</Labelled>}
+      {nits !== undefined && <Labelled name="nits">{formatFigure(nits, 4)}</Labelled>}
     </>
   );
 }

@@ -1,7 +1,7 @@
 // How the window writes a channel's name and its samples.
+import { formatNumber, formatSample } from '../../app/model/figures.ts';
 import { channelLabel, type ImageInfo, sampleTypeOf } from '../../app/model/image.ts';
-import { bytesPerSample, isFloat, SAMPLE_ARRAYS, type SampleType } from '../../app/model/samples.ts';
-import { formatNumber } from '../ui/format.ts';
+import { SAMPLE_ARRAYS, type SampleType } from '../../app/model/samples.ts';
 import { label } from '../ui/names.ts';
 import { PLAIN_INK } from '../ui/Plot.tsx';
 
@@ -15,6 +15,10 @@ const CHANNEL_COLOURS: Partial<Record<string, string>> = {
 };
 export const channelColour = (name: string): string => CHANNEL_COLOURS[name] ?? PLAIN_INK;
 
+/** An 8-bit distance field holds codes, which are not distances until they are scaled. */
+export const valueName = (name: string, { meaning }: ImageInfo): string =>
+  name === 'distance' && meaning.kind === 'scalar' ? 'code' : name;
+
 export const planeName = (name: string): string => label(channelLabel(name));
 
 /** The bits of a sample, most significant first. */
@@ -23,15 +27,9 @@ function bitsOf(value: number, type: SampleType): string {
   return Array.from(bytes, (byte) => byte.toString(16).toUpperCase().padStart(2, '0')).join('');
 }
 
-/** The fewest digits that tell a float from its neighbours. */
-function exactly(value: number, type: SampleType): string {
-  const same = (digits: number): boolean => SAMPLE_ARRAYS[type].of(Number(value.toPrecision(digits)))[0] === value;
-  return formatNumber(value, (bytesPerSample(type) === 4 ? [6, 7, 8, 9] : [15, 16, 17]).find(same));
-}
-
 /** A stored sample: in full, unless `digits` limits a float. */
 export function formatValue(value: number, image: ImageInfo, hex: boolean, digits?: number): string {
   const type = sampleTypeOf(image);
   if (hex) return bitsOf(value, type);
-  return isFloat(type) && digits === undefined ? exactly(value, type) : formatNumber(value, digits);
+  return digits === undefined ? formatSample(value, type === 'f64') : formatNumber(value, digits);
 }

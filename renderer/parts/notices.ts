@@ -1,5 +1,6 @@
 // Telling the user of errors and notes, with a button for each remedy.
 
+import { formatNumber } from '../../app/model/figures.ts';
 import type { Notice } from '../../app/model/messages.ts';
 import type { Note } from '../../app/model/notes.ts';
 import { definitionOf } from '../../app/model/recipe.ts';
@@ -8,7 +9,6 @@ import { useDocument } from '../state/document.ts';
 import { changeReading, fileName, filesAt } from '../state/files.ts';
 import { nameOf } from '../state/labels.ts';
 import { notify, type Offer, useSession } from '../state/session.ts';
-import { formatNumber } from '../ui/format.ts';
 import { label, settingName } from '../ui/names.ts';
 import { relink } from './sources.ts';
 

@@ -1,11 +1,12 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import type { Comparison } from '../../app/model/checks/tolerance.ts';
 import type { SequenceFigures, Verdict } from '../../app/model/checks/verdict.ts';
+import { formatFigure } from '../../app/model/figures.ts';
 import { useStage } from '../parts/stages.ts';
 import { setScope } from '../state/comparing.ts';
 import { scopeOf, useDocument } from '../state/document.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatCount, formatFigure } from '../ui/format.ts';
+import { formatCount } from '../ui/format.ts';
 import { Plot } from '../ui/Plot.tsx';
 import { Row } from '../ui/Row.tsx';
 import { Segmented } from '../ui/Segmented.tsx';

@@ -2,14 +2,15 @@ import { ListPlus } from 'lucide-react';
 import { Fragment, type ReactNode, useLayoutEffect } from 'react';
 import type { Comparison } from '../../app/model/checks/tolerance.ts';
 import { counted, type Verdict as Judgement } from '../../app/model/checks/verdict.ts';
+import { formatFigure } from '../../app/model/figures.ts';
 import { channelLabel } from '../../app/model/image.ts';
 import { sourceId } from '../../app/model/source.ts';
 import { Answer } from '../parts/Answer.tsx';
 import { CommandIcon } from '../parts/commands/CommandButton.tsx';
+import { usePaneNotes } from '../parts/pane-notes.ts';
 import { Remedies } from '../parts/Remedies.tsx';
 import { type Task, useQuery } from '../parts/tasks.ts';
 import { shownCheckOf, useDocument } from '../state/document.ts';
-import { formatFigure } from '../ui/format.ts';
 import { Section } from '../ui/Section.tsx';
 import { meansFor } from './assuming.ts';
 import { CheckCard } from './CheckCard.tsx';
@@ -37,6 +38,7 @@ function Headline({ task, comparison }: { task: Task<Judgement>; comparison: Com
 
 function Grounds({ verdict, comparison }: { verdict: Judgement; comparison: Comparison }): ReactNode {
   const { reasons, notes, pixels, channels } = verdict;
+  const underPanes = usePaneNotes().map(({ note }) => note.text);
   const excused = pixels.antialiased + pixels.imperceptible > 0;
   const ssim = channels.flatMap(({ name, ssim }) =>
     ssim === undefined ? [] : `${channelLabel(name)} ${formatFigure(ssim)}`,
@@ -57,12 +59,14 @@ function Grounds({ verdict, comparison }: { verdict: Judgement; comparison: Comp
           perceptual threshold.
         </p>
       )}
-      {notes.map((note) => (
-        <Fragment key={note.text}>
-          <p className="hint warning">{note.text}</p>
-          <Remedies of={note} can={meansFor(comparison)} />
-        </Fragment>
-      ))}
+      {notes
+        .filter(({ text }) => !underPanes.includes(text))
+        .map((note) => (
+          <Fragment key={note.text}>
+            <p className="hint warning">{note.text}</p>
+            <Remedies of={note} can={meansFor(comparison)} />
+          </Fragment>
+        ))}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { Cpu, Pin, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatFigure } from '../../app/model/figures.ts';
 import { channelLabel } from '../../app/model/image.ts';
 import { FrameControls } from '../files/index.ts';
 import { query } from '../host/bridge.ts';
@@ -8,7 +9,7 @@ import { Labelled, Values } from '../parts/Values.tsx';
 import { arrangementOf, useDocument } from '../state/document.ts';
 import { type Reading, useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
-import { formatHex, formatNumber } from '../ui/format.ts';
+import { formatHex } from '../ui/format.ts';
 
 function Stored({ reading }: { reading: Reading }): ReactNode {
   return reading.channels.map(
@@ -34,7 +35,9 @@ function ProbeStatus({ active }: { active: string }): ReactNode {
       <Labelled name="x">{at.x}</Labelled>
       <Labelled name="y">{at.y}</Labelled>
       <Values reading={reading} />
-      {nearest && <Labelled name="nearest across the edge">{`${nearest.x}, ${nearest.y}`}</Labelled>}
+      {nearest && (
+        <Labelled name="nearest across the edge">{`${formatFigure(nearest.x)}, ${formatFigure(nearest.y)}`}</Labelled>
+      )}
       <Stored reading={reading} />
     </>
   );
@@ -50,7 +53,7 @@ function BackendStatus({ active }: { active: string }): ReactNode {
       {status.backend === 'cuda' ? <Zap className="accent" /> : <Cpu />}
       <b>{status.backend.toUpperCase()}</b> <span>{status.device}</span>{' '}
       <span className="faint reason">{status.reason}</span>{' '}
-      <span className="timing">{shown && `${formatNumber(Number(shown.computeMs.toFixed(1)), 3)} ms`}</span>
+      <span className="timing">{shown && `${shown.computeMs.toFixed(1)} ms`}</span>
     </output>
   );
 }

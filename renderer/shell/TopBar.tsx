@@ -1,4 +1,15 @@
-import { Hand, PanelLeft, PanelRight, Redo2, Ruler, Search, SquareDashed, SquarePlus, Undo2 } from 'lucide-react';
+import {
+  Hand,
+  PanelLeft,
+  PanelRight,
+  Proportions,
+  Redo2,
+  Ruler,
+  Search,
+  SquareDashed,
+  SquarePlus,
+  Undo2,
+} from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { TABS, type Tab } from '../../app/model/workspace.ts';
@@ -53,6 +64,7 @@ export function TopBar(): ReactNode {
       <div className="tool-group">
         <CommandButton id="fit">Fit</CommandButton>
         <CommandButton id="actual-size">1:1</CommandButton>
+        <CommandIcon id="toggle-trueSize" icon={Proportions} />
         <CommandIcon id="add-pane" icon={SquarePlus} />
       </div>
       <div className="tool-group optional">

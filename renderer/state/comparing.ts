@@ -4,8 +4,9 @@ import { produce } from 'immer';
 import { formatSize } from '../../app/model/geometry.ts';
 import { channelNames } from '../../app/model/image.ts';
 import type { CallInput } from '../../app/model/messages.ts';
+import type { Counted } from '../../app/model/queries.ts';
 import { allPanesOf, type Document, type Operand, type Pane, type Scope } from '../../app/model/workspace.ts';
-import { activePaneOf, arrangementOf, edit, paneWithRole, scopeOf } from './document.ts';
+import { activePaneOf, arrangementOf, edit, paneOf, paneWithRole, scopeOf } from './document.ts';
 import { editPane } from './panes.ts';
 import { ofPane, REFERENCE } from './presets.ts';
 import { comparisonOf, maskRecipe } from './recipes.ts';
@@ -64,13 +65,25 @@ function scopeFits(document: Document, descriptions: Descriptions): boolean {
   return before === after;
 }
 
+function countedOf(document: Document): Counted {
+  const { roi, ignored, channel, ignoreAlpha } = scopeOf(document);
+  const options = { roi, channel, ignoreAlpha, ...(ignored.length > 0 && { ignore: ignored }) };
+  return { mask: maskRecipe(document), options };
+}
+
 /** `descriptions` are those of the actual side's sources. */
 export function normsQueryOf(document: Document, descriptions: Descriptions): CallInput<'norms'> | undefined {
   const comparison = comparisonOf(document);
   if (!scopeFits(document, descriptions)) return comparison && { ...comparison, options: {} };
-  const { roi, ignored, channel, ignoreAlpha } = scopeOf(document);
-  const options = { roi, channel, ignoreAlpha, ...(ignored.length > 0 && { ignore: ignored }) };
-  return comparison && { ...comparison, mask: maskRecipe(document), options };
+  return comparison && { ...comparison, ...countedOf(document) };
+}
+
+/** What counts in a pane that shows a comparison's difference as it is, unless everything does. */
+export function countedIn(document: Document, paneId: string): Counted | undefined {
+  const last = paneOf(document, paneId)?.steps.findLast(({ bypassed }) => !bypassed);
+  if (last?.step.op !== 'difference') return undefined;
+  const counted = countedOf(document);
+  return counted.mask || Object.values(counted.options).some(Boolean) ? counted : undefined;
 }
 
 /** A range that the user has set is kept, but mirrored below zero where errors now have a sign. */

@@ -8,6 +8,7 @@ import type { Stage } from './stages.ts';
 
 export type Shown = Stage &
   Pick<Frame, 'range' | 'colourMap' | 'backend' | 'computeMs'> & {
+    overlay?: Stage | undefined;
     /** In device pixels. */
     canvas: Size;
   };

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { formatNumber } from '../../app/model/figures.ts';
 import { clamp } from '../../app/model/geometry.ts';
 import type { Interval } from '../../app/model/samples.ts';
 
@@ -57,7 +58,7 @@ export function NumberField(props: NumberFieldProps): ReactNode {
       aria-invalid={Boolean(typed?.trim()) && !Number.isFinite(readNumber(typed ?? ''))}
       inputMode="decimal"
       placeholder={placeholder}
-      value={typed ?? (value === undefined ? '' : Number(value.toPrecision(7)))}
+      value={typed ?? (value === undefined ? '' : formatNumber(value, 7))}
       data-typing={typed !== undefined}
       onChange={(event) => setTyped(event.target.value)}
       onFocus={(event) => event.target.select()}

@@ -1,9 +1,9 @@
 import { type PointerEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
 import uPlot from 'uplot';
+import { formatEach } from '../../app/model/figures.ts';
 import { themeValue } from './theme.ts';
 import 'uplot/dist/uPlot.min.css';
 import { clamp } from '../../app/model/geometry.ts';
-import { formatNumber } from './format.ts';
 import { useDeviceSize } from './use-device-size.ts';
 
 export interface Series {
@@ -29,6 +29,20 @@ interface Props {
 
 export const PLAIN_INK = '#d0d2d6';
 
+/** In CSS pixels. */
+const DIGIT_WIDTH = 6.2;
+
+const widthOf = (labels: string[]): number => DIGIT_WIDTH * Math.max(0, ...labels.map(({ length }) => length));
+
+/** Labels as long as those of a range's ticks will be: a narrow range far from 0 needs many digits. */
+function ticksLike(low: number, high: number): string[] {
+  const step = 10 ** Math.floor(Math.log10((high - low) / 2 || 1));
+  return formatEach(
+    [low, low + step, high].map((end) => Math.round(end / step) * step),
+    4,
+  );
+}
+
 function axis(options: uPlot.Axis): uPlot.Axis {
   return {
     stroke: themeValue('--faint'),
@@ -36,7 +50,7 @@ function axis(options: uPlot.Axis): uPlot.Axis {
     grid: { stroke: themeValue('--line'), width: 1 },
     ticks: { show: false },
     gap: 3,
-    values: (_, ticks) => ticks.map((tick) => formatNumber(tick, 4)),
+    values: (_, ticks) => formatEach(ticks, 4),
     ...options,
   };
 }
@@ -73,7 +87,10 @@ export function Plot({ label, series, histogram = false, height = 96, onPick, ma
       legend: { show: false },
       cursor: { show: Boolean(onPick), y: false, drag: { x: false } },
       scales: { x: { time: false }, y: histogram ? { range: (_, __, most) => [0, most || 1] } : {} },
-      axes: [axis({ size: 18, space: 44 }), axis({ show: !histogram, size: 36, space: 22 })],
+      axes: [
+        axis({ size: 18, space: (_, __, low, high) => Math.max(44, widthOf(ticksLike(low, high)) + 12) }),
+        axis({ show: !histogram, size: (_, ticks) => Math.max(36, widthOf(ticks ?? []) + 4), space: 22 }),
+      ],
       series: [{}, ...drawn],
       hooks: { draw: [(drawing) => drawMarks(drawing, marked, at)] },
     };

@@ -191,27 +191,21 @@ test('the last good picture of a damaged or moved file is marked, and the file c
   const path = await flat('live.png', 70);
   const whole = readFileSync(path);
   const { page, ui, answerDialog } = await openWindow([path, await flat('ref.png', 60), '--workspace', 'compare']);
-  const marksIn = (part) => part.getByRole('status', { name: 'Out of date' }).allTextContents();
   const listed = () => page.locator('.file .warning').allTextContents();
-  const marks = async () => [
-    ...(await Promise.all(['actual', 'reference', 'difference'].map((id) => marksIn(ui.pane(id))))),
-    await marksIn(page.getByRole('complementary')),
-    await listed(),
-  ];
-  const unread = ['live.png can no longer be read. This is its last good picture.'];
+  const marks = async () => [await page.getByRole('status', { name: 'Out of date' }).allTextContents(), await listed()];
   writeFileSync(path, whole.subarray(0, 45));
   await expect
     .poll(marks)
-    .toEqual([unread, [], unread, [expect.stringMatching(/^live.png is a damaged/)], ['Cannot be read']]);
+    .toEqual([[expect.stringMatching(/^live.png is a damaged.* This is its last good picture/)], ['Cannot be read']]);
   expect(await greyIn(ui, 'actual')).toBe(70);
   writeFileSync(path, whole);
-  await expect.poll(marks).toEqual([[], [], [], [], []]);
+  await expect.poll(marks).toEqual([[], []]);
 
   renameSync(path, scratch('elsewhere.png'));
   const gone = [expect.stringMatching(/^live.png is gone/)];
-  await expect.poll(marks).toEqual([gone, [], gone, gone, ['Gone']]);
+  await expect.poll(marks).toEqual([gone, ['Gone']]);
   await answerDialog(scratch('elsewhere.png'));
-  await ui.pane('actual').getByRole('button', { name: 'Find live.png…' }).click();
+  await page.getByRole('button', { name: 'Find live.png…' }).click();
   await expect.poll(() => rows(page)).toEqual(['elsewhere.png', 'ref.png']);
-  await expect.poll(marks).toEqual([[], [], [], [], []]);
+  await expect.poll(marks).toEqual([[], []]);
 });

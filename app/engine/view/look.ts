@@ -5,7 +5,7 @@ import { type ColourMatrix, triple, ycbcrToRgbMatrix } from '../../model/colour.
 import { colourAt } from '../../model/colour-maps.ts';
 import type { ColourMap, Display } from '../../model/display.ts';
 import { channelNames, channelOf, depthOf, hasChannel, type ImageInfo, RGB, YCBCR } from '../../model/image.ts';
-import type { Legend } from '../../model/queries.ts';
+import type { Counted, Legend } from '../../model/queries.ts';
 import type { Interval } from '../../model/samples.ts';
 import { rangeOfAll } from '../../runtime/planes.ts';
 import type { Evaluator } from '../evaluator.ts';
@@ -56,7 +56,7 @@ function mixOf(image: ImageInfo, channels: readonly string[]): ColourMatrix {
   return triple((c) => [1, Number(c === 2), Number(c === 0), 0]);
 }
 
-export async function lookOf(evaluator: Evaluator, node: Node, display: Display): Promise<Look> {
+export async function lookOf(evaluator: Evaluator, node: Node, display: Display, counted?: Counted): Promise<Look> {
   const image = node.info;
   const channels = shownChannels(image, display);
   const whole: Viewing['whole'] = () => evaluator.puller.pull(evaluator.compute, unmadeResize(node)?.input ?? node);
@@ -64,6 +64,7 @@ export async function lookOf(evaluator: Evaluator, node: Node, display: Display)
     evaluator,
     node,
     display,
+    counted,
     channels,
     whole,
     async rangeOf(names) {

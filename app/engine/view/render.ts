@@ -14,7 +14,7 @@ import {
 } from '../../model/geometry.ts';
 import { ALPHA, hasChannel, legalRangeOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
 import type { Note } from '../../model/notes.ts';
-import type { Frame, Query } from '../../model/queries.ts';
+import type { Frame, Query, Speck } from '../../model/queries.ts';
 import type { RenderLayer } from '../../runtime/jobs.ts';
 import type { Evaluator } from '../evaluator.ts';
 import type { Node } from '../graph.ts';
@@ -23,6 +23,7 @@ import { shownInfo } from './describe.ts';
 import { lookOf, PALETTE_SIZE, paletteOf } from './look.ts';
 import type { RenderJob, Scene } from './looks/kind.ts';
 import { kindLookOf } from './looks/kinds.ts';
+import { type Sampled, specksIn, watchedChannels, withNonFiniteOf } from './non-finite.ts';
 
 type Showing = Omit<Query<'render'>, 'recipe'>;
 
@@ -69,20 +70,25 @@ async function layersOf(
   names: readonly string[],
   query: Showing,
   screen: Pair<Span>,
-): Promise<RenderLayer[]> {
+): Promise<{ layers: Map<string, RenderLayer>; planes: Sampled[] }> {
   const layers = new Map<string, RenderLayer>();
+  const planes: Sampled[] = [];
   for (const [planeIndex, info] of node.info.planes.entries()) {
     if (!info.channels.some((name) => names.includes(name))) continue;
     const [x, y] = perAxis((axis) => cellsFor(lineOf(query.viewport, axis), screen[axis], info, axis));
     const plane = await sampleCells(evaluator, node, planeIndex, [x.cells, y.cells]);
+    planes.push({ plane, cells: [x.cells, y.cells], subsampling: info.subsampling });
     const [columns, rows] = [evaluator.compute.table(x.shown), evaluator.compute.table(y.shown)];
     for (const [index, name] of info.channels.entries()) {
       const legal = query.display.flagIllegal ? legalRangeOf(node.info, name) : ([-Infinity, Infinity] as const);
       layers.set(name, { source: { ...plane, index }, columns, rows, legal });
     }
   }
-  return names.map((name) => layers.get(name) as RenderLayer);
+  return { layers, planes };
 }
+
+const named = (layers: Map<string, RenderLayer>, names: readonly string[]): RenderLayer[] =>
+  names.map((name) => layers.get(name) as RenderLayer);
 
 export async function render(evaluator: Evaluator, query: Query<'render'>): Promise<Frame> {
   const began = performance.now();
@@ -100,18 +106,19 @@ export async function renderNode(
   const node = (await kindLookOf(planned.info).standIn?.(planned, display, evaluator)) ?? planned;
   const { info } = node;
   const image = shownInfo(evaluator, planned);
-  const look = await lookOf(evaluator, node, display);
+  const look = await lookOf(evaluator, node, display, query.counted);
   const { channels, matrix, range, colourMap, legend } = look;
   const screen = perAxis((axis) =>
     overlap(onScreen(lineOf(viewport, axis), [0, extentOf(info, axis)]), [0, extentOf(viewport, axis)]),
   );
   const rect = rectOf(screen);
   const notes: Note[] = [];
-  const frame = (pixels: Uint8Array): Frame => {
+  const frame = (pixels: Uint8Array, specks: Speck[] = []): Frame => {
     return {
       image: notes.length > 0 ? { ...image, notes: [...image.notes, ...notes] } : image,
       rect,
       pixels,
+      specks,
       range,
       colourMap,
       legend,
@@ -121,11 +128,21 @@ export async function renderNode(
   };
   if (isEmpty(rect)) return frame(new Uint8Array());
 
-  const sample: Scene['sample'] = (from, names) => layersOf(evaluator, from, names, query, screen);
+  const sample: Scene['sample'] = async (from, names) =>
+    named((await layersOf(evaluator, from, names, query, screen)).layers, names);
   const whole = display.channel === undefined;
   const blends =
     whole && display.alpha && info.meaning.model !== 'data' && hasChannel(info, ALPHA) && !channels.includes(ALPHA);
-  const layers = await sample(node, blends ? [...channels, ALPHA] : channels);
+  const watched = watchedChannels(info, display, channels);
+  const sampled = await layersOf(evaluator, node, [...channels, ...watched, ...(blends ? [ALPHA] : [])], query, screen);
+  const layers = named(sampled.layers, channels);
+  const specks: Speck[] = [];
+  for (const part of watched.length > 0 ? sampled.planes : []) {
+    const found = await specksIn(compute, part, watched, [viewport.scaleX, viewport.scaleY]);
+    specks.push(...found.specks);
+    const hidden = part.plane.channels.filter((name) => watched.includes(name) && !channels.includes(name));
+    if (found.any) layers[0] = await withNonFiniteOf(compute, layers[0] as RenderLayer, named(sampled.layers, hidden));
+  }
 
   const [[left, right], [top, bottom]] = perAxis((axis): Span => {
     const [start, end] = overlap(
@@ -136,8 +153,8 @@ export async function renderNode(
   });
   const target = compute.plane({ ...rect, channels: ['r', 'g', 'b', ALPHA], type: 'u8' });
   const job: RenderJob = {
-    layers: layers.slice(0, channels.length),
-    alpha: layers[channels.length],
+    layers,
+    alpha: blends ? sampled.layers.get(ALPHA) : undefined,
     opaque: nominalRangeOf(info)[1],
     premultiplied: info.meaning.alpha === 'premultiplied',
     matrix,
@@ -152,5 +169,5 @@ export async function renderNode(
   const [{ stage, paint }, scene] = [kindLookOf(info), { ...look, viewport, rect, notes, sample }];
   const staged = (await stage?.(scene, job)) ?? job;
   await (paint ? paint(scene, staged) : compute.run('render', staged));
-  return frame(await compute.download(target));
+  return frame(await compute.download(target), specks);
 }

@@ -1,8 +1,9 @@
 // What becomes of float samples that go into integers.
 
+import { formatSample } from '../../model/figures.ts';
 import { nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
 import { isMeasure } from '../../model/meaning.ts';
-import { formatSample, type Interval, isFloat } from '../../model/samples.ts';
+import { type Interval, isFloat } from '../../model/samples.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { channelsOf, finiteRange } from '../../runtime/planes.ts';
@@ -14,7 +15,7 @@ export const holdsWideIntegers = (image: Image): boolean =>
   !isMeasure(image.meaning) &&
   /^[ui]([48]$|32|64)/.test(image.file?.dtype ?? image.file?.raw ?? '');
 
-export const formatInterval = (interval: Interval): string => interval.map(formatSample).join(' to ');
+export const formatInterval = (interval: Interval): string => interval.map((end) => formatSample(end)).join(' to ');
 
 /** The range of the samples, if it passes black or white. */
 export async function rangeBeyondNominal(compute: Compute, image: Image): Promise<Interval | undefined> {

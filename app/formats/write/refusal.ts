@@ -1,7 +1,9 @@
 // The error for an image that a format cannot hold. Remedies that lose nothing come first; the others say what they lose.
+
 import { basename, extname } from 'node:path';
 import { subsamplingName } from '../../model/colour.ts';
 import { UserError } from '../../model/errors.ts';
+import { formatSample } from '../../model/figures.ts';
 import {
   ALPHA,
   channelNames,
@@ -18,7 +20,7 @@ import { hintsIn } from '../../model/raw/names.ts';
 import { chromaOf, type PixelFormat } from '../../model/raw/pixel-formats.ts';
 import { describeStep } from '../../model/recipe.ts';
 import type { Remedy } from '../../model/remedies.ts';
-import { formatSample, type Interval, isFloat, isSigned } from '../../model/samples.ts';
+import { type Interval, isFloat, isSigned } from '../../model/samples.ts';
 import { type ImageStep, step } from '../../model/steps.ts';
 import type { Image } from '../../runtime/addon.ts';
 import { modelOf } from '../../runtime/arrays.ts';

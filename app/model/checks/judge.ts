@@ -1,9 +1,10 @@
 // Holds figures against a tolerance. Whatever no limit covers must be equal.
 import { MOST_LISTED_CHANNELS, worstChannels } from '../channel-summary.ts';
+import { formatEach, formatFigure } from '../figures.ts';
 import { channelLabel } from '../image.ts';
 import type { Figure } from '../norms.ts';
 import { LIMIT_NAMES, type LimitName, type Limits, type Tolerance } from './tolerance.ts';
-import { type ChannelFigures, counted, describeBox, formatFigure, type Shift, type Verdict } from './verdict.ts';
+import { type ChannelFigures, counted, describeBox, type Shift, type Verdict } from './verdict.ts';
 
 const FIGURES: Record<LimitName, { label: string; of: (channel: ChannelFigures) => Figure }> = {
   relInf: { label: 'the relative Inf norm', of: ({ normRel }) => normRel.inf },
@@ -43,7 +44,7 @@ function breach(channel: ChannelFigures, name: LimitName, limit: number): string
   }
   const isFloor = name.startsWith('min');
   if (isFloor ? value >= limit : value <= limit) return [];
-  const shown = Number(formatFigure(value)) === limit ? value : formatFigure(value);
+  const [shown] = formatEach([value, limit]);
   return [`${label} is ${shown}, ${isFloor ? 'under' : 'over'} the limit of ${limit}`];
 }
 

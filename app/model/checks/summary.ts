@@ -1,8 +1,9 @@
 // A verdict's figures as text, the same in the terminal and in reports.
 import { MOST_LISTED_CHANNELS, worstChannels } from '../channel-summary.ts';
+import { formatFigure } from '../figures.ts';
 import { channelLabel } from '../image.ts';
 import type { Figure } from '../norms.ts';
-import { type ChannelFigures, counted, describeBox, formatFigure, type Verdict } from './verdict.ts';
+import { type ChannelFigures, counted, describeBox, type Verdict } from './verdict.ts';
 
 const NAMED_REGIONS = 3;
 const WORST_ROWS = 8;

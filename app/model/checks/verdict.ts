@@ -107,7 +107,4 @@ export const wordedVerdict = ({ mismatch: _, ...verdict }: Verdict, say: Wording
 
 export const describeBox = ({ x, y, width, height }: Rect): string => `${width}x${height} at ${x},${y}`;
 
-export const formatFigure = (value: number): string =>
-  Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(5)));
-
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

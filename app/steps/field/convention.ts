@@ -1,9 +1,11 @@
 // Finds what a distance field's values mean, from a small sample of them.
+
 import { UserError } from '../../model/errors.ts';
 import type { FieldConvention } from '../../model/field.ts';
+import { formatSample } from '../../model/figures.ts';
 import { ALPHA, edgeOf, hasChannel, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
 import type { Remedy } from '../../model/remedies.ts';
-import { formatSample, type Interval, isFloat } from '../../model/samples.ts';
+import { type Interval, isFloat } from '../../model/samples.ts';
 import { type FieldReading, fieldChannels } from '../../model/steps/distance-fields.ts';
 import type { StepOf } from '../../model/steps.ts';
 import type { Channel, Image } from '../../runtime/addon.ts';

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { distinctly } from '../../../app/model/figures.ts';
 import { sampleTypeOf } from '../../../app/model/image.ts';
 import { withSteps } from '../../../app/model/recipe.ts';
 import { isFloat } from '../../../app/model/samples.ts';
@@ -6,7 +7,6 @@ import { step as makeStep, type StepOf } from '../../../app/model/steps.ts';
 import { planeName } from '../../parts/channels.ts';
 import { useQuery } from '../../parts/tasks.ts';
 import { binder } from '../../ui/binder.ts';
-import { formatNumber } from '../../ui/format.ts';
 import { NumberField } from '../../ui/NumberField.tsx';
 import { Row } from '../../ui/Row.tsx';
 import { Section } from '../../ui/Section.tsx';
@@ -32,6 +32,7 @@ export function SidesEditor({ step, change, input, before }: SidesProps): ReactN
   const found = useQuery('describe', input && { recipe: withSteps(input, automatic), measured: true }).value?.threshold;
   const range = found?.range ?? [0, 1];
   const value = typeof threshold === 'number' ? threshold : (found?.value ?? 0);
+  const format = distinctly([...range, value], 7);
   const whole = before && !isFloat(sampleTypeOf(before.image));
   return (
     <>
@@ -63,8 +64,8 @@ export function SidesEditor({ step, change, input, before }: SidesProps): ReactN
       </Row>
       {found && (
         <p className="hint">
-          Values run from {formatNumber(range[0])} to {formatNumber(range[1])}. Inside is{' '}
-          {invert ? 'under' : 'at or above'} {formatNumber(value, 7)}.
+          Values run from {format(range[0])} to {format(range[1])}. Inside is {invert ? 'under' : 'at or above'}{' '}
+          {format(value)}.
         </p>
       )}
       <Switch label="Invert" value={invert} onChange={(on) => change({ invert: on })} />

@@ -1,7 +1,7 @@
 // The probe, the region and the line.
 
 import { channelLabel } from '../../../app/model/image.ts';
-import { formatValue } from '../../parts/channels.ts';
+import { formatValue, valueName } from '../../parts/channels.ts';
 import { copyText } from '../../parts/clipboard.ts';
 import { type Command, DIRECTIONS, section } from '../../parts/commands/command.ts';
 import { arrangementOf, useDocument } from '../../state/document.ts';
@@ -22,7 +22,8 @@ function probeText(): string {
     const reading = useSession.getState().readings[pane.id];
     if (!reading) return [];
     const values = reading.channels.map(
-      ({ name, value }) => `${channelLabel(name)} ${hex ? '0x' : ''}${formatValue(value, reading.image, hex)}`,
+      ({ name, value }) =>
+        `${channelLabel(valueName(name, reading.image))} ${hex ? '0x' : ''}${formatValue(value, reading.image, hex)}`,
     );
     return [titleOf(pane), `x ${reading.at.x}`, `y ${reading.at.y}`, ...values].join('\t');
   });

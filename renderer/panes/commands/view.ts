@@ -61,6 +61,7 @@ export const VIEW_COMMANDS: Command[] = [
     flag('grid', 'Pixel grid', 'KeyG'),
     flag('numbers', 'Numbers on pixels', 'KeyV'),
     flag('hex', 'Hexadecimal', 'KeyH'),
+    flag('trueSize', 'True relative size', 'KeyT'),
     flag('orient', 'Turn to EXIF orientation'),
     flag('showFiles', 'File list', '$mod+KeyB'),
     flag('showInspector', 'Inspector', '$mod+KeyI'),

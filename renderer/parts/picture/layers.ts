@@ -1,6 +1,6 @@
 // Fetches what a pane draws: its own frame, and its overlay's.
 
-import type { ChannelSamples, Frame, Priority } from '../../../app/model/queries.ts';
+import type { ChannelSamples, Counted, Frame, Priority } from '../../../app/model/queries.ts';
 import { query } from '../../host/bridge.ts';
 import type { Picture } from '../../state/recipes.ts';
 import type { Stage } from '../../state/stages.ts';
@@ -19,6 +19,7 @@ export interface Layer {
 export interface LayersRequest extends Picture {
   framing: Framing;
   numbers: boolean;
+  counted?: Counted | undefined;
   priority?: Priority;
 }
 
@@ -26,7 +27,7 @@ export interface LayersRequest extends Picture {
 const LEAST_NUMBERED_SCALE = 20;
 
 async function fetchLayer(
-  { recipe, display, framing, numbers, priority }: LayersRequest,
+  { recipe, display, framing, numbers, counted, priority }: LayersRequest,
   signal: AbortSignal,
 ): Promise<Layer> {
   // In a drag nothing is awaited here, so the query leaves before the page renders.
@@ -36,7 +37,7 @@ async function fetchLayer(
   const region = numbers && projection.scale >= LEAST_NUMBERED_SCALE * devicePixelRatio && projection.visible;
 
   const [frame, samples] = await Promise.all([
-    query('render', { recipe, display, viewport: projection.viewport }, options),
+    query('render', { recipe, display, viewport: projection.viewport, counted }, options),
     region ? query('samples', { recipe, region }, options) : undefined,
   ]);
   const stage = { recipe, image: frame.image, placement };

@@ -1,9 +1,11 @@
 // Draws a pane's canvas from the frames at hand, wherever the view has got to.
+
 import type { Span } from '../../../app/model/geometry.ts';
 import type { Pane } from '../../../app/model/workspace.ts';
 import { type Framing, Projection } from '../../state/view/projection.ts';
 import { paintGrid, paintNumbers } from './annotations.ts';
 import type { Layer } from './layers.ts';
+import { paintSpecks } from './specks.ts';
 
 export interface Scene {
   layers: readonly [own: Layer, overlay?: Layer];
@@ -64,6 +66,7 @@ export class Painter {
     context.setTransform(a, b, c, d, Math.round(e), Math.round(f));
     context.drawImage(this.#sheetWith(index, layer), rect.x, rect.y);
     context.restore();
+    paintSpecks(context, projection, layer.frame.specks);
     if (scene.grid) paintGrid(context, projection);
     if (numbered) paintNumbers(context, projection, layer, scene.hex, numbered);
   }

@@ -1,11 +1,13 @@
 // Moving the view and the probe from outside a pane: commands, tables and lists.
+
 import type { Point, Rect } from '../../../app/model/geometry.ts';
 import type { Pane } from '../../../app/model/workspace.ts';
-import { activePane } from '../document.ts';
+import { activePane, arrangementOf, useDocument } from '../document.ts';
 import { editPane } from '../panes.ts';
 import { probePointOf, useSession } from '../session.ts';
 import { useShown } from '../shown.ts';
 import { setView, useViewing, viewOf } from '../viewing.ts';
+import { framingOf } from './framing.ts';
 import { cornersOf, nearestPixel, type Placement, pixelAt, toPicture } from './placement.ts';
 import { Projection } from './projection.ts';
 import { centreOf, type PicturePoint, picturePoint, screenPoint } from './spaces.ts';
@@ -15,9 +17,9 @@ const READING_SCALE = 48;
 const PAN_SHARE = 0.2;
 
 export function projectionOf(pane: Pane = activePane()): Projection | undefined {
-  const [shown, viewing] = [useShown.getState()[pane.id], useViewing.getState()];
-  const framing = { view: viewOf(viewing, pane), orient: viewing.orient };
-  return shown && new Projection(shown.placement, { ...framing, canvas: shown.canvas });
+  const all = useShown.getState();
+  const [shown, { panes }] = [all[pane.id], arrangementOf(useDocument.getState())];
+  return shown && new Projection(shown.placement, framingOf(pane, shown.canvas, useViewing.getState(), panes, all));
 }
 
 export function zoom(scaleFrom: (scale: number) => number): void {

@@ -17,6 +17,8 @@ export interface Framing {
   canvas: Size;
   view?: View | undefined;
   orient: boolean;
+  /** Where panes draw their samples at one size: that size in widths of the picture, and in device pixels at Fit. */
+  alike?: { pixel: number; fit: number } | undefined;
 }
 
 const FIT_MARGIN = 0.97;
@@ -37,10 +39,30 @@ const TURNS = [
   [0, -1, 1, 0],
 ] as const;
 
-function fitted(placement: Placement, room: Size): View {
+const turnOf = ({ orientation }: Placement, orient: boolean): (typeof TURNS)[number] =>
+  TURNS[orient ? orientation - 1 : 0] ?? TURNS[0];
+
+/** A size on the screen as it is before the turn, or the other way round. */
+const turned = (size: Size, placement: Placement, orient: boolean): Size =>
+  turnOf(placement, orient)[0] ? size : { width: size.height, height: size.width };
+
+/** An image's width over its height, as it is turned on the screen. */
+export function aspectOf(placement: Placement, orient: boolean): number {
+  const { width, height } = turned(placement, placement, orient);
+  return width / height;
+}
+
+/** The device pixels to a square sample at which an image fits a canvas. */
+export function fittingScale(placement: Placement, canvas: Size, orient: boolean): number {
+  const room = turned(canvas, placement, orient);
+  return FIT_MARGIN * Math.min(room.width / placement.width, room.height / placement.height);
+}
+
+function fitted(placement: Placement, room: Size, alike: Framing['alike']): View {
   const { width, height, pixel } = placement;
   const { x, y } = toPicture(placement, planePoint(width / 2, height / 2));
-  return { x, y, span: FIT_MARGIN * Math.min(room.width / (width * pixel[0]), room.height / (height * pixel[1])) };
+  const span = FIT_MARGIN * Math.min(room.width / (width * pixel[0]), room.height / (height * pixel[1]));
+  return { x, y, span: alike ? Math.min(span, alike.fit / alike.pixel) : span };
 }
 
 export class Projection {
@@ -52,12 +74,13 @@ export class Projection {
   /** From the plane to the screen. */
   readonly matrix: DOMMatrix;
 
-  constructor(placement: Placement, { canvas, view, orient }: Framing) {
-    const [a, b, c, d] = TURNS[orient ? placement.orientation - 1 : 0] ?? TURNS[0];
-    const room = a ? canvas : { width: canvas.height, height: canvas.width };
+  constructor(given: Placement, { canvas, view, orient, alike }: Framing) {
+    const placement: Placement = alike ? { ...given, pixel: [alike.pixel, alike.pixel] } : given;
+    const [a, b, c, d] = turnOf(placement, orient);
+    const room = turned(canvas, placement, orient);
     this.placement = placement;
     this.canvas = canvas;
-    this.view = view ?? fitted(placement, room);
+    this.view = view ?? fitted(placement, room, alike);
     const centre = toPlane(placement, picturePoint(this.view.x, this.view.y));
     const [scaleX, scaleY] = perAxis((axis) => Number((this.view.span * placement.pixel[axis]).toPrecision(12)));
     // The picture's corner lies on a whole device pixel, so that panning moves pixels without resampling them.

@@ -2,6 +2,7 @@ import { channelNames } from '../../../model/image.ts';
 import type { Compute } from '../../../runtime/compute.ts';
 import type { RenderLayer } from '../../../runtime/jobs.ts';
 import { combine, onlyChannel } from '../../../runtime/planes.ts';
+import { greatestCounted } from '../counted.ts';
 import type { KindLook } from './kind.ts';
 import { magnitudeLevels } from './levels.ts';
 
@@ -19,9 +20,12 @@ async function withErrorsOf(compute: Compute, layer: RenderLayer, hidden: Render
 export const differenceLook: KindLook = {
   // So that one wrong pixel shows however far one zooms out.
   reduction: 'peak',
-  levels(viewing) {
-    const { display, node, channels } = viewing;
-    return magnitudeLevels(viewing, display.channel === undefined ? channelNames(node.info) : channels);
+  async levels(viewing) {
+    const { evaluator, display, node, channels, counted } = viewing;
+    const names = display.channel === undefined ? channelNames(node.info) : channels;
+    const levels = await magnitudeLevels(viewing, names);
+    const most = counted && (await greatestCounted(evaluator, node, counted, names));
+    return most ? { ...levels, range: [levels.signed ? -most : 0, most] } : levels;
   },
   async stage({ evaluator, node, display, channels, sample }, job) {
     if (display.channel !== undefined) return job;

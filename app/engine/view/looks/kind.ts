@@ -4,7 +4,7 @@ import type { ColourMap, Display, Viewport } from '../../../model/display.ts';
 import type { Rect } from '../../../model/geometry.ts';
 import type { ImageInfo } from '../../../model/image.ts';
 import type { Note } from '../../../model/notes.ts';
-import type { Legend } from '../../../model/queries.ts';
+import type { Counted, Legend } from '../../../model/queries.ts';
 import type { Interval } from '../../../model/samples.ts';
 import type { Image } from '../../../runtime/addon.ts';
 import type { Jobs, RenderLayer } from '../../../runtime/jobs.ts';
@@ -18,6 +18,7 @@ export interface Viewing {
   evaluator: Evaluator;
   node: Node;
   display: Display;
+  counted?: Counted | undefined;
   /** One or three. */
   channels: readonly string[];
   /** The least and greatest finite samples of these channels, in the whole image. */
