@@ -4,8 +4,10 @@ import type { Evaluator } from '../engine/evaluator.ts';
 import { haveOneShape } from '../engine/reading.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import { findingsIn, findingsInWords, MOST_LISTED_CHANNELS } from '../model/channel-summary.ts';
+import type { PairedFrame } from '../model/checks/sequence.ts';
+import { clipChannelsOf } from '../model/checks/spread.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
-import { counted, type FrameFigures, type Mismatch, mismatchOf } from '../model/checks/verdict.ts';
+import { counted, type Mismatch, mismatchOf } from '../model/checks/verdict.ts';
 import { hasCode, UserError } from '../model/errors.ts';
 import { cornersOf } from '../model/geometry.ts';
 import { channelNames, type FileInfo, sampleTypeOf } from '../model/image.ts';
@@ -88,12 +90,13 @@ async function judgeSequence(
   const [ours, theirs] = [frameCount(operands.actual), frameCount(operands.reference)];
   if (ours === 1 && theirs === 1) return judgeAt(compute, 0);
 
-  const frames: FrameFigures[] = [];
+  const frames: PairedFrame[] = [];
   let worst = { frame: 0, rank: -1 };
   for (let frame = 0; frame < Math.min(ours, theirs); frame++) {
     compute.context.signal?.throwIfAborted();
     const { verdict } = await compute.scoped((owner) => judgeAt(owner, frame));
-    frames.push(frameFigures(verdict));
+    const planes = verdict.channels.map(({ name, psnr, mse, ssim }) => [name, { psnr, mse, ssim }]);
+    frames.push({ ...frameFigures(verdict), reference: frame, channels: Object.fromEntries(planes) });
     const rank = rankOf(verdict);
     if (rank > worst.rank) worst = { frame, rank };
   }
@@ -106,7 +109,7 @@ async function judgeSequence(
     const share = `${failures.length} of ${counted(frames.length, 'frame')} failed`;
     reasons.unshift(`${share}; the first is frame ${firstFailed}, and the worst is frame ${worst.frame}.`);
   }
-  const sequence = { frames, firstFailed, worst: worst.frame };
+  const sequence = { frames, firstFailed, worst: worst.frame, channels: clipChannelsOf(frames), alignment: [] };
   const verdict = { ...judged.verdict, pass: reasons.length === 0, reasons, sequence };
   return withFaults({ ...judged, verdict }, mismatchOf('frame count', ours, theirs));
 }

@@ -15,6 +15,7 @@ export const CAUSES = [
   'premultiplied-alpha',
   'unwritten-edge',
   'gain-offset',
+  'frame-order',
 ] as const;
 export type Cause = (typeof CAUSES)[number];
 

@@ -3,6 +3,9 @@ import type { Problem } from '../errors.ts';
 import type { Rect } from '../geometry.ts';
 import type { ChannelNorms, Figure } from '../norms.ts';
 import type { Note } from '../notes.ts';
+import type { FrameFigures, SequenceFigures } from './sequence.ts';
+
+export type { FrameFigures, SequenceFigures };
 
 export interface ChannelFigures extends ChannelNorms {
   /** Present where it was asked for. */
@@ -31,24 +34,8 @@ export interface Shift extends Region {
   levels: Record<'r' | 'g' | 'b' | 'a', number>;
 }
 
-/** Figures are those of the frame's worst channel. */
-export interface FrameFigures {
-  pass: boolean;
-  psnr: Figure;
-  maxAbs: Figure;
-  changed: number;
-}
-
 export interface LayerFigures extends FrameFigures {
   name: string;
-}
-
-export interface SequenceFigures {
-  /** One for each frame that both sequences have. */
-  frames: FrameFigures[];
-  firstFailed: number | null;
-  /** The frame that the rest of the verdict describes. */
-  worst: number;
 }
 
 /** Orders results worst first. A difference in values lies from 0 to 1: its RMS error as a share of black to white. */
