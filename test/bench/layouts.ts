@@ -1,9 +1,9 @@
-// How often layout finding is right, on photographs that played no part in setting its costs.
+// How often layout finding is right, on each kind of dump.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { guessLayouts } from '../../app/formats/raw/find.ts';
-import { COMMON_FORMATS, makeDump } from '../formats/dumps.ts';
+import { COMMON_FORMATS, KINDS, makeDump, readingOf } from '../formats/dumps.ts';
 import { hasFfmpeg } from '../formats/support.ts';
 import { corpus, hasCorpus } from '../support/files.ts';
 import { printTable, skip } from './report.ts';
@@ -19,7 +19,7 @@ const PHOTOS = Object.entries({
   'pnm/hopper.ppm': 128,
   'tiff/rgb-3c-16b.tiff': 157,
 }).map(([name, width]) => ({ path: corpus(name), width }));
-const DUMPS_EACH = 2;
+const DUMPS_EACH = 4;
 
 export async function benchLayouts(only?: RegExp): Promise<void> {
   if (!hasCorpus || !hasFfmpeg) return skip('layout finding', 'it needs the corpus and ffmpeg');
@@ -27,13 +27,14 @@ export async function benchLayouts(only?: RegExp): Promise<void> {
   const ranks = new Map<string, number[]>();
   let seed = 1000;
   try {
-    for (const format of COMMON_FORMATS.filter((name) => only?.test(name) ?? true)) {
-      ranks.set(format, []);
-      for (const photo of Array(DUMPS_EACH).fill(PHOTOS).flat()) {
-        const { raw, bytes } = makeDump(photo, format, seed++);
+    for (const [kind, label] of Object.entries(KINDS).filter(([name]) => only?.test(name) ?? true)) {
+      ranks.set(label, []);
+      for (const format of Array(DUMPS_EACH).fill(COMMON_FORMATS).flat()) {
+        const { raw, bytes } = makeDump(PHOTOS[seed % PHOTOS.length], format, seed++, kind as keyof typeof KINDS);
         writeFileSync(join(folder, 'dump.bin'), bytes);
         const { candidates } = await guessLayouts(join(folder, 'dump.bin'));
-        ranks.get(format).push(candidates.findIndex((candidate) => candidate.raw === raw));
+        const readings = candidates.map((candidate) => readingOf(candidate.raw, bytes.length));
+        ranks.get(label).push(readings.indexOf(readingOf(raw, bytes.length)));
       }
     }
   } finally {
@@ -47,5 +48,5 @@ export async function benchLayouts(only?: RegExp): Promise<void> {
     within(found, 1),
     within(found, 3),
   ]);
-  printTable('The exact layout of a nameless dump', ['Format', 'Dumps', 'First', 'In the top three'], rows);
+  printTable('The true picture of a nameless dump', ['Kind', 'Dumps', 'First', 'In the top three'], rows);
 }

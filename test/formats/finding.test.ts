@@ -69,6 +69,18 @@ test('the sample with the wrong pitch is put right', async () => {
   expect((await guessLayouts('assets/samples/wrong-pitch.bin')).candidates[0].raw).toBe('nv12:480x270,pitch=512');
 });
 
+test.each([
+  ['surface.bin', 'nv12:480x270,pitch=512,rows=272'],
+  ['cut.bin', 'yuv420p:320x192'],
+  ['letterbox.bin', 'yuv420p:320x192'],
+  ['edge_320x192.yuv', 'nv12:320x192'],
+])('%s is offered as %s first, and opens so', async (name, raw) => {
+  const path = `test/fixtures/cases/layouts/${name}`;
+  const [first] = offered(await refusalOf(path));
+  expect(first).toBe(raw);
+  expect((await open(path, { raw: first })).file.raw).toBe(raw);
+});
+
 describe.skipIf(!hasFfmpeg)('by content', () => {
   const picture = { path: 'assets/samples/sunset.png', width: 640 };
   const asRaw = (format: string, ...options: string[]) =>
@@ -101,10 +113,24 @@ describe.skipIf(!hasFfmpeg)('by content', () => {
   test.each([
     ['a sequence', () => asRaw('nv12', '-frames:v', '6'), 'nv12:480x270'],
     ['a header', () => Buffer.concat([Buffer.alloc(64), asRaw('nv12')]), 'nv12:480x270,offset=64'],
+    ['a still scene', () => asRaw('gray', '-frames:v', '3'), 'gray:480x270'],
+    ['a still scene in colour', () => asRaw('yuv420p', '-frames:v', '3'), 'yuv420p:480x270'],
+    ['half a frame more', () => asRaw('uyvy422', '-frames:v', '2').subarray(0, 400_001), 'uyvy422:480x270'],
+    ['a few spare bytes', () => Buffer.concat([asRaw('gray'), Buffer.alloc(100)]), 'gray:480x270'],
+    ['black bars', () => asRaw('gray', '-vf', 'scale=480:202,pad=480:270:0:34'), 'gray:480x270'],
     ['v210', () => asRaw('yuv422p10le', '-c:v', 'v210'), 'v210:480x270'],
   ])('%s', async (_, make, raw) => {
     writeFileSync(scratch('dump.bin'), make());
     expect((await guessLayouts(scratch('dump.bin'))).candidates[0].raw).toBe(raw);
+  });
+
+  test.each([
+    ['a_480x200.bin', 'gray'],
+    ['a_480x256.bin', 'nv12'],
+    ['a_400x270.bin', 'nv12'],
+  ])('the size in %s does not turn part of a %s picture into padding', async (name, format) => {
+    writeFileSync(scratch(name), asRaw(format));
+    expect((await guessLayouts(scratch(name))).candidates[0].raw).toBe(`${format}:480x270`);
   });
 
   test.each([

@@ -1,10 +1,11 @@
-// The layouts of one pixel format and pitch that account for every byte of a file.
+// The layouts of one pixel format and pitch that a file may have.
 import type { Size } from '../../../model/geometry.ts';
 import { MAX_PIXELS, MAX_SIDE } from '../../../model/limits.ts';
 import { leastPitch, type Padding, planLayout, type RawLayout } from '../../../model/raw/layout.ts';
 import type { PixelFormat, Region } from '../../../model/raw/pixel-formats.ts';
-import { columnsInUse, rowsInUse, type Use } from './padding.ts';
+import { columnsInUse, isSpare, rowsInUse, type Use } from './padding.ts';
 import { channelsIn } from './picture.ts';
+import type { Seams } from './seams.ts';
 
 export interface Candidate {
   layout: RawLayout;
@@ -18,9 +19,12 @@ export interface Search {
   pitch: number;
   /** What the file's name says. */
   size: Size | undefined;
+  seams: Pick<Seams, 'bar' | 'breaks'>;
 }
 
 export const MOST_ROWS = 8192;
+/** For a layout that leaves bytes over. */
+const UNEVEN = 3;
 const ALIGNMENTS = [8, 16, 32, 64, 128, 256, 512];
 const alignUp = (value: number, unit: number): number => Math.ceil(value / unit) * unit;
 
@@ -43,8 +47,11 @@ function pitchings({ format, pitch }: Search, width: number): { padding: Padding
   ];
 }
 
-/** Heights that fill the file: with whole planes, with a header before one frame, or with the last plane unpadded. */
-function* extents({ format, fileBytes, pitch, size }: Search, whole: RawLayout): Generator<Candidate> {
+/**
+ * Heights that fill the file: with whole planes, with a header before one frame, or with the last plane unpadded.
+ * Where bytes are left over, the file's size says nothing, and only the name or a break can give the height.
+ */
+function* extents({ format, fileBytes, pitch, size, seams }: Search, whole: RawLayout): Generator<Candidate> {
   const { planes } = planLayout(whole, 'raw', format);
   const pitches = [...new Map(planes.map((plane) => [plane.offset, plane.pitch])).values()];
   const bytesOf = (rows: number, lastRows: number): number =>
@@ -54,13 +61,17 @@ function* extents({ format, fileBytes, pitch, size }: Search, whole: RawLayout):
       0,
     );
   const most = Math.min(MOST_ROWS, 3 * whole.width, MAX_PIXELS / whole.width);
-  for (let height = Math.max(Math.ceil(whole.width / 16), 4); height <= most; height++) {
+  for (let height = Math.max(Math.ceil(whole.width / 16), 4, 2 * seams.bar + 2); height <= most; height++) {
     const bytes = bytesOf(height, height);
     if (bytes > fileBytes) return;
     const offset = fileBytes - bytes;
     if (fileBytes % bytes === 0) yield { layout: { ...whole, height }, cost: offset ? 0.7 : 0 };
     else if (offset < pitch && fileBytes % pitch)
       yield { layout: { ...whole, height, offset }, cost: offset % 4 ? 7 : offset % 16 ? 5.5 : 4.5 };
+    // Too few bytes may be left to make a break.
+    const isLast = format.regions.length === 1 && offset < 3 * pitch && height < 1.8 * whole.width;
+    if (fileBytes % bytes && (height === size?.height || seams.breaks.includes(height) || isLast))
+      yield { layout: { ...whole, height }, cost: UNEVEN };
     if (format.regions.length !== 2 || (height % 2 && height !== size?.height)) continue;
     for (const rows of new Set(ALIGNMENTS.map((unit) => alignUp(height, unit)))) {
       if (rows > height && bytesOf(rows, height) === fileBytes) yield { layout: { ...whole, height, rows }, cost: 0.5 };
@@ -74,13 +85,19 @@ interface Trim {
 }
 
 /** A side may end where its padding seems to start, at its very end, or where the file's name says. */
-function trims({ lines, framed }: Use, whole: number, named: number | undefined): Trim[] {
-  const ends = [...new Set([lines, whole, named ?? whole])].filter((end) => end <= whole);
-  return ends.map((end) => ({
-    lines: end,
-    cost: 0.3 * (end % 2) + (framed ? Number(end < whole) : 4 * Number(end > lines)),
-  }));
+function trims({ lines, bar }: Use, whole: number, named: number | undefined): Trim[] {
+  const isPadded = lines + bar + (bar > 2 ? 2 : 0) < whole;
+  const costs = new Map([[whole, isPadded ? 4 : 0]]);
+  if (lines < whole) costs.set(lines, bar > 2 ? 7 : Number(bar > 0));
+  // A bar that runs into padding of its own colour is as wide as its twin, but for rounding.
+  for (let end = lines + bar - 1; bar > 2 && isPadded && end <= lines + bar + 2; end++)
+    costs.set(end, (end % 8 ? 0.6 : 0) + (end === lines + bar ? 0 : 0.4));
+  if (named !== undefined && named >= lines && named < whole) costs.set(named, 0);
+  return [...costs].map(([end, cost]) => ({ lines: end, cost: cost + 0.3 * (end % 2) }));
 }
+
+/** Padding rounds up to a power of two, so there is less of it than the greatest that divides the whole. */
+const overshoots = (used: number, whole: number): boolean => whole - used >= (whole & -whole);
 
 function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candidate): Generator<Candidate> {
   const rows = layout.rows ?? layout.height;
@@ -91,16 +108,23 @@ function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candi
   const widths = layout.pitch ? trims(across, layout.width, size?.width) : [{ lines: layout.width, cost: 0.3 }];
   // Packed 4:2:2 stores a spare pixel after an odd row, which may look like any other.
   if (format.regions[0]?.pixels === 2 && across.lines % 2 === 0)
-    widths.push({ lines: across.lines - 1, cost: across.lines % 8 ? 1.5 : 3 });
+    widths.push({
+      lines: across.lines - 1,
+      cost: isSpare(main, across.lines - 1, down.lines) ? -1.5 : across.lines % 8 ? 1.5 : 3,
+    });
+  if (layout.rows && down.lines > layout.height) return;
   const heights = layout.rows
     ? [{ lines: layout.height, cost: down.lines === layout.height ? 0 : 4 }]
     : trims(down, rows, size?.height);
   for (const { lines: width, cost: widthCost } of widths) {
     for (const { lines: height, cost: heightCost } of heights) {
-      const isPadded = leastPitch(format.regions[0] as Region, width) < pitch;
-      const unaligned = (isPadded && pitch % 16 ? (pitch % 4 ? 6 : 3.5) : 0) + (height < rows && rows % 8 ? 4.5 : 0);
-      // Rows are padded to align the next plane. Under a lone plane, a few odd rows are more likely a border.
-      const border = format.regions.length === 1 && height < rows && rows - height < 8 ? 4.5 : 0;
+      const rowBytes = leastPitch(format.regions[0] as Region, width);
+      const isPadded = rowBytes < pitch;
+      const unaligned =
+        (isPadded && pitch % 16 ? (pitch % 4 ? 6 : 3.5) : Number(overshoots(rowBytes, pitch))) +
+        (height < rows && rows % 8 ? 4.5 : 2 * Number(overshoots(height, rows)));
+      // Rows are padded to align the next plane. One odd row, or a few under a lone plane, are more likely a border.
+      const border = height < rows && rows - height < (format.regions.length === 1 ? 8 : 2) ? 4.5 : 0;
       const needsPitch = isPadded || layout.pitch1 !== undefined;
       yield {
         layout: {

@@ -8,13 +8,19 @@ import { fieldsOf, type PixelFormat, type Region } from '../../../model/raw/pixe
 import type { InputFile } from '../../input.ts';
 import { type Candidate, candidatesOf, MOST_ROWS } from './candidates.ts';
 import { findPitches, type Pitch } from './pitch.ts';
-import { contentCost } from './plausibility.ts';
-import { seamJudge } from './seams.ts';
+import { contentCost, remainderCost } from './plausibility.ts';
+import { findSeams, type Seams } from './seams.ts';
+import { hidesPicture, pictureAfter } from './unseen.ts';
 import { formatsFor } from './words.ts';
 
 const [PITCH_BYTES, MOST_BYTES] = [16 << 20, 256 << 20];
 const [LOOKED_AT, RANKED] = [120, 12];
 const WRONG_WORDS = 6;
+/** More than all other evidence together, so that no such layout comes first. */
+const HIDING = 100;
+const NAMED_SIZE = 7;
+/** Content seldom lowers a layout's cost by more. */
+const MOST_GAIN = 14;
 
 const namesItsWord = (format: string): boolean => /^[uif]\d/.test(format);
 
@@ -23,7 +29,7 @@ const cheapest = (candidates: Candidate[], count: number): Candidate[] =>
 
 /** The evidence in one file. */
 class Judge {
-  private readonly seams = new Map<string, ReturnType<typeof seamJudge>>();
+  private readonly seams = new Map<string, Seams>();
   private readonly formats = new Map<string, PixelFormat>();
 
   constructor(
@@ -36,13 +42,23 @@ class Judge {
     return this.formats.get(name) as PixelFormat;
   }
 
+  seamsAt(pitch: number, start: number): Seams {
+    const key = `${pitch} ${start}`;
+    const seams = this.seams.get(key) ?? findSeams(this.data, pitch, start, Math.min(3 * MOST_ROWS, 10 * pitch));
+    this.seams.set(key, seams);
+    return seams;
+  }
+
   seamCost(layout: RawLayout): number {
     const plan = planLayout(layout, 'raw', this.format(layout.format));
-    const pitch = plan.planes[0]?.pitch as number;
-    const key = `${pitch} ${plan.start}`;
-    const judge = this.seams.get(key) ?? seamJudge(this.data, pitch, plan.start, Math.min(3 * MOST_ROWS, 10 * pitch));
-    this.seams.set(key, judge);
-    return judge(plan);
+    return this.seamsAt(plan.planes[0]?.pitch as number, plan.start).cost(plan);
+  }
+
+  unseenCost(layout: RawLayout): number {
+    const plan = planLayout(layout, 'raw', this.format(layout.format));
+    const rowBytes = plan.format.regions.map((region) => leastPitch(region, layout.width));
+    const rest = pictureAfter(this.data, plan, rowBytes[0] as number, this.fileBytes);
+    return HIDING * Number(hidesPicture(this.data, plan, rowBytes)) + (rest ? remainderCost(this.data, plan, rest) : 0);
   }
 
   content(layout: RawLayout): ReturnType<typeof contentCost> {
@@ -53,6 +69,8 @@ class Judge {
 function candidatesAt(judge: Judge, { bytes: pitch, excess }: Pitch, hints: NameHints, only: boolean): Candidate[] {
   const { data, fileBytes } = judge;
   const allowed = formatsFor(data, pitch, 0);
+  const { bar, breaks } = judge.seamsAt(pitch, 0);
+  const seams = { bar, breaks: excess < 0.1 ? breaks : [] };
   const names = only ? hints.formats : new Set([...allowed.keys(), ...hints.formats]);
   return [...names].flatMap((name) => {
     const format = judge.format(name);
@@ -62,9 +80,9 @@ function candidatesAt(judge: Judge, { bytes: pitch, excess }: Pitch, hints: Name
       (allowed.get(name) ?? (isNamed && (hints.formats.length === 1 || namesItsWord(name)) ? 0 : WRONG_WORDS)) -
       1.5 * Number(isNamed) +
       25 * excess;
-    return [...candidatesOf({ data, fileBytes, format, pitch, size: hints.size })].map(({ layout, cost }) => ({
+    return [...candidatesOf({ data, fileBytes, format, pitch, size: hints.size, seams })].map(({ layout, cost }) => ({
       layout,
-      cost: prior + cost + judge.seamCost(layout) - (hints.size && sameSize(layout, hints.size) ? 4 : 0),
+      cost: prior + cost + judge.seamCost(layout) - (hints.size && sameSize(layout, hints.size) ? NAMED_SIZE : 0),
     }));
   });
 }
@@ -77,14 +95,11 @@ export async function rankLayouts(
 ): Promise<{ layout: RawLayout; score: number }[]> {
   const start = await file.bytes(0, PITCH_BYTES);
   const pitches = await findPitches(start, file.size);
-  const { size } = hints;
-  if (size && pitches.length === 0) {
-    pitches.push(
-      ...hints.formats
-        .slice(0, 1)
-        .map((name) => ({ bytes: leastPitch(pixelFormat(name).regions[0] as Region, size.width), excess: 0 })),
-    );
-  }
+  const { size, padding, formats } = hints;
+  const named =
+    padding.pitch ?? (size && formats[0] && leastPitch(pixelFormat(formats[0]).regions[0] as Region, size.width));
+  if (named && !pitches.some(({ bytes }) => bytes === named))
+    pitches.push({ bytes: named, excess: pitches.length > 0 ? 0.2 : 0 });
   // Three planes of an upright picture have at most six rows for each byte of pitch.
   const bytes = Math.min(6 * (pitches[0]?.bytes ?? 0) ** 2, MOST_BYTES, file.size);
   const judge = new Judge(bytes > start.length ? await file.bytes(0, bytes) : start, file.size);
@@ -94,10 +109,14 @@ export async function rankLayouts(
       candidates.set(formatRaw(candidate.layout), candidate);
     await setImmediate();
   }
-  const judged = cheapest([...candidates.values()], LOOKED_AT).map(({ layout, cost }) => ({
-    layout,
-    cost: cost + judge.content(layout).cost,
-  }));
+  const judged: Candidate[] = [];
+  let least = Infinity;
+  for (const { layout, cost } of cheapest([...candidates.values()], LOOKED_AT)) {
+    if (judged.length >= RANKED && cost > least + MOST_GAIN) break;
+    const total = cost + judge.content(layout).cost + judge.unseenCost(layout);
+    judged.push({ layout, cost: total });
+    least = Math.min(least, total);
+  }
   const best = cheapest(judged, RANKED);
   const weightOf = ({ cost }: Candidate): number => Math.exp((best[0] as Candidate).cost - cost);
   const total = best.reduce((sum, candidate) => sum + weightOf(candidate), 0);

@@ -3,8 +3,12 @@ import type { ChannelView } from './picture.ts';
 import { spread } from './pitch.ts';
 
 const POINTS = 40;
+const PLACES = Array.from({ length: POINTS }, (_, point) => spread(point));
+/** Edges are copied to fill a codec's block at most; more is a pattern of stripes. */
+const MOST_COPIES = 64;
+const STRIDE = 16;
 /** Random bytes differ by 85 on average. */
-const JUNK = 48;
+export const JUNK = 48;
 
 /** A sample by its line, which is a row or a column, and its place along it. */
 type Lines = (line: number, along: number) => number;
@@ -12,12 +16,12 @@ type Lines = (line: number, along: number) => number;
 export interface Use {
   /** The lines up to the last that looks like part of a picture. */
   lines: number;
-  /** The first line is as blank as the last, so they are more likely a border or a backdrop. */
-  framed: boolean;
+  /** The first lines that are as blank as the last. Bars and borders lie on both sides, and padding on one. */
+  bar: number;
 }
 
 function useOf(sample: Lines, count: number, least: number, length: number): Use {
-  const places = Array.from({ length: POINTS }, (_, point) => Math.floor((length - 1) * spread(point)));
+  const places = PLACES.map((place) => Math.floor((length - 1) * place));
   const fill = sample(count - 1, 0);
   const isBlank = (line: number): boolean => places.every((along) => sample(line, along) === fill);
   const step = (line: number, lines: number, onward: number): number =>
@@ -29,10 +33,16 @@ function useOf(sample: Lines, count: number, least: number, length: number): Use
   const isJunk = (line: number): boolean => isRough(line) || isRough(line - 1);
   const isPadding = [isBlank, isCopy, isJunk].find((isKind) => isKind(count - 1));
   let lines = count;
+  // Wide padding is crossed in strides, stopping short of the last, which may have met a flat part of the picture.
+  while (lines - STRIDE > least && isPadding?.(lines - STRIDE / 2) && isPadding(lines - STRIDE)) lines -= STRIDE;
+  lines = Math.min(lines + STRIDE, count);
   while (lines > least && isPadding?.(lines - 1)) lines--;
   // A few lines that carry on from the picture are part of it.
-  const isReal = lines > least && (count - lines > 5 || step(lines, -1, 0) > 3);
-  return { lines: isReal ? lines : count, framed: isBlank(0) };
+  const isReal = lines > least && (count - lines > 5 || (lines < count && step(lines, -1, 0) > 3));
+  if (!isReal || (isPadding === isCopy && count - lines >= MOST_COPIES)) return { lines: count, bar: 0 };
+  let bar = 0;
+  while (isPadding === isBlank && bar < lines && isBlank(bar)) bar++;
+  return { lines, bar };
 }
 
 export const columnsInUse = ({ at, plane }: ChannelView): Use =>
@@ -40,3 +50,11 @@ export const columnsInUse = ({ at, plane }: ChannelView): Use =>
 
 export const rowsInUse = ({ at, plane }: ChannelView, width: number): Use =>
   useOf((y, x) => at(x, y), plane.height, Math.max(plane.height / 2, 3), width);
+
+/** Whether a column is junk, or only repeats the one before it. */
+export function isSpare({ at }: ChannelView, column: number, height: number): boolean {
+  const stepTo = (x: number): number =>
+    PLACES.map((place) => Math.floor(height * place)).reduce((sum, y) => sum + Math.abs(at(x, y) - at(x - 1, y)), 0);
+  const [last, before] = [stepTo(column), stepTo(column - 1)];
+  return before > 0 && (last === 0 || last > Math.max(4 * before, JUNK * POINTS));
+}

@@ -1,5 +1,5 @@
 // A file's bytes seen through a layout, without unpacking them.
-import { byteOf, bytesPerWord, type Field, type StoredPlane } from '../../../model/raw/fields.ts';
+import { byteOf, bytesPerWord, type Field, type Slot, type StoredPlane } from '../../../model/raw/fields.ts';
 import type { Plan } from '../../../model/raw/layout.ts';
 
 export interface ChannelView {
@@ -22,7 +22,11 @@ function wordReader(data: Buffer, { word, bigEndian }: Field): (at: number) => n
 function viewOf(data: Buffer, { start, format }: Plan, plane: StoredPlane, field: Field): ChannelView {
   const { bits, slots, word } = field;
   const read = wordReader(data, field);
-  const wordAt = (x: number, y: number): number => read(start + byteOf(plane, field, { x, y }));
+  const [first, pitch, step] = [start + plane.offset + (slots[0] as Slot).byte, plane.pitch, field.step];
+  const wordAt =
+    slots.length === 1
+      ? (x: number, y: number): number => read(first + y * pitch + x * step)
+      : (x: number, y: number): number => read(start + byteOf(plane, field, { x, y }));
   const view = { name: field.channel, plane };
   if (word === 'f32' || word === 'f64') {
     // Floats have no fixed range, so a few samples set the scale.
@@ -34,7 +38,9 @@ function viewOf(data: Buffer, { start, format }: Plan, plane: StoredPlane, field
     return { ...view, at: (x, y) => Math.min(Math.max(gain * wordAt(x, y), -255), 510) || 0 };
   }
   const gain = 2 ** (8 - (bits || format.depth || 8 * bytesPerWord(word)));
-  if (!bits) return { ...view, at: (x, y) => (gain * wordAt(x, y)) % 256 };
+  if (word === 'u8' && !bits) return { ...view, at: wordAt };
+  const mask = 256 / gain - 1;
+  if (!bits) return { ...view, at: (x, y) => gain * ((wordAt(x, y) & mask) >>> 0) };
   return { ...view, at: (x, y) => gain * ((wordAt(x, y) >>> (slots[x % slots.length]?.shift ?? 0)) & (2 ** bits - 1)) };
 }
 

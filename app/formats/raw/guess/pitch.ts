@@ -35,6 +35,17 @@ async function differencesByLag(data: Uint8Array, lags: number): Promise<Float64
   return sums;
 }
 
+/** At far more points, to tell neighbouring lags apart where the low bytes of words are noise. */
+function differenceAt(data: Uint8Array, lag: number): number {
+  const reach = 0.6 * data.length;
+  let sum = 0;
+  for (let point = 0; point < POINTS; point++) {
+    const start = Math.floor(reach * spread(point));
+    for (let at = start; at < start + 12; at++) sum += COST[255 + (data[at + lag] ?? 0) - (data[at] ?? 0)] as number;
+  }
+  return sum;
+}
+
 export async function findPitches(data: Uint8Array, fileBytes: number): Promise<Pitch[]> {
   const lags = Math.floor(Math.min(MOST_PITCH + DIP_RADIUS, 8 * Math.sqrt(fileBytes), data.length / 4));
   const sums = await differencesByLag(data, lags);
@@ -55,13 +66,19 @@ export async function findPitches(data: Uint8Array, fileBytes: number): Promise<
     .flatMap(around)
     .filter((lag) => lag >= LEAST_PITCH && lag < lags)
     .sort(byDepth);
+  const closer = new Map(beside.slice(0, 16).map((lag) => [lag, differenceAt(data, lag)]));
+  const closest = [...closer.keys()].sort((a, b) => (closer.get(a) as number) - (closer.get(b) as number));
   const pitches = new Set([
     ...deepest,
     ...beside.slice(0, 4),
+    ...closest.slice(0, 2),
     ...beside.filter((lag) => lag % 32 === 0),
     ...beside.filter((lag) => (2 * fileBytes) % lag === 0).slice(0, 2),
   ]);
-  const excessOf = (bytes: number): number => sumAt(bytes) / (sumAt(deepest[0] as number) || 1) - 1;
+  const excessOf = (bytes: number): number =>
+    closer.has(bytes)
+      ? (closer.get(bytes) as number) / (closer.get(closest[0] as number) || 1) - 1
+      : sumAt(bytes) / (sumAt(deepest[0] as number) || 1) - 1;
   // Two rows side by side look like a picture too, and dither can even make them the better match.
   const half = (deepest[0] ?? 0) / 2;
   if (dips.includes(half) && excessOf(half) < 0.2) pitches.add(half);
@@ -69,6 +86,8 @@ export async function findPitches(data: Uint8Array, fileBytes: number): Promise<
     [2, 3].some((rows) => pitches.has(bytes / rows) && excessOf(bytes / rows) < 0.2);
   return [...pitches].map((bytes) => ({
     bytes,
-    excess: excessOf(bytes) + (isMultiple(bytes) ? 0.3 : dips.includes(bytes) || bytes % 32 === 0 ? 0 : 0.03),
+    excess:
+      excessOf(bytes) +
+      (isMultiple(bytes) ? 0.3 : dips.includes(bytes) || bytes === closest[0] || bytes % 32 === 0 ? 0 : 0.03),
   }));
 }

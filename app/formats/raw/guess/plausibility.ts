@@ -1,10 +1,14 @@
 // How unlike a photograph a file looks through a layout. Costs add up, and each unit makes a layout e times less likely.
 import { DEFAULT_CODING, ycbcrToRgbMatrix } from '../../../model/colour.ts';
+import type { Field } from '../../../model/raw/fields.ts';
 import type { Plan } from '../../../model/raw/layout.ts';
 import { type ChannelView, channelsIn } from './picture.ts';
 import { spread } from './pitch.ts';
 
 const POINTS = 500;
+const [XS, YS] = [0.7548776662466927, 0.5698402909980532].map((step) =>
+  Float64Array.from({ length: POINTS }, (_, point) => spread(point, step)),
+) as [Float64Array, Float64Array];
 const TO_RGB = ycbcrToRgbMatrix({ ...DEFAULT_CODING, range: 'full' }, { rgb: 8, ycbcr: 8 });
 
 /** One channel at the same places in the picture as every other. */
@@ -12,6 +16,8 @@ interface Sampled {
   name: string;
   offset: number;
   values: Float64Array;
+  /** The values a few pixels to the right. */
+  beside: Float64Array;
   /** The size of the steps to the right and down, on average. */
   across: number;
   down: number;
@@ -28,21 +34,29 @@ const meanOf = (term: (point: number) => number): number => {
 const valueAt = ({ values }: Sampled, point: number): number => values[point] as number;
 
 function sample({ name, plane, at }: ChannelView): Sampled {
-  const [values, edges] = [new Float64Array(POINTS), new Float64Array(POINTS)];
+  const [values, beside, edges] = [new Float64Array(POINTS), new Float64Array(POINTS), new Float64Array(POINTS)];
   const [reachX, reachY] = plane.subsampling.map((factor) => (factor > 1 ? 1 : 2)) as [number, number];
   let [across, down] = [0, 0];
   for (let point = 0; point < POINTS; point++) {
-    const x = Math.floor(over(plane.width, 2 * reachX) * spread(point, 0.7548776662466927));
-    const y = Math.floor(over(plane.height, 2 * reachY) * spread(point, 0.5698402909980532));
+    const x = Math.floor(over(plane.width, 2 * reachX) * (XS[point] as number));
+    const y = Math.floor(over(plane.height, 2 * reachY) * (YS[point] as number));
     const value = at(x, y);
+    const further = at(x + 2 * reachX - 1, y);
     values[point] = value;
+    beside[point] = further;
     across += Math.sqrt(Math.abs(at(x + 1, y) - value));
     down += Math.sqrt(Math.abs(at(x, y + 1) - value));
-    edges[point] = Math.log(
-      1 + Math.abs(at(x + 2 * reachX - 1, y) - value) + Math.abs(at(x, y + 2 * reachY - 1) - value),
-    );
+    edges[point] = Math.log(1 + Math.abs(further - value) + Math.abs(at(x, y + 2 * reachY - 1) - value));
   }
-  return { name, offset: plane.offset, values, edges, across: (across / POINTS) ** 2, down: (down / POINTS) ** 2 };
+  return {
+    name,
+    offset: plane.offset,
+    values,
+    beside,
+    edges,
+    across: (across / POINTS) ** 2,
+    down: (down / POINTS) ** 2,
+  };
 }
 
 function correlation(a: Float64Array, b: Float64Array): number {
@@ -58,13 +72,21 @@ function grainCost(channels: Sampled[]): number {
   return 2.5 * Math.min(grain, 4);
 }
 
-/** Shadows and the ground are mostly warmer than they are blue. */
+/**
+ * Shadows and the ground are mostly warmer than they are blue. Orange and sky blue mirror each other, but away from
+ * those two, reds and yellows are far commoner than deep blues and cyans.
+ */
 function coldnessCost(rgbAt: (point: number) => number[]): number {
-  const warmth = meanOf((point) => {
+  let [ground, hues, strength] = [0, 0, 1e-3];
+  for (let point = 0; point < POINTS; point++) {
     const [red = 0, green = 0, blue = 0] = rgbAt(point);
-    return ((red - blue) / (red + green + blue + 40)) * spread(point, 0.5698402909980532);
-  });
-  return -0.5 * Math.tanh(25 * warmth);
+    const total = Math.abs(red + green + blue) + 40;
+    const [warmth, aside] = [(red - blue) / total, Math.abs(2 * green - red - blue) / total];
+    ground += (warmth * (YS[point] as number)) / POINTS;
+    hues += warmth * aside;
+    strength += Math.abs(warmth) * aside;
+  }
+  return -0.3 * Math.tanh(25 * ground) - 0.5 * (hues / strength);
 }
 
 function ycbcrCost(luma: Sampled, cb: Sampled, cr: Sampled): number {
@@ -82,6 +104,13 @@ function ycbcrCost(luma: Sampled, cb: Sampled, cr: Sampled): number {
   return 10 * outside + over(saturation, 25) / 15 + 2 * over(roughness, -0.5) + 8 * alike + coldnessCost(rgbAt) - 0.5;
 }
 
+/** Colour varies slowly, but what tells the frames of a still scene apart is noise, edges or nothing. */
+function areFrames(red: Sampled, green: Sampled, blue: Sampled): boolean {
+  const apart = (channel: Sampled, key: 'values' | 'beside'): Float64Array =>
+    channel[key].map((value, point) => value - (green[key][point] as number));
+  return [red, blue].every((channel) => correlation(apart(channel, 'values'), apart(channel, 'beside')) < 0.5);
+}
+
 function rgbCost(red: Sampled, green: Sampled, blue: Sampled): number {
   const apart = Math.min(correlation(red.edges, green.edges), correlation(blue.edges, green.edges));
   const likeness = (a: Sampled, b: Sampled): number => correlation(a.values, b.values);
@@ -94,8 +123,8 @@ function rgbCost(red: Sampled, green: Sampled, blue: Sampled): number {
     ) === 0;
   return (
     6 * over(0.6, apart) +
-    Math.min(10 * disorder, 1.5) -
-    12 * Number(isGrey && green.across > 0) +
+    Math.min(10 * disorder, 1.5) +
+    (red.offset === green.offset ? -12 * Number(isGrey && green.across > 0) : 8 * Number(areFrames(red, green, blue))) +
     coldnessCost((point) => [red, green, blue].map((channel) => valueAt(channel, point)))
   );
 }
@@ -118,8 +147,48 @@ function sequenceCost(data: Buffer, plan: Plan, main: Sampled): number {
   return 12 * over(0.6, Math.max(Math.min(1, ...likenesses), 0));
 }
 
+/** A picture that is two or three copies, one above the other, is that many frames. */
+function repetitionCost({ plane, at }: ChannelView): number {
+  const distance = (copies: number): number => {
+    const rows = Math.round(plane.height / copies);
+    let sum = 0;
+    for (let point = 0; point < 64; point++) {
+      const x = Math.floor(plane.width * (XS[point] as number));
+      const y = Math.floor((plane.height - rows) * (YS[point] as number));
+      sum += Math.abs(at(x, y + rows) - at(x, y));
+    }
+    return sum;
+  };
+  return 6 * Number(Math.min(distance(2), distance(3)) < 0.5 * Math.min(distance(2.4), distance(7)));
+}
+
+/** With a wrong pitch or offset, each row runs on smoothly into the next. */
+function wrapCost({ plane, at }: ChannelView): number {
+  const { step, slots } = plane.fields[0] as Field;
+  if (plane.pitch > (step * plane.width) / slots.length + 2) return 0;
+  let [wrapping, within] = [0, 0];
+  for (let point = 0; point < 64; point++) {
+    const y = Math.floor((plane.height - 1) * (YS[point] as number));
+    const [last, first] = [at(plane.width - 1, y), at(0, y + 1)];
+    wrapping += Math.sqrt(Math.abs(last - first));
+    within += (Math.sqrt(Math.abs(last - at(plane.width - 2, y))) + Math.sqrt(Math.abs(first - at(1, y + 1)))) / 2;
+  }
+  // A border is far smoother than that.
+  return wrapping > 0.6 * within ? 8 * over(1.6, Math.max(wrapping / within, 1)) : 0;
+}
+
+/** A picture after the last frame ought to be the start of another. */
+export function remainderCost(data: Buffer, plan: Plan, { start, rows }: { start: number; rows: number }): number {
+  const [first, last] = [plan.start, start].map((start) => {
+    const [main] = channelsIn(data, { ...plan, start });
+    return sample({ ...main, plane: { ...main.plane, height: Math.min(rows, main.plane.height) } });
+  }) as [Sampled, Sampled];
+  return 14 * over(0.7, Math.max(correlation(first.values, last.values), 0)) + (rows < 16 ? 4 : 0);
+}
+
 export function contentCost(data: Buffer, plan: Plan): { cost: number; isPicture: boolean; isPattern: boolean } {
-  const channels = channelsIn(data, plan).map(sample);
+  const views = channelsIn(data, plan);
+  const channels = views.map(sample);
   const named = (name: string): Sampled | undefined => channels.find((channel) => channel.name === name);
   const [main, alpha, cb, cr, red, green, blue] = [
     channels[0] as Sampled,
@@ -129,6 +198,10 @@ export function contentCost(data: Buffer, plan: Plan): { cost: number; isPicture
   const first = colours.filter(({ name, offset }) => offset === 0 && name !== 'cb' && name !== 'cr');
   const costs = [
     grainCost(first),
+    repetitionCost(views[0]),
+    wrapCost(views[0]),
+    // A frame that fits within a black bar has no faults, but is no picture.
+    6 * Number(main.across + main.down === 0),
     sequenceCost(data, plan, main),
     alignmentCost(
       main,

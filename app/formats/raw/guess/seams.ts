@@ -1,31 +1,74 @@
 // Planes and frames begin where a row of bytes is quite unlike the one above.
 import type { Plan } from '../../../model/raw/layout.ts';
+import { findPeriod } from './period.ts';
 import { spread } from './pitch.ts';
 
 /** All the seams of a file earn no more than this together, since a picture's own horizons are among them. */
 const MOST_REWARD = 10;
+const PERIOD_REWARD = 7;
+const LEAST_ROWS = 32;
+const DOUBLINGS = Float32Array.from({ length: 256 }, (_, step) => Math.log2(1 + step));
 
-/** For each row of bytes, how much more it differs from the row above than its neighbours do, in doublings. */
-function seamsIn(data: Buffer, pitch: number, offset: number, most: number): Float32Array {
+/** For each row of bytes, how much it differs from the row above, in doublings. */
+function stepsIn(data: Buffer, pitch: number, offset: number, most: number): Float32Array {
   const rows = Math.min(Math.floor((data.length - offset) / pitch), most);
   const columns = Array.from({ length: 96 }, (_, point) => Math.floor(pitch * spread(point)));
-  const steps = Float32Array.from({ length: rows }, (_, row) => {
+  return Float32Array.from({ length: rows }, (_, row) => {
     const [start, above] = [offset + row * pitch, offset + Math.max(row - 1, 0) * pitch];
     // Nearly every column changes at a seam, but only some at an edge in the picture, so the mean is of logarithms.
     let sum = 0;
     for (const column of columns)
-      sum += Math.log2(1 + Math.abs((data[start + column] as number) - (data[above + column] as number)));
+      sum += DOUBLINGS[Math.abs((data[start + column] as number) - (data[above + column] as number))] as number;
     return sum / columns.length;
   });
+}
+
+/** How far each step stands above those on the side that `pick` chooses. */
+function standingOut(steps: Float32Array, pick: (above: number, below: number) => number): Float32Array {
   const near = (row: number, way: number): number => ((steps[row + way] ?? 0) + (steps[row + 2 * way] ?? 0)) / 2;
-  return steps.map((step, row) => (row < 3 || row + 3 > rows ? 0 : step - Math.max(near(row, -1), near(row, 1))));
+  return steps.map((step, row) => (row < 3 || row + 3 > steps.length ? 0 : step - pick(near(row, -1), near(row, 1))));
+}
+
+/** The first few rows at which something new starts, and the plainest. Junk starts and ends with no seam. */
+function breaksIn(steps: Float32Array): number[] {
+  const rises = standingOut(steps, Math.min);
+  const riseAt = (row: number): number => rises[row] ?? 0;
+  const rows = [...rises.keys()].filter(
+    (row) => row >= LEAST_ROWS && riseAt(row) > 0.5 && riseAt(row) >= Math.max(riseAt(row - 1), riseAt(row + 1)),
+  );
+  const plainest = rows.toSorted((a, b) => riseAt(b) - riseAt(a));
+  const clear = rows.filter((row) => riseAt(row) > riseAt(plainest[0] as number) / 3);
+  return [...new Set([...clear.slice(0, 5), ...plainest.slice(0, 3)])];
 }
 
 const rewardFor = (strength: number): number => 4 * Math.max(Math.min(strength, 1.8) - 0.7, 0);
 
-/** Gives what a layout gains by ending its planes at seams, or loses by ending them elsewhere. */
-export function seamJudge(data: Buffer, pitch: number, offset: number, rows: number): (plan: Plan) => number {
-  const seams = seamsIn(data, pitch, offset, rows);
+/** Whether a row starts as the first does. The right of a row may be padding. */
+function startsAsTop(data: Buffer, pitch: number, offset: number, row: number): boolean {
+  const start = offset + row * pitch;
+  return data.compare(data, offset, offset + (pitch >> 2), start, start + (pitch >> 2)) === 0;
+}
+
+function barIn(data: Buffer, pitch: number, offset: number, rows: number): number {
+  let bar = 0;
+  while (bar < rows / 2 && startsAsTop(data, pitch, offset, bar)) bar++;
+  // Stripes that run downwards are no bar. 48 bytes are whole pixels in every format.
+  const isBlank = data.subarray(offset, offset + (pitch >> 2)).every((byte, at, row) => byte === row[at % 48]);
+  return isBlank && bar >= 3 && bar < rows / 2 ? bar : 0;
+}
+
+export interface Seams {
+  /** The blank rows at the top. */
+  bar: number;
+  /** The rows at which a plane or a frame may end. */
+  breaks: number[];
+  /** What a layout gains by ending its planes at seams, or loses by ending them elsewhere. */
+  cost(plan: Plan): number;
+}
+
+export function findSeams(data: Buffer, pitch: number, offset: number, rows: number): Seams {
+  const steps = stepsIn(data, pitch, offset, rows);
+  const seams = standingOut(steps, Math.max);
   const share =
     MOST_REWARD /
     Math.max(
@@ -34,10 +77,17 @@ export function seamJudge(data: Buffer, pitch: number, offset: number, rows: num
     );
   const strengthAt = (byte: number): number =>
     Math.max(seams[Math.floor(byte / pitch)] ?? 0, seams[Math.ceil(byte / pitch)] ?? 0);
-  return ({ planes, frameBytes }) => {
+  const bar = barIn(data, pitch, offset, steps.length);
+  const period = findPeriod(data, pitch, offset + bar * pitch, steps.length - bar);
+  // The picture may drift by a row or two from frame to frame.
+  const repeatsAt = (bytes: number): number =>
+    period ? Math.max(1 - (Math.abs(bytes / pitch - period) / 3.5) ** 2, 0) : 0;
+  const cost = ({ planes, frameBytes }: Plan): number => {
     const starts = [...new Set([...planes.map((plane) => plane.offset), frameBytes])].slice(1);
     const ends = planes.map((plane) => plane.offset + plane.pitch * plane.height);
-    const edges = [...new Set([...starts, ...ends])];
+    // A seam under a lone plane, or one row before the next plane, is as likely a border.
+    const padded = starts.length > 1 ? ends.filter((end) => !starts.includes(end + pitch)) : [];
+    const edges = [...new Set([...starts, ...padded])];
     const isSeen = (byte: number): boolean => byte / pitch + 3 < seams.length;
     let reward = 0;
     for (let frame = 0; isSeen(frame); frame += frameBytes) {
@@ -45,8 +95,20 @@ export function seamJudge(data: Buffer, pitch: number, offset: number, rows: num
     }
     // Cb and Cr can be too alike to leave a seam, and padding is judged on its own.
     const needed = [...new Set([starts[0] as number, frameBytes])].filter(
-      (byte) => ends.includes(byte) && isSeen(byte),
+      (byte) => ends.includes(byte) && isSeen(byte) && repeatsAt(byte) < 1,
     );
-    return needed.reduce((sum, byte) => sum + 4 * Math.max(0.8 - strengthAt(byte), 0), 0) - share * reward;
+    // Planes of red, green and blue repeat too.
+    const isRgb = planes.some(({ fields }) => fields[0]?.channel === 'g');
+    const repeats = Math.max(repeatsAt(frameBytes), isRgb ? repeatsAt(starts[0] as number) : 0);
+    return (
+      -PERIOD_REWARD * repeats +
+      needed.reduce((sum, byte) => sum + 4 * Math.max(0.8 - strengthAt(byte), 0), 0) -
+      share * reward
+    );
   };
+  // A bar below the picture belongs to it, and is as high as the one above.
+  const breaks = breaksIn(steps).flatMap((row) =>
+    bar && startsAsTop(data, pitch, offset, row) ? [row + bar, row + bar + 1] : [row],
+  );
+  return { bar, breaks: period ? [...breaks, period] : breaks, cost };
 }
