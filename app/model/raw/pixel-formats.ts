@@ -327,7 +327,7 @@ export function plainChannels(count: number, word: Word): string[] {
 }
 
 function anyType(name: string): PixelFormat | undefined {
-  const [, type, count = '1', planar, order] = /^([uif]\d+)(?:x([1-9]\d?))?(p)?(le|be)?$/.exec(name) ?? [];
+  const [, type, count = '1', planar, order] = /^([uif]\d+|bf16)(?:x([1-9]\d?))?(p)?(le|be)?$/.exec(name) ?? [];
   const word = WORDS.find((known) => known === type);
   if (!word || Number(count) > MAX_RAW_CHANNELS) return undefined;
   const channels = plainChannels(Number(count), word);
