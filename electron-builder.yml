@@ -54,6 +54,17 @@ linux:
     - image/tiff
     - image/webp
     - image/bmp
+    - image/avif
+    - image/heif
+    - image/jxl
+    - image/gif
+    - image/qoi
+    - image/ktx2
+    - image/dpx
+    - image/vnd.radiance
+    - image/x-dds
+    - image/x-tga
+    - image/x-adobe-dng
     - image/x-exr
     - image/x-portable-anymap
     - image/x-portable-bitmap
@@ -61,7 +72,7 @@ linux:
     - image/x-portable-pixmap
 
 deb:
-  depends: [libgtk-3-0t64 | libgtk-3-0, libasound2t64 | libasound2, libnss3, libgbm1, libx11-xcb1]
+  depends: [libgtk-3-0t64 | libgtk-3-0, libasound2t64 | libasound2, libnss3, libgbm1, libx11-xcb1, ffmpeg]
   fpm: [scripts/package/planescope=/usr/bin/planescope]
 
 # A deb must name a home page.

@@ -28,6 +28,7 @@ interface Output {
   steps: Step[];
   to?: string | undefined;
   as?: string | undefined;
+  quality?: number | undefined;
 }
 
 /** Steps for every output, and the outputs with further steps of their own. */
@@ -36,11 +37,12 @@ type Plan = (image: Image, options: Options) => { steps: Step[]; outputs: Output
 const stepFrom = <Name extends StepName>(op: Name, options: Options): StepOf<Name> =>
   step(op, pick(options, stepSchemas[op].shape) as OptionsOf<Name>);
 
-const mainOutput = ({ output, to, as, then = [] }: Options, ...steps: Step[]): Output => ({
+const mainOutput = ({ output, to, as, quality, then = [] }: Options, ...steps: Step[]): Output => ({
   path: output as string,
   steps: [...steps, ...(then as Step[])],
   to: to as string | undefined,
   as: as as string | undefined,
+  quality: quality as number | undefined,
 });
 
 function describeOutput({ path, to }: Output, image: ImageInfo, frames: number): string {
@@ -145,6 +147,7 @@ function withOutput(command: Command): Command {
     .requiredOption('-o, --output <OUT>', 'the file to write; its extension gives the format')
     .option('--to <PIXEL_FORMAT>', "convert the result to this pixel format, by ffmpeg's name")
     .addOption(new Option('--as <FORMAT>', 'the format, where the name does not give it').choices(WRITABLE_EXTENSIONS))
+    .option('--quality <N>', 'the quality of a JPEG, from 1 to 100 (default: 90)', Number)
     .option('--then <JSON>', 'apply the steps of a recipe last', stepsParser('--then'));
 }
 

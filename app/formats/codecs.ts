@@ -124,7 +124,48 @@ export interface Findings {
   inexact: boolean;
 }
 
-interface Codecs {
+type RunsJob = FilePart & Size & { pixelBytes: number };
+type RunCodecs = Record<
+  `survey${'Tga' | 'Radiance' | 'Qoi'}`,
+  (job: RunsJob) => Promise<{ end: number; usesFourthByte?: number }>
+> &
+  Record<`decode${'Tga' | 'Radiance' | 'Qoi' | 'Gif'}`, (job: RunsJob) => Promise<Decoded>>;
+
+export interface JxlChannel {
+  bits: number;
+  isFloat: number;
+}
+
+export interface JxlSurvey extends Size, JxlChannel, Embedded {
+  /** Each extra channel. */
+  items: (JxlChannel & { kind: number; name: string })[];
+  colours: number;
+  isXyb: number;
+  premultiplied: number;
+  orientation: number;
+  frames: number;
+  end: number;
+  /** Whether the encoder was given an ICC profile. The rest is of the decoded samples. */
+  hadProfile: number;
+  transfer?: number;
+  gamma?: number;
+  primaries?: readonly number[];
+}
+
+interface Codecs extends RunCodecs {
+  makePipe(): { reading: number; writing: number };
+  /** Adds to the `filled` bytes of `memory` whatever comes without a long wait. */
+  readPipe(
+    job: Opened & { memory: Memory; bytes: number; filled: number },
+  ): Promise<{ filled: number; ended: boolean }>;
+  decompress(job: FilePart & { method: 'zstd' | 'zlib'; bytes: number }): Promise<Decoded>;
+  decodeBlocks(job: { format: string; memory: Memory; offset: number; target: Plane }): Promise<void>;
+  surveyJxl(file: FilePart): Promise<JxlSurvey>;
+  decodeJxl(job: FilePart & { frame: number; channels: number; type: string; extra: number }): Promise<Decoded>;
+  decodeLosslessJpeg(
+    job: FilePart & { spans: number[]; tileSamples: number; tileRows: number; target: Plane },
+  ): Promise<void>;
+  linearise(job: { source: Plane; table: Table; entries: number; target: Plane }): Promise<void>;
   readBytes: Transfer;
   writeBytes: Transfer;
   crc32(bytes: Buffer): number;

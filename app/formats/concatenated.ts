@@ -1,7 +1,7 @@
 // What follows a file's first picture: more of its format, as in MPO, MJPEG and ffmpeg's image2pipe, or data that stays unread.
 import { UserError } from '../model/errors.ts';
 import { isFault } from '../runtime/faults.ts';
-import type { Container } from './containers.ts';
+import { type Container, containerOf } from './containers.ts';
 import type { InputFile } from './input.ts';
 import type { Contents, Picture, Reader, Reading, Unread } from './reader.ts';
 
@@ -30,7 +30,7 @@ const isFaultOfFile = (error: unknown): boolean =>
   error instanceof UserError || (['damaged', 'unsupported', 'too-large'] as const).some((code) => isFault(error, code));
 
 async function openAt(rest: InputFile, container: Container, reader: Reader): Promise<Contents | undefined> {
-  if (!container.starts(rest.head.toString('latin1'))) return undefined;
+  if (containerOf(rest.head.toString('latin1'), container) !== container) return undefined;
   return reader.open(rest).catch((error: unknown) => (isFaultOfFile(error) ? undefined : Promise.reject(error)));
 }
 

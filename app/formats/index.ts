@@ -10,9 +10,10 @@ import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { checkMemory, memoryBudget } from '../runtime/memory.ts';
 import { openWhole } from './concatenated.ts';
-import { type Container, containerNamed, containerOf, extensionOf, foreignKindOf } from './containers.ts';
+import { type Container, containerNamed, containerOf, extensionOf } from './containers.ts';
 import { damaged, readFault, unsupported } from './faults.ts';
 import { withGuessedLight } from './float-light.ts';
+import { foreignKindOf, foreignTiffKind } from './foreign.ts';
 import { bytesIn, InputFile } from './input.ts';
 import { chooseLayer, infoOfLayer } from './layers.ts';
 import type { Contents, Picture, Reading, Samples, Unread } from './reader.ts';
@@ -41,7 +42,8 @@ async function recognise(file: InputFile, { raw, axes }: Source): Promise<Recogn
     contents: await (await import('./raw/read.ts')).openRaw(file, raw),
   });
   const head = file.head.toString('latin1');
-  const [found, named] = [containerOf(head), containerNamed(path)];
+  const named = containerNamed(path);
+  const found = containerOf(head, named);
   if (raw !== undefined) {
     // One layout may be given for a mix of files. An offset can still step over a header that we cannot read.
     if (!found || found !== named) return asRaw();
@@ -52,6 +54,8 @@ async function recognise(file: InputFile, { raw, axes }: Source): Promise<Recogn
     );
   }
   if (found) {
+    const foreign = found.id === 'tiff' && foreignTiffKind(extensionOf(path));
+    if (foreign) throw unsupported(`it is ${foreign}`);
     // Raw samples can start like a header by chance.
     const mayBeRaw = RAW_EXTENSIONS.includes(extensionOf(path));
     return asContainer(file, found, { axes }).catch((error: unknown) =>

@@ -16,6 +16,18 @@ export type Spans = readonly number[];
 
 export const bytesIn = (spans: Spans): number => spans.reduce((sum, at, index) => sum + (index % 2 ? at : -at), 0);
 
+/** What none of `spans` covers between two positions, without gaps of at most `padding` bytes. */
+export function gapsIn(spans: Spans, start: number, end: number, padding: number): number[] {
+  const pairs = spans.flatMap((from, index) => (index % 2 ? [] : [[from, spans[index + 1] as number] as const]));
+  const gaps: number[] = [];
+  let at = start;
+  for (const [from, to] of [...pairs.sort((a, b) => a[0] - b[0]), [end, end] as const]) {
+    if (Math.min(from, end) - at > padding) gaps.push(at, Math.min(from, end));
+    at = Math.max(at, to);
+  }
+  return gaps;
+}
+
 export class InputFile {
   /** The first few thousand bytes. */
   head: Buffer = Buffer.alloc(0);
@@ -67,6 +79,12 @@ export class InputFile {
     const buffer = Buffer.allocUnsafe(Math.min(length, this.size - position));
     const { bytesRead } = await this.handle.read(buffer, 0, buffer.length, this.start + position);
     return buffer.subarray(0, bytesRead);
+  }
+
+  /** Like `bytes`, for a part that the file must have. */
+  async header(position: number, length: number): Promise<Buffer> {
+    if (position + length > this.size) throw damaged('its header is cut short');
+    return this.bytes(position, length);
   }
 
   /** The bytes of some spans, a mebibyte at a time. */

@@ -72,3 +72,20 @@ export function chooseLayer(path: string, contents: Contents, wanted: string | u
       .map((layer) => ({ kind: 'read', path, settings: { layer } })),
   );
 }
+
+/** A picture that is alone in its file has no name. */
+export function layeredIfMany(layers: readonly Layer[], end: number): Contents {
+  const { layers: _, ...alone } = layered(layers, end);
+  return layers.length > 1 ? { ...alone, layers } : alone;
+}
+
+/** Numbers the second and later of names that are the same. */
+export function distinctNames(names: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return names.map((name) => {
+    let free = name;
+    for (let number = 2; taken.has(free); number++) free = `${name}${number}`;
+    taken.add(free);
+    return free;
+  });
+}

@@ -1,4 +1,5 @@
 // What a file says beside its samples: their meaning, EXIF and ICC data. Faults in those never keep a picture from opening.
+import { PRIMARIES_BY_CODE, TRANSFERS_BY_CODE, UNSPECIFIED } from '../model/code-points.ts';
 import { ALPHA, type FileInfo } from '../model/image.ts';
 import { type Kind, type Meaning, meaningOf, type Origin, type SomeFacts, withFacts } from '../model/meaning.ts';
 import { modelOf } from '../runtime/arrays.ts';
@@ -44,6 +45,21 @@ function orientationIn(exif: Buffer): number | undefined {
   const { view, little, at } = firstDirectory(exif.subarray(exif.toString('latin1', 0, 4) === 'Exif' ? 6 : 0));
   const value = at(ORIENTATION_TAG);
   return value && view.getUint16(value, little);
+}
+
+/** Code points that a meaning has no words for are kept as a profile without data, which equals only itself. */
+export function codedColours(codes: readonly number[]): SomeFacts | undefined {
+  if (codes.length !== 4) return undefined;
+  const [primariesCode = 0, transferCode = 0, , isFullRange] = codes;
+  if (primariesCode === UNSPECIFIED && transferCode === UNSPECIFIED) return undefined;
+  const [primaries, transfer] = [PRIMARIES_BY_CODE.get(primariesCode), TRANSFERS_BY_CODE.get(transferCode)];
+  const isKnown = (primaries || primariesCode === UNSPECIFIED) && (transfer || transferCode === UNSPECIFIED);
+  const name = `cICP ${codes.join('/')}`;
+  return {
+    primaries,
+    transfer,
+    profile: isKnown && isFullRange ? undefined : { name, digest: name, codePoints: codes },
+  };
 }
 
 export interface Metadata extends Pick<FileInfo, 'orientation' | 'colourTags'> {

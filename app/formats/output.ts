@@ -40,6 +40,8 @@ export interface Target {
   to?: string | undefined;
   /** Refuse an image that would have to be converted, as a baseline must. */
   exact?: boolean | undefined;
+  /** Of a JPEG, from 1 to 100. */
+  quality?: number | undefined;
 }
 
 /** A container's writer first converts the image to `target.to`. */

@@ -14,6 +14,7 @@ const MAX_LATER_NOTES = 5;
 
 const WRITERS: Partial<Record<Container['id'], () => Promise<{ prepare: Writer }>>> = {
   png: () => import('./write/png.ts'),
+  jpeg: () => import('./write/jpeg.ts'),
   tiff: () => import('./write/tiff.ts'),
   exr: () => import('./write/exr.ts'),
   pnm: () => import('./write/pnm.ts'),
@@ -32,18 +33,30 @@ export interface WriteOptions extends AtomicOptions {
   as?: string | undefined;
   /** Refuse an image that would have to be converted to fit, instead of converting it with a note. */
   exact?: boolean | undefined;
+  /** Of a JPEG, from 1 to 100. It is 90 unless given. */
+  quality?: number | undefined;
 }
 
 /** The path as far as choosing a format goes. */
 const formatName = (path: string, as: string | undefined): string => (as === undefined ? path : `${path}.${as}`);
 
+function checkQuality(quality: number | undefined, container: Container | undefined, path: string): void {
+  if (quality === undefined) return;
+  const facts = { setting: 'quality' };
+  if (container?.id !== 'jpeg')
+    throw new UserError('invalid', `Only a JPEG has a quality, and ${path} is none.`, facts);
+  if (!Number.isInteger(quality) || quality < 1 || quality > 100)
+    throw new UserError('invalid', `A quality is a whole number from 1 to 100, not ${quality}.`, facts);
+}
+
 async function prepareAny(compute: Compute, image: Image, path: string, options: WriteOptions): Promise<Prepared> {
-  const { to, exact, as } = options;
+  const { to, exact, as, quality } = options;
   const name = formatName(path, as);
   const container = containerNamed(name);
+  checkQuality(quality, container, path);
   // PBM shares a reader with PGM, but cannot be written.
   const writer = container && extensionOf(name) !== 'pbm' && WRITERS[container.id];
-  if (writer) return (await writer()).prepare(compute, image, { path, to, exact });
+  if (writer) return (await writer()).prepare(compute, image, { path, to, exact, quality });
   const { isRawOutput, prepareRaw } = await import('./write/raw.ts');
   if (!container && isRawOutput(name, to)) return prepareRaw(compute, image, { path, to, exact });
   const text = `${path} names no format that can be written; those are .${WRITABLE_EXTENSIONS.join(', .')}.`;

@@ -1,6 +1,9 @@
-// The numbers by which ITU-T H.273, and so PNG's cICP chunk, names primaries and transfer curves.
+// The numbers by which ITU-T H.273, and so PNG's cICP chunk, names primaries, transfer curves and matrices.
+import type { MatrixName } from './colour.ts';
 import type { Primaries, Transfer } from './meaning.ts';
 import { PRIMARIES } from './primaries.ts';
+
+export const UNSPECIFIED = 2;
 
 /** Of codes that mean the same, the usual one comes first. */
 export const PRIMARIES_BY_CODE: ReadonlyMap<number, Primaries> = new Map<number, Primaries>([
@@ -22,4 +25,11 @@ export const TRANSFERS_BY_CODE: ReadonlyMap<number, Transfer> = new Map<number, 
   [15, 'bt709'],
   [16, 'pq'],
   [18, 'hlg'],
+]);
+
+export const MATRICES_BY_CODE: ReadonlyMap<number, MatrixName> = new Map<number, MatrixName>([
+  [1, 'bt709'],
+  [6, 'bt601'],
+  [5, 'bt601'],
+  [9, 'bt2020'],
 ]);

@@ -48,6 +48,8 @@ export interface ErrorFacts {
   'too-large': object;
   /** `what` is absent where only the caller knows which file it was. */
   'no-memory': { what?: string | undefined; bytes?: number };
+  /** The file needs ffmpeg, which is absent or does not start. */
+  'no-ffmpeg': { path: string };
   'no-device': object;
   'no-display': object;
   'no-electron': object;

@@ -10,6 +10,7 @@ export interface ExportType {
 
 export const EXPORT_TYPES = {
   png: { label: 'PNG', extensions: ['png'], holds: '8 or 16 bits, for any viewer' },
+  jpeg: { label: 'JPEG', extensions: CONTAINER_EXTENSIONS.jpeg, holds: '8 bits, small but lossy' },
   tiff: { label: 'TIFF', extensions: CONTAINER_EXTENSIONS.tiff, holds: 'integers or floats' },
   exr: { label: 'OpenEXR', extensions: CONTAINER_EXTENSIONS.exr, holds: 'floats, in named channels' },
   pfm: { label: 'PFM', extensions: CONTAINER_EXTENSIONS.pfm, holds: 'grey or RGB floats' },

@@ -13,10 +13,23 @@ export const CONTAINER_EXTENSIONS = {
   npz: ['npz'],
   safetensors: ['safetensors'],
   y4m: ['y4m'],
+  avif: ['avif'],
+  heif: ['heic', 'heif', 'hif'],
+  jxl: ['jxl'],
+  gif: ['gif'],
+  qoi: ['qoi'],
+  dds: ['dds'],
+  ktx2: ['ktx2'],
+  hdr: ['hdr', 'rgbe'],
+  dpx: ['dpx'],
+  pam: ['pam'],
+  tga: ['tga', 'targa'],
+  dng: ['dng'],
 } as const;
 
 export const RAW_EXTENSIONS: readonly string[] =
   'raw bin yuv i420 yv12 nv12 nv21 nv16 nv24 p010 p016 p210 yuyv yuy2 uyvy v210 rgb bgr rgba bgra gray grey'.split(' ');
 
 export const IMAGE_EXTENSIONS: readonly string[] = [...Object.values(CONTAINER_EXTENSIONS).flat(), ...RAW_EXTENSIONS];
-export const WRITABLE_EXTENSIONS: readonly string[] = 'png tif tiff exr pfm pgm ppm flo npy y4m yuv raw bin'.split(' ');
+export const WRITABLE_EXTENSIONS: readonly string[] =
+  'png jpg jpeg tif tiff exr pfm pgm ppm flo npy y4m yuv raw bin'.split(' ');

@@ -47,8 +47,6 @@ Result resultOf(Decoded decoded) {
   };
 }
 
-namespace {
-
 Result resultOf(Survey survey) {
   return [survey = std::move(survey)](Napi::Env env) {
     auto items = Napi::Array::New(env, survey.items.size());
@@ -62,13 +60,8 @@ Result resultOf(Survey survey) {
 Result resultOf(bool answer) {
   return [answer](Napi::Env env) { return Napi::Boolean::New(env, answer); };
 }
-using binding::resultOf;
 
-template <auto work>
-Napi::Value onFile(const Napi::CallbackInfo& info) {
-  Uses none;
-  return inBackground(info.Env(), [file = partOf(Fields(info[0], none))] { return resultOf(work(file)); });
-}
+namespace {
 
 template <auto work>
 Napi::Value onDirectory(const Napi::CallbackInfo& info) {

@@ -17,5 +17,13 @@ inline codecs::File partOf(const Fields& job) {
 }
 
 Result resultOf(codecs::Decoded decoded);
+Result resultOf(codecs::Survey survey);
+Result resultOf(bool answer);
+
+template <auto work>
+Napi::Value onFile(const Napi::CallbackInfo& info) {
+  Uses none;
+  return inBackground(info.Env(), [file = partOf(Fields(info[0], none))] { return resultOf(work(file)); });
+}
 
 }  // namespace ps::binding

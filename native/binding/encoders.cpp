@@ -51,6 +51,32 @@ ExrWindow windowOf(const Fields& given) {
   return {x, y, int(given["width"].integer(1, kMost - x)), int(given["height"].integer(1, kMost - y))};
 }
 
+// Empty if they are absent.
+Bytes bytesOf(Napi::Value job, const char* key) {
+  const Napi::Value given = job.As<Napi::Object>().Get(key);
+  if (given.IsUndefined()) return {};
+  require(given.IsTypedArray() && given.As<Napi::TypedArray>().ElementSize() == 1, "expected bytes");
+  const auto bytes = given.As<Napi::Uint8Array>();
+  return {bytes.Data(), bytes.Data() + bytes.ByteLength()};
+}
+
+const Export jpegEncoder("encodeJpeg", [](const Napi::CallbackInfo& info) {
+  return encoder(info, encodeJpeg, [&](const Fields& given, JpegImage& image) {
+    image.across = int(given["across"].integer(1, 4));
+    image.down = int(given["down"].integer(1, 4));
+    image.quality = int(given["quality"].integer(1, 100));
+    image.profile = bytesOf(info[0], "profile");
+    image.exif = bytesOf(info[0], "exif");
+    image.planes.resize(given["planes"].length(1, 3));
+    for (int i = 0; Plane& plane : image.planes) {
+      given["planes"].at(i).plane(plane, Access::read);
+      const int across = i++ ? image.across : 1, count = int(image.planes.size()) * plane.channels;
+      require(plane.type == SampleType::u8 && (count == 1 || count == 3), "JPEG holds one or three channels of u8");
+      require(plane.width == (image.planes[0].width + across - 1) / across, "chroma must be as wide as its subsampling says");
+    }
+  });
+});
+
 const Export tiffEncoder("encodeTiff", [](const Napi::CallbackInfo& info) {
   return encoder(info, encodeTiff, [&](const Fields& given, TiffImage& image) {
     given["plane"].plane(image.plane, Access::read);
@@ -59,11 +85,7 @@ const Export tiffEncoder("encodeTiff", [](const Napi::CallbackInfo& info) {
     image.premultiplied = given["premultiplied"].flag();
     image.orientation = int(given["orientation"].integer(1, 8));
     image.primaries = primariesOf(given["primaries"]);
-    const Napi::Value profile = info[0].As<Napi::Object>().Get("profile");
-    if (profile.IsUndefined()) return;
-    require(profile.IsTypedArray() && profile.As<Napi::TypedArray>().ElementSize() == 1, "profile must be bytes");
-    const auto bytes = profile.As<Napi::Uint8Array>();
-    image.profile.assign(bytes.Data(), bytes.Data() + bytes.ByteLength());
+    image.profile = bytesOf(info[0], "profile");
   });
 });
 

@@ -22,6 +22,16 @@ struct TiffImage {
 };
 void encodeTiff(File file, const TiffImage& image);
 
+struct JpegImage {
+  // Of u8: one of grey or of RGB, or else Y, Cb and Cr, which are stored as they are.
+  std::vector<Plane> planes;
+  // Pixels for each sample of chroma.
+  int across, down;
+  int quality;
+  std::vector<uint8_t> profile, exif;
+};
+void encodeJpeg(File file, const JpegImage& image);
+
 // Of f32, and all of one size.
 struct NamedChannel {
   std::string name;

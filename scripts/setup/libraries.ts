@@ -13,6 +13,14 @@ function linkedLibraries(binary: string): [name: string, path: string][] {
   return [...lines].flatMap(([, name = '', path = '']) => (SYSTEM_LIBRARY.test(name) ? [] : [[name, path]]));
 }
 
+/** The addon loads this one on first use, so `ldd` does not list it. */
+function jpegXlLibraries(): [name: string, path: string][] {
+  const link = join(outputOf('pkg-config', '--variable=libdir', 'libjxl')?.trim() ?? '', 'libjxl.so');
+  const name = /SONAME\s+(\S+)/.exec(outputOf('objdump', '-p', link) ?? '')?.[1];
+  if (!name) throw new Error(`${link} is not a shared library.`);
+  return [[name, link], ...linkedLibraries(link)];
+}
+
 /** The copyright file of the Debian package that owns a file. */
 function noticeFor(name: string): string {
   const owner = outputOf('dpkg', '--search', `*/${name}`)?.split(':')[0];
@@ -24,7 +32,7 @@ function noticeFor(name: string): string {
 export function carryLibraries(addon: string): void {
   const folder = dirname(addon);
   for (const name of readdirSync(folder)) if (name.includes('.so')) rmSync(join(folder, name));
-  const libraries = linkedLibraries(addon);
+  const libraries = [...new Map([...linkedLibraries(addon), ...jpegXlLibraries()])];
   for (const [name, path] of libraries) copyFileSync(path, join(folder, name));
   const notices = ['hwy/highway.h', ...libraries.map(([name]) => name)].map(noticeFor);
   writeFileSync(join(folder, 'licences.txt'), [CUDA_NOTICE, ...notices].join('\n\n'));

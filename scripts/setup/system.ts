@@ -20,6 +20,8 @@ const headers = (name: string, least?: string): Need => ({
   least,
   find: () => outputOf('pkg-config', '--modversion', name),
 });
+/** Of a library that pkg-config does not know everywhere. */
+const header = (name: string): Need => ({ find: () => globSync(`/usr/{,local/}include/${name}`)[0] });
 const library = (name: string): Need => ({
   find: () => (outputOf('/sbin/ldconfig', '-p')?.includes(name) ? name : undefined),
 });
@@ -36,7 +38,13 @@ const PACKAGES: Record<Purpose, Record<string, Need>> = {
     'libtiff-dev': headers('libtiff-4', '4.5'), // TIFFClientOpenExt
     'liblcms2-dev': headers('lcms2'),
     'libwebp-dev': headers('libwebp'),
+    'libzstd-dev': headers('libzstd'),
+    'libjxl-dev': headers('libjxl', '0.7'), // JxlDecoderSetExtraChannelBuffer
+    'libgif-dev': header('gif_lib.h'),
+    'libqoi-dev': header('qoi.h'),
     'libopenexr-dev': headers('OpenEXR', '3.1'), // Its core library, which lists a file's chunks
+    // Not built with, but run to decode AVIF and HEIF.
+    ffmpeg: program('ffmpeg'),
   },
   window: {
     'libgtk-3-0t64 | libgtk-3-0': library('libgtk-3.so.0'),
@@ -50,7 +58,6 @@ const PACKAGES: Record<Purpose, Record<string, Need>> = {
   tests: {
     xvfb: program('Xvfb'),
     xdotool: program('xdotool'),
-    ffmpeg: program('ffmpeg'),
     'x11-xkb-utils': program('setxkbmap'),
   },
 };

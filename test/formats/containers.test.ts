@@ -76,7 +76,7 @@ describe('writing', () => {
     ]);
   });
 
-  test.each(['out.jpg', 'out.pgn', 'out'])('%s is refused', (name) =>
+  test.each(['out.gif', 'out.pgn', 'out'])('%s is refused', (name) =>
     expect(save(bgr, scratch(name))).rejects.toThrow('names no format'),
   );
   test('a missing folder is named', () =>

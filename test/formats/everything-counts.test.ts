@@ -11,10 +11,15 @@ const scratch = scratchFolder();
 const made = (name: string) => readFileSync(`test/fixtures/formats/made/${name}`);
 const given = (name: string) => readFileSync(`test/fixtures/cases/${name}`);
 const layered = (name: string) => readFileSync(`test/fixtures/layers/${name}`);
+const more = (name: string) => readFileSync(`test/fixtures/formats/more/${name}`);
 const text = (content: string) => Buffer.from(content, 'latin1');
 const both = (make) => ['dark', 'light'].map(make);
 const byLevel = (make) => ['\x01', '\x02'].map((level) => make(level.repeat(4)));
 const joined = (first: Buffer, rests: Buffer[]) => rests.map((rest) => Buffer.concat([first, rest]));
+
+/** The file, and a copy with other bytes at its end. */
+const withOtherEnd = (bytes: Buffer) => [bytes, Buffer.concat([bytes.subarray(0, -4), text('\x01\x02\x03\x04')])];
+const followedBy = (first: string, ...others: string[]) => joined(more(first), others.map(more));
 
 function saved(name: string, bytes: Uint8Array) {
   writeFileSync(scratch(name), bytes);
@@ -73,10 +78,35 @@ const PAIRS = {
       byLevel((level) => Buffer.concat([layered('bf16.safetensors').subarray(0, -4), text(level)])),
     ],
   ],
+  flo: [['frame 1', byLevel((level) => text(`PIEH\x01\0\0\0\x01\0\0\0abcdabcdPIEH\x01\0\0\0\x01\0\0\0abcd${level}`))]],
+  avif: [['image sequence', withOtherEnd(more('sequence.avif'))]],
+  heif: [['depth', [more('phone.heic'), more('phone-nearer.heic')]]],
+  jxl: [['frame 1', followedBy('rgba.jxl', '10.jxl', 'lossy.jxl')]],
+  gif: [
+    [
+      'frame 1',
+      byLevel((level) =>
+        Buffer.from(more('moving.gif').toString('latin1').replace('\xff\0\0', level.slice(1)), 'latin1'),
+      ),
+    ],
+  ],
+  qoi: [['frame 1', followedBy('rgb.qoi', 'rgb.qoi', 'rgba.qoi')]],
+  dds: [
+    ['mip4', withOtherEnd(more('bc1.dds'))],
+    ['frame 5', withOtherEnd(more('cube.dds'))],
+  ],
+  ktx2: [['frame 1', joined(more('plain.ktx2'), withOtherEnd(more('plain.ktx2')))]],
+  hdr: [['frame 1', followedBy('runs.hdr', 'runs.hdr', 'magick.hdr')]],
+  dpx: [['frame 1', joined(more('10.dpx'), withOtherEnd(more('10.dpx')))]],
+  pam: [['frame 1', joined(more('grey.pam'), withOtherEnd(more('grey.pam')))]],
+  tga: [['frame 1', joined(more('plain.tga'), withOtherEnd(more('plain.tga')))]],
+  dng: [['frame 1', joined(more('words.dng'), withOtherEnd(more('words.dng')))]],
   y4m: [['frame 1', byLevel((level) => text(`YUV4MPEG2 W4 H1 Cmono\nFRAME\nabcdFRAME\n${level}`))]],
 };
 
-describe.each(CONTAINERS.map(({ id }) => id))('%s', (id) => {
+const readable = CONTAINERS.map(({ id }) => id).filter((id) => hasFfmpeg || (id !== 'avif' && id !== 'heif'));
+
+describe.each(readable)('%s', (id) => {
   test('stored picture data that differ fail', async () => {
     expect(PAIRS[id]?.length, 'Each format needs a pair of files here.').toBeGreaterThan(0);
     for (const [index, [words, [ours, theirs]]] of PAIRS[id].entries()) {

@@ -1,12 +1,10 @@
 // What a PNG's chunks say about its colours.
-import { PRIMARIES_BY_CODE, TRANSFERS_BY_CODE } from '../../model/code-points.ts';
 import type { Primaries, SomeFacts } from '../../model/meaning.ts';
 import { PRIMARIES } from '../../model/primaries.ts';
 import type { PngChunks } from '../codecs.ts';
-import { type Metadata, readMetadata } from '../metadata.ts';
+import { codedColours, type Metadata, readMetadata } from '../metadata.ts';
 
 const MAX_PROFILE_BYTES = 16 << 20;
-const UNSPECIFIED = 2;
 const INTENTS = ['perceptual', 'relative colorimetric', 'saturation', 'absolute colorimetric'];
 
 const fractions = (chunk: Buffer | undefined, count: number): number[] | undefined =>
@@ -23,21 +21,6 @@ async function profileIn(chunk: Buffer): Promise<Buffer> {
   }
 }
 
-/** Code points that a meaning has no words for are kept as a profile without data, which equals only itself. */
-function codedColours(chunk: Buffer | undefined): SomeFacts | undefined {
-  if (chunk?.length !== 4) return undefined;
-  const [primariesCode = 0, transferCode = 0, , isFullRange] = chunk;
-  if (primariesCode === UNSPECIFIED && transferCode === UNSPECIFIED) return undefined;
-  const [primaries, transfer] = [PRIMARIES_BY_CODE.get(primariesCode), TRANSFERS_BY_CODE.get(transferCode)];
-  const isKnown = (primaries || primariesCode === UNSPECIFIED) && (transfer || transferCode === UNSPECIFIED);
-  const name = `cICP ${chunk.join('/')}`;
-  return {
-    primaries,
-    transfer,
-    profile: isKnown && isFullRange ? undefined : { name, digest: name, codePoints: [...chunk] },
-  };
-}
-
 export async function pngMetadata({ gAMA, cHRM, sRGB, cICP, iCCP, eXIf }: PngChunks): Promise<Metadata> {
   const embedded = await readMetadata({ exif: eXIf, icc: iCCP && (await profileIn(iCCP)) });
   const [gamma] = fractions(gAMA, 1) ?? [];
@@ -51,7 +34,10 @@ export async function pngMetadata({ gAMA, cHRM, sRGB, cICP, iCCP, eXIf }: PngChu
   return {
     orientation: embedded.orientation,
     // This is the standard's order of precedence.
-    colours: codedColours(cICP) ?? embedded.colours ?? (sRGB ? { transfer: 'srgb', primaries: PRIMARIES.sRGB } : plain),
+    colours:
+      codedColours([...(cICP ?? [])]) ??
+      embedded.colours ??
+      (sRGB ? { transfer: 'srgb', primaries: PRIMARIES.sRGB } : plain),
     colourTags: {
       ...embedded.colourTags,
       ...(gamma !== undefined && { gamma: String(gamma) }),

@@ -71,12 +71,29 @@ function readBinary(file: InputFile, header: NetpbmHeader, shape: Shape): Stored
   return [uncompressed(file, start, bytes, [storedPlane(shape, fields, pitch)]), start + bytes];
 }
 
+export function typeForMaximum(maximum: number): Shape['type'] {
+  if (!Number.isInteger(maximum) || maximum < 1 || maximum > 65535)
+    throw damaged(`its maximum is ${maximum}, not 1 to 65535`);
+  return maximum > 255 ? 'u16' : 'u8';
+}
+
+/** `maximum` is the code of white. */
+export function withMaximum(stored: Stored[0], maximum: number): Picture {
+  const depth = 32 - Math.clz32(maximum);
+  const white = maximum === 2 ** depth - 1 ? undefined : maximum;
+  const channels = stored.planes.flatMap((plane) => plane.channels);
+  return {
+    ...stored,
+    meaning: meaningFor(channels, { depth: depth % 8 ? depth : undefined, white, alpha: 'straight' }),
+    facts: { tags: { maximum: String(maximum) }, colourTags: white ? { white: String(white) } : {} },
+  };
+}
+
 export async function open(file: InputFile): Promise<Contents> {
   const header = await parseNetpbmHeader(file);
   const { kind, width, height, scale } = header;
-  if (!Number.isInteger(scale) || scale < 1 || scale > 65535) throw damaged(`its maximum is ${scale}, not 1 to 65535`);
   const channels = usualChannels('36'.includes(kind) ? 3 : 1);
-  const shape: Shape = { width, height, channels, type: scale > 255 ? 'u16' : 'u8' };
+  const shape: Shape = { width, height, channels, type: typeForMaximum(scale) };
   const [stored, end] = await ('123'.includes(kind) ? readPlain : readBinary)(file, header, shape);
   if ('14'.includes(kind)) {
     const decode: Picture['decode'] = async (compute) => {
@@ -86,12 +103,5 @@ export async function open(file: InputFile): Promise<Contents> {
     const workingBytes = stored.workingBytes + width * height;
     return still({ ...stored, meaning: meaningFor(channels), workingBytes, decode }, end);
   }
-  const depth = 32 - Math.clz32(scale);
-  const white = scale === 2 ** depth - 1 ? undefined : scale;
-  const picture: Picture = {
-    ...stored,
-    meaning: meaningFor(channels, { depth: depth % 8 ? depth : undefined, white }),
-    facts: { tags: { maximum: String(scale) }, colourTags: white ? { white: String(white) } : {} },
-  };
-  return still(picture, end);
+  return still(withMaximum(stored, scale), end);
 }

@@ -129,7 +129,7 @@ function taggedColours({ primaries: corners, whitePoint }: TiffPage): SomeFacts 
   return primaries?.[7] && !samePrimaries(primaries, PRIMARIES.sRGB) ? { primaries } : undefined;
 }
 
-async function pictureOf(file: InputFile, { directory }: TiffDirectory): Promise<Picture> {
+export async function pictureOf(file: InputFile, { directory }: TiffDirectory): Promise<Picture> {
   const job = { ...file.part(), directory };
   const page = await surveyed(() => codecs.surveyTiffPage(job));
   const { width, height, photometric, bits } = page;
@@ -171,10 +171,13 @@ async function isSlack(file: InputFile, { items, samplesStart, end }: TiffSurvey
   );
 }
 
+export const endOfTiff = async (file: InputFile, survey: TiffSurvey): Promise<number> =>
+  (await isSlack(file, survey)) ? file.size : survey.end;
+
 /** The pages of a file are its frames, and so are the full pictures in its SubIFDs. */
 export async function open(file: InputFile): Promise<Contents> {
   const survey = await surveyed(() => codecs.surveyTiff(file.part()));
-  const { items, end, broken } = survey;
+  const { items, broken } = survey;
   const { pages, unread } = sortDirectories(items);
   const { path } = file;
   const lost = broken
@@ -187,6 +190,6 @@ export async function open(file: InputFile): Promise<Contents> {
       return { ...picture, notes: [...(picture.notes ?? []), ...lost] };
     },
     unread,
-    end: (await isSlack(file, survey)) ? file.size : end,
+    end: await endOfTiff(file, survey),
   };
 }

@@ -18,7 +18,14 @@ interface ExrJob extends Job, Record<'data' | 'display', Rect> {
   channels: { name: string; samples: Channel }[];
 }
 
+interface JpegJob extends Pick<Job, 'descriptor'>, Record<'across' | 'down' | 'quality', number> {
+  planes: readonly Plane[];
+  profile: Uint8Array | undefined;
+  exif: Uint8Array | undefined;
+}
+
 export const encoders = addon as unknown as {
+  encodeJpeg(job: JpegJob): Promise<void>;
   encodeTiff(job: TiffJob): Promise<void>;
   encodeExr(job: ExrJob): Promise<void>;
 };
