@@ -20,7 +20,7 @@ const APP = [
   'cli',
   'index.ts',
 ];
-const FEATURES = ['panes', 'inspector', 'files', 'review', 'timeline'];
+const FEATURES = ['panes', 'inspector', 'files', 'review', 'sheets', 'timeline'];
 /** @type {Order} */
 const RENDERER = ['styles', 'ui', 'host', 'state', 'parts', FEATURES, 'shell', 'main.tsx'];
 

@@ -1,5 +1,7 @@
 // An image of many channels is summarised, where one of a few has its figures listed.
+
 import { counted } from './checks/verdict.ts';
+import { channelNames, type ImageInfo } from './image.ts';
 import { someNames } from './layers.ts';
 import type { ChannelNorms, Figure } from './norms.ts';
 
@@ -15,6 +17,12 @@ export interface ChannelSummary {
   deviation: Figure;
   nan: number;
   infinite: number;
+}
+
+/** The channels whose numbers the window shows: all of a few, and of many the one that is wanted or else the first. */
+export function listedChannels(image: ImageInfo, wanted: string | undefined): string[] {
+  const names = channelNames(image);
+  return names.length > MOST_LISTED_CHANNELS ? [names.find((name) => name === wanted) ?? (names[0] as string)] : names;
 }
 
 /** An array's `c37` is channel 37. */

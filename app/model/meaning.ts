@@ -15,6 +15,9 @@ export const ASSUMABLE_KINDS = ['colour', 'scalar', 'labels', 'mask', 'vectors',
 export const PATTERNS = ['rggb', 'grbg', 'gbrg', 'bggr'] as const;
 export type Pattern = (typeof PATTERNS)[number];
 
+export const NORMALISATIONS = ['none', 'imagenet', 'clip', 'signed'] as const;
+export type Normalisation = (typeof NORMALISATIONS)[number];
+
 export const TRANSFERS = ['linear', 'srgb', 'bt709', 'pq', 'hlg'] as const;
 /** How codes stand for light. A number is a plain gamma, such as 2.2. */
 export type Transfer = (typeof TRANSFERS)[number] | number;
@@ -54,6 +57,8 @@ interface Facts {
   invalid?: number | undefined;
   /** In a distance field, the value at the edge of the shape, where that is not the usual one. */
   edge?: number | undefined;
+  /** Of a network's input: how it was made of a picture. See normalisation.ts. */
+  normalisation?: Normalisation | undefined;
   /** Absent means straight. */
   alpha?: 'straight' | 'premultiplied' | undefined;
 }

@@ -1,5 +1,7 @@
 // Everything that a window asks the engine. Coordinates are pixels of the recipe's result, as stored.
+
 import * as z from 'zod';
+import type { ChannelSummary } from './channel-summary.ts';
 import { comparisonSchema } from './checks/tolerance.ts';
 import type { Verdict } from './checks/verdict.ts';
 import { type ColourMap, displaySchema, viewportSchema } from './display.ts';
@@ -10,10 +12,17 @@ import { type ChannelNorms, type Figure, normsOptionsSchema } from './norms.ts';
 import type { LayoutGuesses } from './raw/guess.ts';
 import { recipeSchema } from './recipe.ts';
 import type { Interval } from './samples.ts';
+import { sourceSchema } from './source.ts';
 import { stepSchemas } from './steps.ts';
 import type { Taps } from './taps.ts';
 
 const recipe = recipeSchema;
+/** Of an image with too many channels to list, the one that is wanted. By default it is the first. */
+const channel = z.string().optional();
+const tileSide = z.int().min(1).max(255);
+export const MOST_TILES = 256;
+/** In a tile, where a sample is NaN or infinite. */
+export const NOT_FINITE_LEVEL = 255;
 const MAX_SAMPLES_SIDE = 512;
 
 /** Which samples of a comparison count. */
@@ -39,15 +48,33 @@ export const querySchemas = {
     backwards: z.boolean().default(false),
     channel: z.string().optional(),
   }),
-  probe: z.strictObject({ recipe, at: pointSchema }),
+  probe: z.strictObject({ recipe, channel, at: pointSchema }),
   samples: z.strictObject({
     recipe,
+    channel,
     region: rectSchema.refine(({ width, height }) => Math.max(width, height) <= MAX_SAMPLES_SIDE),
   }),
-  statistics: z.strictObject({ recipe, region: rectSchema.optional() }),
-  profile: z.strictObject({ recipe, from: pointSchema, to: pointSchema }),
+  statistics: z.strictObject({ recipe, channel, region: rectSchema.optional() }),
+  profile: z.strictObject({ recipe, channel, from: pointSchema, to: pointSchema }),
   norms: countedSchema.extend({ actual: recipe, reference: recipe }),
   compare: comparisonSchema.extend({ explain: z.boolean().default(false) }),
+  /** Of each channel, or of each of these frames or layers as a whole. */
+  summary: z.strictObject({
+    recipe,
+    reference: recipe.optional(),
+    region: rectSchema.optional(),
+    parts: z.array(sourceSchema.pick({ frame: true, layer: true })).optional(),
+  }),
+  /** Channels one below the other, as levels within their ranges. With a reference, their errors. */
+  tiles: z.strictObject({
+    recipe,
+    reference: recipe.optional(),
+    size: z.strictObject({ width: tileSide, height: tileSide }),
+    channels: z
+      .array(z.strictObject({ index: z.int().min(0), range: z.tuple([z.number(), z.number()]) }))
+      .min(1)
+      .max(MOST_TILES),
+  }),
   rankFilters: z.strictObject({ recipe, shift: stepSchemas.resize.shape.shift }),
 };
 
@@ -151,6 +178,12 @@ export interface FilterRank {
   maxAbs: Figure;
 }
 
+export interface Summaries {
+  values: ChannelSummary[];
+  /** Of the absolute differences, where the reference has a counterpart. */
+  errors: (ChannelSummary | undefined)[];
+}
+
 export interface QueryResults {
   backend: BackendStatus;
   guessLayouts: LayoutGuesses;
@@ -163,6 +196,8 @@ export interface QueryResults {
   profile: Profile;
   norms: ChannelNorms[];
   compare: Verdict;
+  summary: Summaries;
+  tiles: Uint8Array;
   rankFilters: FilterRank[];
 }
 

@@ -153,6 +153,8 @@ const documentSchema = editsSchema.extend({
   frames: z.record(id, frame),
   /** The frame that the check of this name shows. */
   checkFrame: z.strictObject({ name: z.string(), frame }).optional(),
+  /** The layer that shows of two files whose layers are all being judged. */
+  judgedLayer: sourceSchema.shape.layer,
 });
 export type Document = z.infer<typeof documentSchema>;
 

@@ -177,6 +177,7 @@ export interface Jobs {
 
   // native/sheets/sheets.h, on the CPU.
   summarise: { sources: Channel[]; references?: Channel[] | undefined; totals: Plane };
+  largest: { sources: Channel[]; target: Plane };
   tile: { sources: Channel[]; references?: Channel[] | undefined; ranges: Table; target: Plane };
 
   // native/checks/correct.h, on the CPU.

@@ -6,6 +6,8 @@ import { shownInfo } from '../engine/view/describe.ts';
 import { nextNonFinite } from '../engine/view/next-non-finite.ts';
 import { probe, profile, samplesOf } from '../engine/view/probe.ts';
 import { render } from '../engine/view/render.ts';
+import { summary, tiles } from '../engine/view/sheets.ts';
+import { listedChannels } from '../model/channel-summary.ts';
 import { checkInside } from '../model/geometry.ts';
 import { invalidOf } from '../model/image.ts';
 import { type Note, note } from '../model/notes.ts';
@@ -30,10 +32,16 @@ const ANSWERS: Answers = {
   render,
   nextNonFinite,
   probe,
-  samples: async (evaluator, { recipe, region }) => samplesOf(evaluator, await evaluator.plan(recipe), region),
+  samples: async (evaluator, { recipe, region, channel }) =>
+    samplesOf(evaluator, await evaluator.plan(recipe), region, channel),
   profile,
-  async statistics(evaluator, { recipe, region }) {
-    const image = await evaluator.evaluate(recipe);
+  async statistics(evaluator, { recipe, region, channel }) {
+    const whole = await evaluator.evaluate(recipe);
+    const listed = listedChannels(whole, channel);
+    const image = {
+      ...whole,
+      planes: whole.planes.filter(({ channels }) => channels.some((name) => listed.includes(name))),
+    };
     if (region) checkInside('The region', region, image);
     return statisticsOf(evaluator.compute, image, region, invalidOf(image));
   },
@@ -47,6 +55,8 @@ const ANSWERS: Answers = {
       mask && (await maskOf(compute, await evaluator.evaluate(mask), pair.reference)),
     );
   },
+  summary,
+  tiles,
   compare: answerCompare,
   rankFilters: async (evaluator, { recipe, shift }) =>
     rankFilters(evaluator.compute, await evaluator.evaluate(recipe), shift),

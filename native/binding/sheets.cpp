@@ -30,6 +30,13 @@ void readTile(const Fields& fields, TileJob& job) {
   require(job.target.height % count == 0, "the target must hold a tile for each source");
 }
 
+void readLargest(const Fields& fields, LargestJob& job) {
+  readChannels(fields, job);
+  fields["target"].plane(job.target, Access::write, SampleType::f64, 1);
+  for (const Channel& source : job.sources) require(sameSize(source, job.target), "every source must have the target's size");
+}
+
+const Kernel largestOf("largest", readLargest, largest);
 const Kernel summariser("summarise", readSummarise, summarise);
 const Kernel tiler("tile", readTile, tile);
 

@@ -81,6 +81,19 @@ void tileChannel(const TileJob& job, int index) {
 
 }  // namespace
 
+void largest(const LargestJob& job) {
+  parallelRows(job.target.height, job.target.rowBytes() * job.sources.size(), [&](int begin, int end) {
+    for (int y = begin; y < end; y++) std::fill_n(job.target.row<double>(y), job.target.width, 0);
+    for (int index = 0; index < int(job.sources.size()); index++) {
+      int y = begin;
+      eachRow(job, index, begin, end, [&](const std::vector<double>& samples) {
+        double* row = job.target.row<double>(y++);
+        std::transform(samples.begin(), samples.end(), row, row, [](double next, double most) { return next != next || std::abs(next) > std::abs(most) ? next : most; });
+      });
+    }
+  });
+}
+
 void summarise(const SummariseJob& job) {
   parallelFor(int(job.sources.size()), [&](int index) { summariseChannel(job, index); });
 }

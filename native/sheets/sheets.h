@@ -27,6 +27,12 @@ struct TileJob : Channels {
   Plane target;
 };
 
+// Each pixel gets the sample of the greatest magnitude among the channels, or a NaN.
+struct LargestJob : Channels {
+  Plane target;
+};
+
+void largest(const LargestJob& job);
 void summarise(const SummariseJob& job);
 void tile(const TileJob& job);
 

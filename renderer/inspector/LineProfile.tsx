@@ -15,7 +15,7 @@ export function LineProfile({ paneId }: { paneId: string }): ReactNode {
   const line = useSession((session) => session.line);
   const shown = useShown((all) => line && all[paneId]);
   const [from, to] = (shown && line?.map((end) => nearestPixel(shown.placement, end))) ?? [];
-  const task = useQuery('profile', shown && from && to && { recipe: shown.recipe, from, to });
+  const task = useQuery('profile', shown && from && to && { recipe: shown.recipe, channel: shown.channel, from, to });
   const profile = task.value;
   const series = useMemo(
     () =>

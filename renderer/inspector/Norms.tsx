@@ -1,5 +1,6 @@
 import { Crosshair, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { MOST_LISTED_CHANNELS, worstChannels } from '../../app/model/channel-summary.ts';
 import { formatFigure } from '../../app/model/figures.ts';
 import type { Rect } from '../../app/model/geometry.ts';
 import { ALPHA, channelLabel, channelNames } from '../../app/model/image.ts';
@@ -29,6 +30,7 @@ const figure = (value: Figure): ReactNode => (
   <span className={value === null ? 'warning' : ''}>{formatFigure(value, 4)}</span>
 );
 
+const WORST_COLUMNS = 3;
 const ROWS: FigureRow<ChannelNorms>[] = [
   ['Relative Inf', ({ normRel }) => figure(normRel.inf)],
   ['Relative L1', ({ normRel }) => figure(normRel.l1)],
@@ -41,7 +43,8 @@ const ROWS: FigureRow<ChannelNorms>[] = [
   ['Differing', ({ differing }) => formatCount(differing)],
 ];
 
-function NormsTable({ channels, actual }: { channels: ChannelNorms[]; actual: Stage | undefined }): ReactNode {
+function NormsTable({ channels: all, actual }: { channels: ChannelNorms[]; actual: Stage | undefined }): ReactNode {
+  const channels = all.length > MOST_LISTED_CHANNELS ? worstChannels(all, WORST_COLUMNS) : all;
   const worst = (channel: ChannelNorms): ReactNode =>
     channel.worst ? (
       <button type="button" className="link" onClick={() => actual && goToWorst(actual, [channel])}>
@@ -57,6 +60,11 @@ function NormsTable({ channels, actual }: { channels: ChannelNorms[]; actual: St
       .join(', ');
   return (
     <>
+      {channels !== all && (
+        <p className="hint">
+          {all.filter(({ differing }) => differing > 0).length} of {all.length} channels differ. The worst:
+        </p>
+      )}
       <FigureTable label="Norms" channels={channels} rows={[...ROWS, ['Worst at', worst]]} />
       {reasons.map((reason) => (
         <p key={reason} className="hint warning">

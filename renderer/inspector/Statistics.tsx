@@ -1,7 +1,8 @@
 import { type ReactNode, useMemo, useState } from 'react';
+import { MOST_LISTED_CHANNELS } from '../../app/model/channel-summary.ts';
 import { formatFigure, formatLevels } from '../../app/model/figures.ts';
 import type { Rect } from '../../app/model/geometry.ts';
-import { legalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
+import { channelNames, legalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
 import type { ChannelStatistics } from '../../app/model/queries.ts';
 import { isFloat } from '../../app/model/samples.ts';
 import { Answer } from '../parts/Answer.tsx';
@@ -12,6 +13,7 @@ import { useShown } from '../state/shown.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCount } from '../ui/format.ts';
 import { Plot, type Series } from '../ui/Plot.tsx';
+import { ManyChannels } from './ManyChannels.tsx';
 
 /** Of a larger image, figures are worked out only on request: an enlargement may not even fit in memory. */
 const MAX_UNASKED_PIXELS = 2 ** 26;
@@ -60,9 +62,15 @@ export function Statistics({ paneId, region }: { paneId: string; region?: Rect }
   const shown = useShown((all) => all[paneId]);
   const [allowed, setAllowed] = useState(MAX_UNASKED_PIXELS);
   const pixels = shown ? shown.image.width * shown.image.height : 0;
-  const task = useQuery('statistics', shown && pixels <= allowed ? { recipe: shown.recipe, region } : undefined, {
-    settled: true,
-  });
+  const isMany = shown !== undefined && channelNames(shown.image).length > MOST_LISTED_CHANNELS;
+  const channel = isMany ? shown.channel : undefined;
+  const task = useQuery(
+    'statistics',
+    shown && pixels <= allowed ? { recipe: shown.recipe, region, channel } : undefined,
+    {
+      settled: true,
+    },
+  );
   if (!shown) return <p className="hint">There is no image to measure.</p>;
   if (pixels > allowed)
     return <Button onClick={() => setAllowed(pixels)}>Measure {Math.round(pixels / 1e6)} megapixels</Button>;
@@ -72,6 +80,7 @@ export function Statistics({ paneId, region }: { paneId: string; region?: Rect }
     <Answer task={task}>
       {(channels) => (
         <>
+          {isMany && <ManyChannels recipe={shown.recipe} region={region} />}
           <Histogram channels={channels} />
           <FigureTable
             label={region ? 'Statistics of the region' : 'Statistics'}

@@ -10,7 +10,7 @@ import { scopeOf, useDocument } from '../state/document.ts';
 import { comparisonOf } from '../state/recipes.ts';
 import { useSession } from '../state/session.ts';
 import type { Stage } from '../state/stages.ts';
-import { cornersOf, nearestPixel, pixelAt, rectIn } from '../state/view/placement.ts';
+import { cornersOf, frameIn, nearestPixel, pixelAt, rectIn } from '../state/view/placement.ts';
 import type { Projection } from '../state/view/projection.ts';
 import { centreOf } from '../state/view/spaces.ts';
 
@@ -97,6 +97,7 @@ export function Marks({ pane, stage, projection }: { pane: Pane; stage: Stage; p
   return (
     <svg className="marks" aria-hidden>
       <g transform={`scale(${1 / devicePixelRatio})`}>
+        <Box projection={projection} kind="display-window" rect={frameIn(placement)} />
         <ScopeMarks projection={projection} />
         <Box projection={projection} kind="region" rect={region && rectIn(placement, region)} />
         {from && to && <Line projection={projection} kind="profile" from={from} to={to} />}

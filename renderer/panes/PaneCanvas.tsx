@@ -58,6 +58,7 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
   const task = useTask(requestFor(document), fetchLayers, { inputFor: requestFor });
   const layers = task.value;
   const own = layers?.[0];
+  const { channel } = pane.display;
 
   useLayoutEffect(() => registerCanvas(pane.id, element.current as HTMLCanvasElement), [pane.id]);
   // A pane that goes from under the pointer hears nothing of its leaving.
@@ -75,10 +76,10 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
     const [{ stage, frame }, overlay] = layers;
     const { range, colourMap, backend, computeMs } = frame;
     useShown.setState({
-      [pane.id]: { ...stage, overlay: overlay?.stage, range, colourMap, backend, computeMs, canvas },
+      [pane.id]: { ...stage, overlay: overlay?.stage, range, colourMap, backend, computeMs, canvas, channel },
     });
     return () => useShown.setState({ [pane.id]: undefined });
-  }, [pane.id, layers, canvas]);
+  }, [pane.id, layers, canvas, channel]);
   useRemarksOf(pane.id, task, flipped);
 
   const projection = own && framing && new Projection(own.stage.placement, framing);

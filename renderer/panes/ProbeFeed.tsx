@@ -8,12 +8,12 @@ import type { Stage } from '../state/stages.ts';
 import { questionKey } from '../state/versions.ts';
 import { pixelAt } from '../state/view/placement.ts';
 
-type Target = Stage & { id: string; at: Point };
+type Target = Stage & { id: string; at: Point; channel: string | undefined };
 
 async function read(targets: Target[], signal: AbortSignal): Promise<Record<string, Reading>> {
   const results = await Promise.allSettled(
-    targets.map(async ({ id, ...target }) => {
-      const question = { recipe: target.recipe, at: target.at };
+    targets.map(async ({ id, channel, ...target }) => {
+      const question = { recipe: target.recipe, at: target.at, channel };
       const [key, last] = [questionKey(question), useSession.getState().readings[id]];
       const probe = last?.key === key ? last : await query('probe', question, { signal });
       return [id, { ...probe, ...target, key }] as const;
@@ -28,7 +28,9 @@ export function ProbeFeed(): null {
   const point = useSession(probePointOf);
   const targets = Object.entries(useShown()).flatMap(([id, shown]): Target[] => {
     const at = point && shown && pixelAt(shown.placement, point);
-    return at ? [{ id, at, recipe: shown.recipe, image: shown.image, placement: shown.placement }] : [];
+    return at
+      ? [{ id, at, channel: shown?.channel, recipe: shown.recipe, image: shown.image, placement: shown.placement }]
+      : [];
   });
   const { value } = useTask(point && targets, read);
   useLayoutEffect(() => useSession.setState({ readings: value ?? {} }), [value]);

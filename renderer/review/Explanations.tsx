@@ -11,6 +11,7 @@ import { Button } from '../ui/Button.tsx';
 import { explainingOf } from './comparison.ts';
 import { correctionOf } from './correction.ts';
 import { showCorrected, useFindings } from './findings.ts';
+import { judgedLayerOf } from './Layers.tsx';
 
 function Card({ explanation, showing }: { explanation: Explanation; showing: boolean }): ReactNode {
   return (
@@ -32,7 +33,9 @@ export function Explanations({
   verdict: Verdict | undefined;
 }): ReactNode {
   const differs = verdict?.channels.some(({ differing }) => differing > 0);
-  const question = differs ? explainingOf(comparison, verdict?.sequence?.worst) : undefined;
+  const question = differs
+    ? explainingOf(comparison, verdict?.sequence?.worst, judgedLayerOf(comparison, verdict))
+    : undefined;
   const task = useQuery('compare', question, { settled: true });
   const explanations = task.busy ? undefined : task.value?.explanations;
   const correction = useDocument(correctionOf);

@@ -18,6 +18,7 @@ import { judgedComparisonOf } from './comparison.ts';
 import { Explanations } from './Explanations.tsx';
 import { useFindings } from './findings.ts';
 import { failureGist, passGist } from './gist.ts';
+import { Layers } from './Layers.tsx';
 import { Regions } from './Regions.tsx';
 import { FrameChoice, Sequence } from './Sequence.tsx';
 import { StatusIcon } from './Status.tsx';
@@ -84,6 +85,7 @@ function Judged({ comparison }: { comparison: Comparison }): ReactNode {
         <Headline task={task} comparison={comparison} />
         <Answer task={task}>{(value) => <Grounds verdict={value} comparison={comparison} />}</Answer>
         <Explanations comparison={comparison} verdict={task.value} />
+        <Layers comparison={comparison} verdict={task.value} />
         <FrameChoice comparison={comparison} />
         {task.value && <Sequence verdict={task.value} outdated={task.busy} />}
         {task.value && <Regions verdict={task.value} outdated={task.busy} />}

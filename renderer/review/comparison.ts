@@ -8,6 +8,7 @@ import type { Document, Scope, ShownCheck } from '../../app/model/workspace.ts';
 import { dropCorrection } from '../state/comparing.ts';
 import { scopeOf } from '../state/document.ts';
 import { atFrame } from '../state/frames.ts';
+import { inLayer } from '../state/layers.ts';
 import { comparisonOf, maskRecipe } from '../state/recipes.ts';
 
 export function scopeFrom({ ignore = [], ignoreAlpha = false, channel, ...rest }: CompareOptions): Scope {
@@ -31,6 +32,7 @@ export function judgedComparisonOf(document: Document): Comparison | undefined {
   const scope = scopeOf(document);
   const plain = produce(document, (draft) => {
     dropCorrection(draft);
+    draft.judgedLayer = undefined;
     if (!scope.oneFrame) forgetFrames(draft);
   });
   const pair = comparisonOf(plain);
@@ -39,15 +41,16 @@ export function judgedComparisonOf(document: Document): Comparison | undefined {
   return pair && { actual: side(pair.actual), reference: side(pair.reference), ...rest };
 }
 
-/** Asks for the causes in one frame, of the samples that count. No tolerance changes those, so it is left out. */
+/** Asks for the causes in one frame and layer, of the samples that count. No tolerance changes those, so it is left out. */
 export function explainingOf(
   { actual, reference, mask, options }: Comparison,
   frame: number | undefined,
+  layer?: string,
 ): Query<'compare'> {
   const { tolerance: _tolerance, ssim: _ssim, ...counting } = options;
   return {
-    actual: atFrame(actual, frame),
-    reference: atFrame(reference, frame),
+    actual: atFrame(inLayer(actual, layer), frame),
+    reference: atFrame(inLayer(reference, layer), frame),
     mask,
     options: counting,
     explain: true,

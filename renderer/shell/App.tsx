@@ -4,6 +4,7 @@ import { DropTarget, FileList, SavedNotes, SourcePanel } from '../files/index.ts
 import { Inspector } from '../inspector/index.ts';
 import { Arrangement, ProbeFeed } from '../panes/index.ts';
 import { ReviewList, ReviewStart, Verdict } from '../review/index.ts';
+import { LayerPanel, WithSheet } from '../sheets/index.ts';
 import { useDocument } from '../state/document.ts';
 import { useViewing } from '../state/viewing.ts';
 import { Guard } from '../ui/Guard.tsx';
@@ -32,7 +33,13 @@ export function App(): ReactNode {
           </>
         )}
         <Panel id="panes" minSize={360}>
-          {vacant ? <ReviewStart /> : <Arrangement />}
+          {vacant ? (
+            <ReviewStart />
+          ) : (
+            <WithSheet>
+              <Arrangement />
+            </WithSheet>
+          )}
         </Panel>
         {showInspector && !vacant && (
           <>
@@ -47,6 +54,7 @@ export function App(): ReactNode {
               <Guard>
                 <Inspector judging={judging}>
                   <SourcePanel />
+                  <LayerPanel />
                   {judging && <Verdict />}
                 </Inspector>
               </Guard>

@@ -9,6 +9,7 @@ import { PANES } from '../panes/index.ts';
 import { addFeature } from '../parts/commands/registry.ts';
 import { notifyOf } from '../parts/notices.ts';
 import { openForReview, REVIEW } from '../review/index.ts';
+import { SHEETS } from '../sheets/index.ts';
 import { beginDrag, endDrag, history, showTab, useDocument } from '../state/document.ts';
 import { currentWorkspace, loadWorkspace, onWorkspaceChange } from '../state/saved.ts';
 import { notify, useSession } from '../state/session.ts';
@@ -55,7 +56,7 @@ function rememberChanges(): void {
 /** Fills the document before the first paint. */
 export async function start(): Promise<void> {
   const general = { commands: GENERAL_COMMANDS, stores: [useDocument, history, useSession, useViewing, useShown] };
-  for (const feature of [general, PANES, INSPECTOR, FILES, REVIEW]) addFeature(feature);
+  for (const feature of [general, PANES, INSPECTOR, FILES, SHEETS, REVIEW]) addFeature(feature);
   on('notice', (notice) => notifyOf(notice));
   on('sourceChanged', setVersion);
   on('opened', open);

@@ -8,10 +8,11 @@ import type { Document, OpenFile, Operand, Pane, PaneStep } from '../../app/mode
 import { activePaneOf, arrangementOf, otherSideOf, paneOf, scopeOf, shownCheckOf } from './document.ts';
 import { fileOf } from './files.ts';
 import { atFrame, checkFrameOf, shownSourceOf } from './frames.ts';
+import { inLayer } from './layers.ts';
 
 function checkSide(document: Document, side: keyof Comparison): Recipe | undefined {
   const recipe = shownCheckOf(document)?.check[side];
-  return recipe && atFrame(recipe, checkFrameOf(document));
+  return recipe && atFrame(inLayer(recipe, document.judgedLayer), checkFrameOf(document));
 }
 
 export const asStored = ({ source }: { source: Source }): Recipe => ({ source, steps: [] });
@@ -27,7 +28,8 @@ export function operandRecipe(document: Document, operand: Operand, within: stri
     return checkSide(document, operand.kind === 'current' ? 'actual' : 'reference');
   }
   const file = operandFile(document, operand);
-  return file && { source: shownSourceOf(document, file), steps: file.assume ? [file.assume] : [] };
+  const layer = operand.kind !== 'file' && document.tab === 'compare' ? document.judgedLayer : undefined;
+  return file && inLayer({ source: shownSourceOf(document, file), steps: file.assume ? [file.assume] : [] }, layer);
 }
 
 export function recipeOf(document: Document, pane: Pane, within: string[] = []): Recipe | undefined {

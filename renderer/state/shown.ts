@@ -9,6 +9,8 @@ import type { Stage } from './stages.ts';
 export type Shown = Stage &
   Pick<Frame, 'range' | 'colourMap' | 'backend' | 'computeMs'> & {
     overlay?: Stage | undefined;
+    /** The one that the pane shows alone. */
+    channel?: string | undefined;
     /** In device pixels. */
     canvas: Size;
   };

@@ -5,6 +5,7 @@ import { type ColourMatrix, triple, ycbcrToRgbMatrix } from '../../model/colour.
 import { colourAt } from '../../model/colour-maps.ts';
 import type { ColourMap, Display } from '../../model/display.ts';
 import { channelNames, channelOf, depthOf, hasChannel, type ImageInfo, RGB, YCBCR } from '../../model/image.ts';
+import { scalingOf } from '../../model/normalisation.ts';
 import type { Counted, Legend } from '../../model/queries.ts';
 import type { Interval } from '../../model/samples.ts';
 import { rangeOfAll } from '../../runtime/planes.ts';
@@ -49,6 +50,8 @@ function shownChannels(image: ImageInfo, display: Display): readonly string[] {
 
 /** What the three shown channels mean as red, green and blue, on the scale of the samples. */
 function mixOf(image: ImageInfo, channels: readonly string[]): ColourMatrix {
+  const scaling = channels.length === 3 && scalingOf(image);
+  if (scaling) return triple((c) => [...triple((i) => Number(i === c) * scaling.deviation[c]), scaling.mean[c]]);
   if (channels !== YCBCR) return triple((c) => [...triple((i) => Number(i === c)), 0]);
   const depth = depthOf(image);
   if (image.meaning.model === 'ycbcr') return ycbcrToRgbMatrix(image.meaning, { rgb: depth, ycbcr: depth });

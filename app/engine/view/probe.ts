@@ -1,5 +1,6 @@
 // Numbers for the window. They come from samples, never from the screen.
 
+import { listedChannels } from '../../model/channel-summary.ts';
 import {
   type Axis,
   checkInside,
@@ -30,15 +31,23 @@ const PROFILE_PIECE = 256;
 const pixelAt = (at: Point): Rect => ({ ...at, width: 1, height: 1 });
 
 /** The samples under the part of a region that lies in the picture. */
-export async function samplesOf(evaluator: Evaluator, node: Node, region: Rect): Promise<ChannelSamples[]> {
+export async function samplesOf(
+  evaluator: Evaluator,
+  node: Node,
+  region: Rect,
+  channel?: string,
+): Promise<ChannelSamples[]> {
+  const listed = listedChannels(node.info, channel);
   const inside = clipTo(region, node.info);
   const channels: ChannelSamples[] = [];
   if (isEmpty(inside)) return channels;
   for (const [planeIndex, { channels: names, subsampling }] of node.info.planes.entries()) {
+    if (!names.some((name) => listed.includes(name))) continue;
     const rect = subsampledRect(inside, subsampling);
     const cells = perAxis((axis) => exactCells(spanOf(rect, axis)));
     const samples = await readPlane(evaluator.compute, await sampleCells(evaluator, node, planeIndex, cells));
     for (const [index, name] of names.entries()) {
+      if (!listed.includes(name)) continue;
       const values = new Float64Array(rect.width * rect.height).map(
         (_, i) => samples[i * names.length + index] as number,
       );
@@ -89,9 +98,9 @@ async function nearestOf(evaluator: Evaluator, { info }: Node, recipe: Recipe, a
   return { x: (x?.values[0] as number) + dx, y: (y?.values[0] as number) + dy };
 }
 
-export async function probe(evaluator: Evaluator, { recipe, at }: Query<'probe'>): Promise<Probe> {
+export async function probe(evaluator: Evaluator, { recipe, at, channel }: Query<'probe'>): Promise<Probe> {
   const node = await evaluator.plan(recipe);
-  const samples = await samplesOf(evaluator, node, pixelAt(at));
+  const samples = await samplesOf(evaluator, node, pixelAt(at), channel);
   if (samples.length === 0) return { channels: [] };
   const { file } = node.info;
   const names = await storedNames(evaluator, recipe);
@@ -109,14 +118,14 @@ export async function probe(evaluator: Evaluator, { recipe, at }: Query<'probe'>
 }
 
 /** The nearest samples along a line, one per pixel of its longer axis. */
-export async function profile(evaluator: Evaluator, { recipe, from, to }: Query<'profile'>): Promise<Profile> {
+export async function profile(evaluator: Evaluator, { recipe, from, to, channel }: Query<'profile'>): Promise<Profile> {
   const node = await evaluator.plan(recipe);
   for (const end of [from, to]) checkInside('The end of the line', pixelAt(end), node.info);
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const last = Math.max(Math.abs(dx), Math.abs(dy));
   const shares = Array.from({ length: last + 1 }, (_, i) => (last ? i / last : 0));
   const points = shares.map((share): Pair => [Math.round(from.x + share * dx), Math.round(from.y + share * dy)]);
-  const channels = channelNames(node.info).map((name) => ({ name, values: [] as number[] }));
+  const channels = listedChannels(node.info, channel).map((name) => ({ name, values: [] as number[] }));
   for (let start = 0; start < points.length; start += PROFILE_PIECE) {
     evaluator.compute.context.signal?.throwIfAborted();
     const piece = points.slice(start, start + PROFILE_PIECE);
@@ -125,7 +134,7 @@ export async function profile(evaluator: Evaluator, { recipe, from, to }: Query<
       return [Math.min(...along), Math.max(...along) + 1] as const;
     });
     for (const [index, { x, y, width, subsampling, values }] of (
-      await samplesOf(evaluator, node, rectOf(bounds))
+      await samplesOf(evaluator, node, rectOf(bounds), channel)
     ).entries()) {
       const valueAt = ([px, py]: Pair): number =>
         values[(Math.floor(py / subsampling[1]) - y) * width + Math.floor(px / subsampling[0]) - x] as number;

@@ -19,6 +19,7 @@ import {
   isGuessed,
   type Kind,
   type Meaning,
+  NORMALISATIONS,
   PATTERNS,
   plainKind,
   type SomeFacts,
@@ -55,6 +56,10 @@ const assumeSchema = z.strictObject({
     .optional()
     .describe("the value of the input's samples that hold no measurement, or none"),
   edge: z.number().optional().describe('the value at the edge of the shape, in an input that is a distance field'),
+  normalisation: z
+    .enum(NORMALISATIONS)
+    .optional()
+    .describe("how a network's input was made of a picture, which only the view undoes"),
   pattern: z.enum(PATTERNS).optional().describe('the colour filters of a Bayer mosaic'),
   blackLevel: z.number().optional().describe("the code of a mosaic's black"),
   whiteLevel: z.number().optional().describe("the code of a mosaic's white"),

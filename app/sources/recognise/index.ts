@@ -1,6 +1,8 @@
 // Guesses what a source's samples are, where its file does not say. Only how they are shown depends on the guess.
+
 import { channelNames, type ImageInfo } from '../../model/image.ts';
 import { withFacts } from '../../model/meaning.ts';
+import { mayBeNormalised } from '../../model/normalisation.ts';
 import { type Source, sourceName } from '../../model/source.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
@@ -19,6 +21,10 @@ export async function withGuessedKind(compute: Compute, source: Source, image: I
   const named = kindInName(sourceName(source), image);
   const isPlainPicture =
     !named && image.meaning.kind === 'colour' && channelNames(image).length > 1 && !image.file?.palette;
+  if (isPlainPicture && image.file?.dtype && mayBeNormalised(image)) {
+    const { withNormalisation } = await import('./normalisation.ts');
+    return { ...image, meaning: await compute.scoped((inner) => withNormalisation(inner, image)) };
+  }
   if (isPlainPicture) return image;
   const { meaningOfContent } = await import('./content.ts');
   return { ...image, meaning: await compute.scoped((inner) => meaningOfContent(inner, image, named)) };

@@ -3,8 +3,9 @@
 import { MATRICES, RANGES, SITINGS } from '../../../app/model/colour.ts';
 import { type ImageInfo, isSubsampled } from '../../../app/model/image.ts';
 import { hasInks, hasOwnGamut, hasOwnTables, primariesOf, signalChannels } from '../../../app/model/light.ts';
-import { type Origin, PATTERNS, TRANSFERS } from '../../../app/model/meaning.ts';
+import { NORMALISATIONS, type Normalisation, type Origin, PATTERNS, TRANSFERS } from '../../../app/model/meaning.ts';
 import { patternOf } from '../../../app/model/mosaic.ts';
+import { mayBeNormalised, SCALINGS, scalingOf } from '../../../app/model/normalisation.ts';
 import { PRIMARIES_BY_ID, PRIMARIES_IDS, primariesName } from '../../../app/model/primaries.ts';
 import type { OptionsOf } from '../../../app/model/steps.ts';
 import { transferName } from '../../../app/model/transfer.ts';
@@ -31,7 +32,21 @@ export function choicesOf<Key extends keyof Assumed, Value extends Assumed[Key]>
   return values.map((value) => ({ words: words(value), settings: { [key]: value } }));
 }
 
-const isLit = (image: ImageInfo): boolean => signalChannels(image) !== undefined && !hasInks(image);
+const isLit = (image: ImageInfo): boolean =>
+  signalChannels(image) !== undefined && !hasInks(image) && !scalingOf(image);
+
+function normalisation(image: ImageInfo): Fact | false {
+  const { meaning, file } = image;
+  if (!mayBeNormalised(image) || !(file?.dtype ?? file?.raw ?? meaning.normalisation)) return false;
+  const wordsFor = (name: Normalisation): string => (name === 'none' ? 'not normalised' : SCALINGS[name].label);
+  return {
+    heading: 'Normalisation',
+    words: wordsFor(meaning.normalisation ?? 'none'),
+    origin: meaning.origins.normalisation,
+    told: scalingOf(image) ? 'always' : 'never',
+    choices: choicesOf('normalisation', NORMALISATIONS, wordsFor),
+  };
+}
 
 function profile(image: ImageInfo): Fact | false {
   const { meaning } = image;
@@ -116,7 +131,14 @@ function pattern({ meaning }: ImageInfo): Fact | false {
 }
 
 /** In the order in which the chip names them. Each gives what applies to an image. */
-const FACTS: ((image: ImageInfo) => Fact | Fact[] | false)[] = [pattern, profile, transfer, primaries, coding];
+const FACTS: ((image: ImageInfo) => Fact | Fact[] | false)[] = [
+  normalisation,
+  pattern,
+  profile,
+  transfer,
+  primaries,
+  coding,
+];
 
 export const factsOf = (image: ImageInfo): Fact[] => FACTS.flatMap((fact) => fact(image) || []);
 

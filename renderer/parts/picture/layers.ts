@@ -38,7 +38,7 @@ async function fetchLayer(
 
   const [frame, samples] = await Promise.all([
     query('render', { recipe, display, viewport: projection.viewport, counted }, options),
-    region ? query('samples', { recipe, region }, options) : undefined,
+    region ? query('samples', { recipe, region, channel: display.channel }, options) : undefined,
   ]);
   const stage = { recipe, image: frame.image, placement };
   const alone = samples?.filter(({ name }) => name === display.channel);

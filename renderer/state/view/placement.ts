@@ -9,6 +9,7 @@ import {
   type Rect,
   rectOf,
   type Size,
+  sameSize,
 } from '../../../app/model/geometry.ts';
 import type { ImageInfo } from '../../../app/model/image.ts';
 import type { Movement } from '../../../app/model/steps/definition.ts';
@@ -21,12 +22,26 @@ export interface Placement extends Size {
   /** How wide and high a pixel is drawn, in widths of the picture. */
   pixel: Pair;
   orientation: number;
+  /** The picture is a display window that differs from the samples' own rectangle. */
+  framed?: boolean;
 }
 
-/** Of a source's own image. */
-export function placementOf({ width, height, file }: ImageInfo): Placement {
-  const pixel: Pair = [1 / width, 1 / width];
-  return { width, height, extent: [width, height], offset: [0, 0], pixel, orientation: file?.orientation ?? 1 };
+/** Of a source's own image. Where it has a display window, that is the picture, and the samples lie within or about it. */
+export function placementOf({ width, height, file, window }: ImageInfo): Placement {
+  const own = { x: 0, y: 0, width, height };
+  const seen = window ? { ...window.display, x: window.display.x - window.x, y: window.display.y - window.y } : own;
+  const pixel: Pair = [1 / seen.width, 1 / seen.width];
+  const framed = seen.x !== 0 || seen.y !== 0 || !sameSize(seen, own);
+  const orientation = file?.orientation ?? 1;
+  return {
+    width,
+    height,
+    extent: [seen.width, seen.height],
+    offset: [seen.x, seen.y],
+    pixel,
+    orientation,
+    ...(framed && { framed }),
+  };
 }
 
 export function placementAfter(before: Placement, movement: Movement | undefined, { width, height }: Size): Placement {
@@ -42,6 +57,10 @@ export function placementAfter(before: Placement, movement: Movement | undefined
     pixel: perAxis((axis) => before.pixel[axis] / (keepsShape ? factor[axis] : Math.max(...factor))),
   };
 }
+
+/** The display window, on the plane. */
+export const frameIn = ({ framed, offset: [x, y], extent: [width, height] }: Placement): Rect | undefined =>
+  framed ? { x, y, width, height } : undefined;
 
 export const toPlane = ({ extent, offset }: Placement, { x, y }: PicturePoint): PlanePoint =>
   planePoint(x * extent[0] + offset[0], y * extent[1] + offset[1]);

@@ -1,8 +1,9 @@
 // Between a pane's plane and its canvas.
+
 import type { Viewport } from '../../../app/model/display.ts';
-import { clamp, extentOf, perAxis, type Rect, type Size } from '../../../app/model/geometry.ts';
+import { clamp, extentOf, perAxis, type Rect, type Size, wholeOf } from '../../../app/model/geometry.ts';
 import type { View } from '../../../app/model/workspace.ts';
-import { type Placement, pixelsBetween, toPicture, toPlane } from './placement.ts';
+import { frameIn, type Placement, pixelsBetween, toPicture, toPlane } from './placement.ts';
 import {
   type PicturePoint,
   type PlanePoint,
@@ -59,8 +60,12 @@ export function fittingScale(placement: Placement, canvas: Size, orient: boolean
 }
 
 function fitted(placement: Placement, room: Size, alike: Framing['alike']): View {
-  const { width, height, pixel } = placement;
-  const { x, y } = toPicture(placement, planePoint(width / 2, height / 2));
+  const { pixel } = placement;
+  const [own, frame = own] = [wholeOf(placement), frameIn(placement)];
+  const [left, top] = [Math.min(0, frame.x), Math.min(0, frame.y)];
+  const width = Math.max(own.width, frame.x + frame.width) - left;
+  const height = Math.max(own.height, frame.y + frame.height) - top;
+  const { x, y } = toPicture(placement, planePoint(left + width / 2, top + height / 2));
   const span = FIT_MARGIN * Math.min(room.width / (width * pixel[0]), room.height / (height * pixel[1]));
   return { x, y, span: alike ? Math.min(span, alike.fit / alike.pixel) : span };
 }

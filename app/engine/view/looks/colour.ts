@@ -2,6 +2,7 @@ import { triple } from '../../../model/colour.ts';
 import { channelNames, nominalRangeOf } from '../../../model/image.ts';
 import { BLACK_INK, hasInks, isHighRange, needsManaging, signalChannels } from '../../../model/light.ts';
 import { isGuessed } from '../../../model/meaning.ts';
+import { scalingOf } from '../../../model/normalisation.ts';
 import { lightOf } from '../../../steps/light.ts';
 import type { Node } from '../../graph.ts';
 import type { KindLook, Viewing } from './kind.ts';
@@ -13,7 +14,7 @@ const isTakenPlane = ({ from }: Node): boolean =>
 /** One channel of a picture shows its stored values, and so does grey that may be no picture at all. */
 function isManaged({ node, display }: Viewing): boolean {
   const { meaning } = node.info;
-  if (!display.managed || !needsManaging(node.info)) return false;
+  if (!display.managed || !needsManaging(node.info) || scalingOf(node.info)) return false;
   if (channelNames(node.info).includes(display.channel ?? '')) return false;
   if (meaning.model !== 'grey') return true;
   return (
@@ -24,6 +25,7 @@ function isManaged({ node, display }: Viewing): boolean {
 export const colourLook: KindLook = {
   channels: signalChannels,
   async levels(viewing) {
+    if (viewing.channels.length === 3 && scalingOf(viewing.node.info)) return { range: [0, 1] };
     if (!isManaged(viewing)) return plainLevels(viewing);
     const { info } = viewing.node;
     return { range: hasInks(info) ? nominalRangeOf(info) : (await plainLevels(viewing)).range, colourMap: null };

@@ -3,6 +3,7 @@ import type { Kind } from '../../../model/meaning.ts';
 import { colourLook } from './colour.ts';
 import { differenceLook } from './difference.ts';
 import { distanceLook } from './distance.ts';
+import { featuresLook } from './features.ts';
 import type { KindLook } from './kind.ts';
 import { labelsLook } from './labels.ts';
 import { mosaicLook } from './mosaic.ts';
@@ -13,6 +14,7 @@ const LOOKS: Partial<Record<Kind, KindLook>> = {
   colour: colourLook,
   difference: differenceLook,
   distance: distanceLook,
+  features: featuresLook,
   mosaic: mosaicLook,
   labels: labelsLook,
   mask: maskLook,
