@@ -3,7 +3,7 @@
 import type { Evaluator } from '../engine/evaluator.ts';
 import { haveOneShape } from '../engine/reading.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
-import { findingsIn, findingsInWords, MOST_LISTED_CHANNELS } from '../model/channel-summary.ts';
+import { findingsIn, findingsInWords, MOST_COLOURS, MOST_LISTED_CHANNELS } from '../model/channel-summary.ts';
 import type { PairedFrame } from '../model/checks/sequence.ts';
 import { clipChannelsOf } from '../model/checks/spread.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
@@ -128,7 +128,8 @@ function arrayTypeReasons({ actual, reference }: Operands): Mismatch[] {
 function shapeReasons({ actual, reference }: Operands): Mismatch[] {
   const sides = [actual, reference];
   const [ours, theirs] = sides.map(({ image, recipe }) => isAsStored(recipe) && image.file?.shape);
-  const isGuessed = ({ image, recipe }: Operand): boolean => !recipe?.source.axes && channelNames(image).length > 4;
+  const isGuessed = ({ image, recipe }: Operand): boolean =>
+    !recipe?.source.axes && channelNames(image).length > MOST_COLOURS;
   const [a, b] = sides.map(({ image }) => image.file?.axes?.slice(-3));
   if (!ours || !theirs || a === b || haveOneShape(actual.image, reference.image) || !sides.some(isGuessed)) return [];
   const shapes = `(${ours.join(', ')}) against the reference's (${theirs.join(', ')})`;

@@ -5,6 +5,8 @@ import { channelNames, type ImageInfo } from './image.ts';
 import { someNames } from './layers.ts';
 import type { ChannelNorms, Figure } from './norms.ts';
 
+/** More channels than this are no picture. */
+export const MOST_COLOURS = 4;
 export const MOST_LISTED_CHANNELS = 16;
 
 /** All but the counts are of the finite samples, and `null` if there are none. */

@@ -190,7 +190,7 @@ export function legalRangeOf(image: ImageInfo, channel: string): Interval {
 }
 
 export const channelLabel = (name: string): string =>
-  name.length <= 2 ? name.charAt(0).toUpperCase() + name.slice(1) : name;
+  name.length <= 2 && !/\d/.test(name) ? name.charAt(0).toUpperCase() + name.slice(1) : name;
 
 /** Such as `1920x1080 Y'CbCr 4:2:0 u16 (10 bits)`. */
 export function summarise(image: ImageInfo): string {

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { MOST_LISTED_CHANNELS } from '../../app/model/channel-summary.ts';
 import { channelLabel } from '../../app/model/image.ts';
 import { CODING_FACTS, isGuessed } from '../../app/model/meaning.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
@@ -34,7 +35,7 @@ export function FileFacts({ recipe }: { recipe: Recipe | undefined }): ReactNode
         </Fact>
         <Fact name="Format">{file.raw ?? file.format.toUpperCase()}</Fact>
         <Fact name="Samples">{imageLabel(image)}</Fact>
-        {planes.map(({ channels, width, height, pitch }) => (
+        {(planes.length > MOST_LISTED_CHANNELS ? [] : planes).map(({ channels, width, height, pitch }) => (
           <Fact key={channels[0]} name={`Plane ${channels.map(channelLabel).join('')}`}>
             {width}×{height}, pitch {pitch}
           </Fact>

@@ -15,6 +15,7 @@ import { toggleLinked } from '../state/view/navigate.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Legend } from './Legend.tsx';
 import { PaneCanvas } from './PaneCanvas.tsx';
+import { partLabels } from './part-labels.ts';
 import { ReadingChip } from './reading/ReadingChip.tsx';
 
 /** Of a sequence: its frame, and that of what it is compared with if that is another. */
@@ -27,7 +28,9 @@ function frameLabel({ recipe, image, overlay }: Shown): string | undefined {
 
 function Summary({ paneId }: { paneId: string }): ReactNode {
   const summary = useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
-  const frame = useShown(({ [paneId]: shown }) => shown && frameLabel(shown));
+  const frame = useShown(
+    ({ [paneId]: shown }) => shown && [...partLabels(shown), frameLabel(shown)].filter(Boolean).join(', '),
+  );
   // Only of a pane that shows a file as it is.
   const source = useShown(
     ({ [paneId]: shown }) => shown?.recipe.steps.every(({ op }) => op === 'assume') && shown.recipe.source,

@@ -34,6 +34,8 @@ export const settingsText = (settings: object): string => Object.entries(setting
 function labelOf(remedy: Remedy): string {
   switch (remedy.kind) {
     case 'read':
+      if (remedy.settings.axes) return `Read as ${remedy.settings.axes.toUpperCase()}`;
+      if (remedy.settings.layer) return `Show ${remedy.settings.layer}`;
       return remedy.settings.raw ? `Read as ${remedy.settings.raw}` : `Show ${settingsText(remedy.settings)}`;
     case 'assume':
       return `Assume ${settingsText(remedy.settings)}`;

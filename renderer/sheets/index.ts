@@ -3,22 +3,22 @@ import { channelNames } from '../../app/model/image.ts';
 import { type Command, section } from '../parts/commands/command.ts';
 import type { Feature } from '../parts/commands/registry.ts';
 import { activePaneOf, useDocument } from '../state/document.ts';
-import { activeShown, useShown } from '../state/shown.ts';
-import { chooseChannel, chooseLayer, isSheetOpen, kindsIn, useSheet } from './subject.ts';
+import { useShown } from '../state/shown.ts';
+import { chooseChannel, chooseLayer, isSheetOpen, kindsIn, subjectImage, useSheet } from './subject.ts';
 import './sheets.css';
 
 export { LayerPanel } from './LayerPanel.tsx';
 export { WithSheet } from './Sheet.tsx';
 
-const isOpen = (): boolean => isSheetOpen(useSheet.getState(), useDocument.getState(), activeShown()?.image);
+const isOpen = (): boolean => isSheetOpen(useSheet.getState(), useDocument.getState(), subjectImage());
 
 const after = (names: readonly string[], name: string | undefined, by: number): string =>
   names.at((Math.max(names.indexOf(name ?? ''), 0) + by) % names.length) as string;
 
-const layerNames = (): string[] => activeShown()?.image.file?.layers?.map(({ name }) => name) ?? [];
+const layerNames = (): string[] => subjectImage()?.file?.layers?.map(({ name }) => name) ?? [];
 
 function channels(): string[] {
-  const image = activeShown()?.image;
+  const image = subjectImage();
   return image ? channelNames(image) : [];
 }
 
@@ -27,7 +27,7 @@ const stepping = (way: string, by: number): Omit<Command, 'menu'>[] => [
     id: `${way.toLowerCase()}-layer`,
     label: `${way} layer`,
     enabled: () => layerNames().length > 1,
-    run: () => chooseLayer(after(layerNames(), activeShown()?.image.file?.layer, by)),
+    run: () => chooseLayer(after(layerNames(), subjectImage()?.file?.layer, by)),
   },
   {
     id: `${way.toLowerCase()}-channel`,
@@ -43,7 +43,7 @@ export const SHEETS: Feature = {
       id: 'contact-sheet',
       label: 'Contact sheet',
       keywords: () => ['layers', 'channels', 'batch'],
-      enabled: () => kindsIn(activeShown()?.image).length > 0,
+      enabled: () => kindsIn(subjectImage()).length > 0,
       checked: isOpen,
       run: () => useSheet.setState({ open: !isOpen() }),
     },

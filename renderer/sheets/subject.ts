@@ -1,5 +1,7 @@
 // What a contact sheet is of, and what choosing a tile does.
+
 import { create } from 'zustand';
+import { MOST_COLOURS } from '../../app/model/channel-summary.ts';
 import { channelNames, type ImageInfo } from '../../app/model/image.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import type { Document, OpenFile } from '../../app/model/workspace.ts';
@@ -9,13 +11,11 @@ import { activePaneOf, arrangementOf, edit, useDocument } from '../state/documen
 import { fileOf } from '../state/files.ts';
 import { setCheckFrame } from '../state/frames.ts';
 import { showJudgedLayer } from '../state/layers.ts';
-import { asStored, comparisonOf, lineOf, operandFile, recipeOf } from '../state/recipes.ts';
+import { asStored, comparisonOf, lineOf, operandFile, operandRecipe } from '../state/recipes.ts';
 
 export type SheetKind = 'layers' | 'channels' | 'batch';
 export const ORDERS = ['file', 'range', 'error'] as const;
 export type Order = (typeof ORDERS)[number];
-
-const MOST_COLOURS = 4;
 
 interface Sheet {
   /** Until the user says, it is open where an image has more than a pane can show. */
@@ -40,8 +40,15 @@ export interface SheetProps {
 /** The image that the sheet takes apart, and what its errors are against. */
 export function subjectOf(document: Document): { recipe: Recipe; reference?: Recipe } | undefined {
   const comparison = comparisonOf(document);
-  const recipe = comparison?.actual ?? recipeOf(document, activePaneOf(document));
-  return recipe && { recipe, ...(comparison && { reference: comparison.reference }) };
+  if (comparison) return { recipe: comparison.actual, reference: comparison.reference };
+  const [first] = lineOf(document, activePaneOf(document));
+  const recipe = first && operandRecipe(document, first.input);
+  return recipe && { recipe };
+}
+
+export function subjectImage(): ImageInfo | undefined {
+  const subject = subjectOf(useDocument.getState());
+  return subject && knownStage(subject.recipe)?.image;
 }
 
 /** The likeliest first. */

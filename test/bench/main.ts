@@ -12,6 +12,7 @@ const SECTIONS = [
   'scheduler',
   'screenshots',
   'light',
+  'layers',
   'layouts',
   'explanations',
   'window',

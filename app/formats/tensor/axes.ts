@@ -1,11 +1,11 @@
 // Which of an array's axes are its frames (n), channels (c), rows (h) and columns (w).
+import { MOST_COLOURS } from '../../model/channel-summary.ts';
 import { bytesPerWord } from '../../model/raw/fields.ts';
 import { unsupported } from '../faults.ts';
 import { roughEnd } from './smoothness.ts';
 import { type Axis, countOf, type Tensor } from './tensor.ts';
 
 const MOST_AXES = 4;
-export const MOST_COLOURS = 4;
 export const MOST_LAST_CHANNELS = 16;
 /** Shorter axes show nothing of how smooth they are. */
 const LEAST_SMOOTH_SIDE = 7;

@@ -1,4 +1,5 @@
 // An array as frames of an image.
+import { MOST_COLOURS } from '../../model/channel-summary.ts';
 import { counted } from '../../model/checks/verdict.ts';
 import { UserError } from '../../model/errors.ts';
 import { formatSize } from '../../model/geometry.ts';
@@ -11,7 +12,7 @@ import { unsupported } from '../faults.ts';
 import { meaningFor } from '../metadata.ts';
 import { bytesToUnpack, unpackedPlane, unpackPlanes } from '../packing.ts';
 import type { Layer, Picture } from '../reader.ts';
-import { type Axes, axesNamed, guessAxes, MOST_COLOURS, MOST_LAST_CHANNELS } from './axes.ts';
+import { type Axes, axesNamed, guessAxes, MOST_LAST_CHANNELS } from './axes.ts';
 import type { Tensor } from './tensor.ts';
 
 /** `name` is empty for the one array of a file. */

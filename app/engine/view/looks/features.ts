@@ -1,9 +1,8 @@
 // Many channels are no colours, so they show one at a time.
+import { MOST_COLOURS } from '../../../model/channel-summary.ts';
 import { channelNames } from '../../../model/image.ts';
 import type { KindLook } from './kind.ts';
 import { plainLevels } from './levels.ts';
-
-const MOST_COLOURS = 4;
 
 export const featuresLook: KindLook = {
   channels(image) {
