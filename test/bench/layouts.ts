@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { guessLayouts } from '../../app/formats/raw/find.ts';
-import { COMMON_FORMATS, KINDS, makeDump, readingOf } from '../formats/dumps.ts';
+import { COMMON_FORMATS, KINDS, makeDump, makeSensorDump, readingOf, SENSOR_FORMATS } from '../formats/dumps.ts';
 import { hasFfmpeg } from '../formats/support.ts';
 import { corpus, hasCorpus } from '../support/files.ts';
 import { printTable, skip } from './report.ts';
@@ -27,10 +27,19 @@ export async function benchLayouts(only?: RegExp): Promise<void> {
   const ranks = new Map<string, number[]>();
   let seed = 1000;
   try {
-    for (const [kind, label] of Object.entries(KINDS).filter(([name]) => only?.test(name) ?? true)) {
+    for (const [kind, label] of Object.entries({ ...KINDS, sensor: 'Sensor dumps' }).filter(
+      ([name]) => only?.test(name) ?? true,
+    )) {
       ranks.set(label, []);
-      for (const format of Array(DUMPS_EACH).fill(COMMON_FORMATS).flat()) {
-        const { raw, bytes } = makeDump(PHOTOS[seed % PHOTOS.length], format, seed++, kind as keyof typeof KINDS);
+      for (const format of Array(DUMPS_EACH)
+        .fill(kind === 'sensor' ? SENSOR_FORMATS : COMMON_FORMATS)
+        .flat()) {
+        const { raw, bytes } = (kind === 'sensor' ? makeSensorDump : makeDump)(
+          PHOTOS[seed % PHOTOS.length],
+          format,
+          seed++,
+          kind as keyof typeof KINDS,
+        );
         writeFileSync(join(folder, 'dump.bin'), bytes);
         const { candidates } = await guessLayouts(join(folder, 'dump.bin'));
         const readings = candidates.map((candidate) => readingOf(candidate.raw, bytes.length));

@@ -103,9 +103,50 @@ export function makeDump(photo: { path: string; width: number }, format: string,
   return { raw: formatRaw(layout), bytes: bytes.subarray(0, bytes.length - lost), filling };
 }
 
+export const SENSOR_FORMATS =
+  'bayer_rggb8 bayer_grbg8 bayer_bggr10le bayer_rggb12le bayer_gbrg14le bayer_grbg16le srggb10p sbggr10p sgrbg12p srggb12p sgbrg14p y10p y12p'.split(
+    ' ',
+  );
+
+/** A photograph as a sensor gives it: in linear light, with no white balance, over a black level and with noise. */
+export function makeSensorDump(photo: { path: string }, format: string, seed: number) {
+  const random = seeded(seed * 7919);
+  random();
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const [width, height] = pick(COMMON_SIZES.filter(([width]) => width <= 720));
+  const rgb = ffmpeg(['-i', photo.path, '-vf', cover(width, height), '-frames:v', '1', '-f', 'rawvideo', '-']);
+  const { pattern = 'gggg', depth = 8, regions } = pixelFormat(format);
+  const least = leastPitch(regions[0], width);
+  const pitch = alignUp(least, pick([1, 1, 32, 64, 256]));
+  const codeAt = (x: number, y: number) => {
+    const channel = 'rgb'.indexOf(pattern[2 * (y % 2) + (x % 2)]);
+    const light = (rgb.readUInt16LE(2 * (3 * (y * width + x) + channel)) / 65535) ** 2.2 * [0.55, 0.9, 0.5][channel];
+    return Math.round((0.06 + light + 0.006 * (random() - 0.5)) * (2 ** depth - 1));
+  };
+  const bytes = Buffer.alloc(pitch * height);
+  const { pixels, bytes: groupBytes } = regions[0];
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x += pixels) {
+      const at = y * pitch + (x / pixels) * groupBytes;
+      const codes = Array.from({ length: pixels }, (_, index) => codeAt(x + index, y));
+      if (pixels === 1) bytes.writeUIntLE(codes[0], at, groupBytes);
+      else {
+        const spare = depth - 8;
+        bytes.set(
+          codes.map((code) => code >> spare),
+          at,
+        );
+        const lows = codes.reduce((sum, code, index) => sum + ((code % 2 ** spare) << (index * spare)), 0);
+        bytes.writeUIntLE(lows, at + pixels, groupBytes - pixels);
+      }
+    }
+  }
+  return { raw: formatRaw({ format, width, height, pitch: pitch > least ? pitch : undefined }), bytes };
+}
+
 /** Equal for layouts that read the same samples of a file as the same picture. */
 export function readingOf(raw: string, fileBytes: number): string {
   const plan = planLayout(parseRaw(raw));
   const { frames } = countFrames(plan, fileBytes);
-  return JSON.stringify([plan.start, plan.planes, frames, frames > 1 && plan.frameBytes]);
+  return JSON.stringify([plan.format.pattern, plan.start, plan.planes, frames, frames > 1 && plan.frameBytes]);
 }

@@ -5,7 +5,7 @@ import { open } from '../../app/index.ts';
 import { parseRaw, planLayout } from '../../app/model/raw/layout.ts';
 import { scratchFolder } from '../support/files.ts';
 import { noise } from '../support/images.ts';
-import { makeDump } from './dumps.ts';
+import { makeDump, makeSensorDump, SENSOR_FORMATS } from './dumps.ts';
 import { ffmpeg, hasFfmpeg } from './support.ts';
 
 const scratch = scratchFolder();
@@ -109,6 +109,19 @@ describe.skipIf(!hasFfmpeg)('by content', () => {
       expect(offered(await refusalOf(scratch('dump.bin'))).slice(0, 3)).toContain(raw);
     },
   );
+
+  test.each(SENSOR_FORMATS)('a sensor dump of %s is among the first two', async (format) => {
+    const { raw, bytes } = makeSensorDump(picture, format, format.length);
+    writeFileSync(scratch('sensor.bin'), bytes);
+    expect(offered(await refusalOf(scratch('sensor.bin'))).slice(0, 2)).toContain(raw);
+  });
+
+  test.each(['srggb10p', 'bayer_rggb10le'])('the size of a RAW10 file says that it is %s', async (format) => {
+    const { raw, bytes } = makeSensorDump(picture, format, 3);
+    const path = scratch(`${raw.split(':')[1].replace(',', '_')}_rggb_raw10.raw`);
+    writeFileSync(path, bytes);
+    expect((await open(path)).file.raw).toBe(raw);
+  });
 
   test.each([
     ['a sequence', () => asRaw('nv12', '-frames:v', '6'), 'nv12:480x270'],

@@ -47,6 +47,13 @@ test.each([
   ['frame_422_64x48.nv12', 'nv12'],
   ['nv12_10bit/a.rgb', 'rgb24'],
   ['bgr/a.rgb', 'bgr24'],
+  ['a_RGGB_12bit.raw', 'bayer_rggb12le'],
+  ['a_bayer_grbg_raw10_mipi.raw', 'sgrbg10p'],
+  ['a_bggr12_packed.raw', 'sbggr12p'],
+  ['a_gbrg_16bit_be.raw', 'bayer_gbrg16be'],
+  ['a_bayer_rggb8.raw', 'bayer_rggb8'],
+  ['a_mono_10bit_packed.raw', 'y10p'],
+  ['a_bayer_10bit.raw', undefined],
 ])('%s names %s', (path, format) => expect(hintsOf(path).usual[0]).toBe(format));
 
 test.each([
@@ -57,6 +64,7 @@ test.each([
   ['a_yuv420p10le_be.yuv', '"yuv420p10le" and "be"'],
   ['a_yuvj420p_limited.yuv', '"yuvj420p" and "limited"'],
   ['a_bt601_bt709.nv12', '"bt601" and "bt709"'],
+  ['a_rggb_bggr.raw', '"rggb" and "bggr"'],
   ['a_ycgco.nv12', '"ycgco"'],
   ['a_rgb_limited.raw', '"rgb" and "limited"'],
 ])('%s is refused for %s', async (name, words) => {

@@ -33,7 +33,7 @@ function namedLayouts({ size, padding, formats }: NameHints, bytes: number): Nam
 /** Those that people mean by such a name. Where it names no format, only one frame of grey leaves no doubt. */
 const usualAmong = (named: Named[], { usual }: NameHints): Named[] =>
   named.filter(({ layout, frames, leftOver }) =>
-    usual.length > 0 ? usual.includes(layout.format) : layout.format.startsWith('gray') && frames === 1 && !leftOver,
+    usual.length > 0 ? usual.includes(layout.format) : /^(gray|y1.p)/.test(layout.format) && frames === 1 && !leftOver,
   );
 
 const isExact = ({ frames, leftOver }: LayoutCandidate): boolean => frames > 0 && leftOver === 0;

@@ -46,7 +46,9 @@ export function formatsOf(words: readonly NameWord[]): string[] {
   const least = Math.min(...said.map(({ bits }) => bits ?? Infinity));
   // `rgba_32bit` may be floats too, so it is not settled by the format that it names.
   const named = all.number ? words.flatMap(({ format }) => format ?? []) : [];
-  const common = COMMON.replaceAll('*', all.endian ?? 'le').split(' ');
+  // One channel of no stated colour may be a mosaic.
+  const isSensor = all.channels === 1 && !all.model;
+  const common = isSensor ? [] : COMMON.replaceAll('*', all.endian ?? 'le').split(' ');
   const isPlain = said.some(({ number }) => number) && !all.model && !all.chroma;
   const plain = isPlain ? (least > 8 && least < 16 ? [`gray${least}${all.endian}`] : plainFormats(all)) : [];
   const others = (): string[] =>

@@ -77,6 +77,19 @@ const VOCABULARY = (
     ['(yuv|yvu|ycbcr|ycrcb|p)?_?(4(?:00|11|10|20|22|40|44))(p|sp)?(8|9|10|12|14|16)?([lb]e)?', sampled],
     ['yuv|ycbcr', () => ({ says: { model: 'yuv' }, isVague: true })],
     ['yvu|ycrcb', () => ({ says: { model: 'ycbcr', order: 'vu' } })],
+    ['bayer|cfa', () => ({ says: { model: 'mosaic' } })],
+    [
+      '(rggb|bggr|grbg|gbrg)(8|1[0246])?(p)?',
+      ([, order, bits, packed]) => ({
+        says: stated({ model: 'mosaic', order, bits: numberOf(bits), arrangement: packed ? 'mipi' : undefined }),
+      }),
+    ],
+    ['raw(8|1[0246])', ([, bits]) => ({ says: { bits: Number(bits), channels: 1 } })],
+    [
+      '(?:mipi|csi2?p?)(1[024])?',
+      ([, bits]) => ({ says: stated({ arrangement: 'packed', channels: 1, bits: numberOf(bits) }) }),
+    ],
+    ['unpacked', () => ({ says: { arrangement: 'unpacked' } })],
     ['vu|crcb', () => ({ says: { order: 'vu' } })],
     ['semi_?planar|bi_?planar', () => ({ says: { arrangement: 'semi-planar' } })],
     ['planar|n?chw', () => ({ says: { arrangement: 'planar' } })],
@@ -132,7 +145,7 @@ function formatSense(text: string): Sense | undefined {
     bits: bits === 8 && !/8|(rgb|bgr)a?(24|32)/.test(text),
     number: bits === 8,
     endian: !endian,
-    arrangement: model === 'rgb' && arrangement === 'packed',
+    arrangement: arrangement === 'unpacked' || (model === 'rgb' && arrangement === 'packed'),
     alignment: bits === 8 || bits === 16,
   };
   const part = (open: boolean): Claim =>

@@ -5,7 +5,7 @@ import type { Padding } from './layout.ts';
 import { formatsOf } from './name-formats.ts';
 import { measuresIn } from './name-sizes.ts';
 import { asExtension, type NameWord, SIZE_MARK, wordsIn } from './name-words.ts';
-import { without } from './traits.ts';
+import { type Claim, without } from './traits.ts';
 
 export interface NameHints {
   size?: Size | undefined;
@@ -119,6 +119,13 @@ function rangeFault(words: NameWord[], { matrix, range }: Partial<YcbcrCoding>):
   return `${listed([...rgb, ...words.filter(({ coding }) => coding?.range)])} in its name describe limited-range RGB, which is not supported`;
 }
 
+/** A sensor's depth is as often packed as not, so the file's size decides. Its pattern cannot be assumed. */
+function usualOf(formats: string[], words: NameWord[]): string[] {
+  const isSaid = (trait: keyof Claim): boolean => words.some(({ says }) => says[trait]);
+  if (!words.some(({ says }) => says.model === 'mosaic')) return formats.slice(0, 1);
+  return isSaid('order') ? formats.slice(0, isSaid('bits') ? undefined : 1) : [];
+}
+
 export function hintsIn(name: string, folder = ''): NameHints {
   const [own, parent] = [read(name, true), read(folder, false)];
   const words = withGapsFilled(own.words, parent.words);
@@ -132,7 +139,7 @@ export function hintsIn(name: string, folder = ''): NameHints {
     // A folder's pitch belongs to the folder's size.
     padding: own.size && parent.size ? own.padding : { ...parent.padding, ...own.padding },
     formats: [...new Set(readings.flat())],
-    usual: namesOne ? readings.map(([first]) => first as string) : [],
+    usual: namesOne ? readings.flatMap((formats) => usualOf(formats, speaking)) : [],
     coding,
     fault: clash ? `no pixel format fits ${listed(clash)} in its name` : fault,
   };

@@ -7,10 +7,10 @@ interface Values {
   model: 'grey' | 'rgb' | 'ycbcr' | 'data' | 'yuv' | 'mosaic';
   /** As in `420`. */
   chroma: string;
-  /** The channels as stored, as in `bgra`; or only the colours, as in `bgr` and `vu`. */
+  /** The channels as stored, as in `bgra`; or only the colours, as in `bgr`, `vu` and a mosaic's `rggb`. */
   order: string;
   channels: number;
-  arrangement: 'planar' | 'semi-planar' | 'packed' | 'interleaved';
+  arrangement: 'planar' | 'semi-planar' | 'packed' | 'interleaved' | 'mipi' | 'unpacked';
   /** The bits of a sample, of its word, or of a pixel: names use all three. */
   bits: number;
   /** Unsigned, signed or float. */
@@ -43,8 +43,12 @@ function storedOrder({ regions }: PixelFormat): string {
     .join('');
 }
 
-function arrangementsOf({ regions }: PixelFormat, channels: number): Values['arrangement'][] {
-  if (channels === 1) return ['packed', 'interleaved', 'planar'];
+function arrangementsOf(format: PixelFormat, channels: number): Values['arrangement'][] {
+  const { regions } = format;
+  const { slots, padding } = fieldsOf(format)[0] as Field;
+  // Of one channel, "packed" says that codes leave no bits spare.
+  if (slots[0]?.top !== undefined) return ['mipi', 'packed'];
+  if (channels === 1) return ['unpacked', 'planar', 'interleaved', ...(padding ? [] : ['packed' as const])];
   if (regions.length === channels) return ['planar'];
   return [regions.length === 1 ? 'packed' : 'semi-planar', 'interleaved'];
 }
@@ -62,7 +66,7 @@ export function traitsOf(format: PixelFormat): Traits {
   return {
     model: format.pattern ? ['mosaic'] : model === 'ycbcr' || model === 'grey' ? [model, 'yuv'] : [model],
     chroma: [model === 'grey' ? '400' : (CHROMAS[String(chromaOf(format))] as string)],
-    order: [order, order.replace(/[ay]/g, '')],
+    order: [format.pattern ?? order, order.replace(/[ay]/g, '')],
     channels: [fields.length, fields.length + Number(order.includes('0') && model !== 'data')],
     arrangement: arrangementsOf(format, fields.length),
     bits: [format.depth ?? (bits || wordBits), wordBits, ...(pixelBits >= 24 ? [pixelBits] : [])],

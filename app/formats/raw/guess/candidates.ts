@@ -107,7 +107,7 @@ function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candi
   const across = columnsInUse({ ...main, plane: { ...main.plane, height: down.lines } });
   const widths = layout.pitch ? trims(across, layout.width, size?.width) : [{ lines: layout.width, cost: 0.3 }];
   // Packed 4:2:2 stores a spare pixel after an odd row, which may look like any other.
-  if (format.regions[0]?.pixels === 2 && across.lines % 2 === 0)
+  if (format.regions[0]?.pixels === 2 && format.regions[0].planes.length > 1 && across.lines % 2 === 0)
     widths.push({
       lines: across.lines - 1,
       cost: isSpare(main, across.lines - 1, down.lines) ? -1.5 : across.lines % 8 ? 1.5 : 3,

@@ -7,6 +7,7 @@ import type { NameHints } from '../../../model/raw/names.ts';
 import { fieldsOf, type PixelFormat, type Region } from '../../../model/raw/pixel-formats.ts';
 import type { InputFile } from '../../input.ts';
 import { type Candidate, candidatesOf, MOST_ROWS } from './candidates.ts';
+import { mosaicFormats } from './mosaic.ts';
 import { findPitches, type Pitch } from './pitch.ts';
 import { contentCost, remainderCost } from './plausibility.ts';
 import { findSeams, type Seams } from './seams.ts';
@@ -74,7 +75,8 @@ function candidatesAt(judge: Judge, { bytes: pitch, excess }: Pitch, hints: Name
   const names = only ? hints.formats : new Set([...allowed.keys(), ...hints.formats]);
   return [...names].flatMap((name) => {
     const format = judge.format(name);
-    if (pitch % bytesPerWord((fieldsOf(format)[0] as Field).word)) return [];
+    const { word, slots } = fieldsOf(format)[0] as Field;
+    if (pitch % bytesPerWord(word) && slots[0]?.top === undefined) return [];
     const isNamed = hints.formats.includes(name);
     const prior =
       (allowed.get(name) ?? (isNamed && (hints.formats.length === 1 || namesItsWord(name)) ? 0 : WRONG_WORDS)) -
@@ -95,6 +97,11 @@ export async function rankLayouts(
 ): Promise<{ layout: RawLayout; score: number }[]> {
   const start = await file.bytes(0, PITCH_BYTES);
   const pitches = await findPitches(start, file.size);
+  // A mosaic resembles itself two rows on, and not one.
+  for (const { bytes, excess } of pitches.filter(({ bytes, excess }) => bytes % 2 === 0 && excess < 0.35)) {
+    if (mosaicFormats(start, bytes / 2, 0).length > 0)
+      pitches.push({ bytes: bytes / 2, excess: Math.min(excess, 0.05) });
+  }
   const { size, padding, formats } = hints;
   const named =
     padding.pitch ?? (size && formats[0] && leastPitch(pixelFormat(formats[0]).regions[0] as Region, size.width));
@@ -105,8 +112,10 @@ export async function rankLayouts(
   const judge = new Judge(bytes > start.length ? await file.bytes(0, bytes) : start, file.size);
   const candidates = new Map<string, Candidate>();
   for (const pitch of pitches) {
-    for (const candidate of candidatesAt(judge, pitch, hints, only))
-      candidates.set(formatRaw(candidate.layout), candidate);
+    for (const candidate of candidatesAt(judge, pitch, hints, only)) {
+      const key = formatRaw(candidate.layout);
+      if (candidate.cost < (candidates.get(key)?.cost ?? Infinity)) candidates.set(key, candidate);
+    }
     await setImmediate();
   }
   const judged: Candidate[] = [];

@@ -1,12 +1,12 @@
 // The frames of a clip resemble each other, so the brightness of its rows repeats.
-import { spread } from './pitch.ts';
+import { spread, tellingColumns } from './pitch.ts';
 
 const [COLUMNS, ROWS] = [128, 48];
 const [LEAST_PERIOD, LEAST_OVERLAP] = [32, 24];
 
-/** The rows of bytes from frame to frame, or 0 where nothing repeats. */
-export function findPeriod(data: Buffer, pitch: number, offset: number, rows: number): number {
-  const columns = Array.from({ length: COLUMNS }, (_, point) => Math.floor(pitch * spread(point)));
+/** The rows of bytes that may lie between frames: one for a still scene, a few for one that drifts, or none. */
+export function findPeriods(data: Buffer, pitch: number, offset: number, rows: number): number[] {
+  const columns = tellingColumns(data, pitch, offset, rows, COLUMNS);
   const sums = Int32Array.from({ length: rows }, (_, row) => {
     let sum = 0;
     for (const column of columns) sum += data[offset + row * pitch + column] as number;
@@ -24,10 +24,13 @@ export function findPeriod(data: Buffer, pitch: number, offset: number, rows: nu
   const at = (lag: number): number => distances[lag] ?? Infinity;
   const usual = distances.toSorted()[distances.length >> 1] ?? 0;
   const dips: number[] = [];
-  for (let lag = LEAST_PERIOD; lag < distances.length; lag++) {
+  // The top and the bottom of one picture may be alike by chance, so a sixth of a frame must repeat.
+  for (let lag = LEAST_PERIOD; lag < Math.min(distances.length, (6 * rows) / 7); lag++) {
     const sides = Math.min(at(lag - (lag >> 3)), at(lag + (lag >> 3)), usual);
     if (at(lag) < 0.45 * sides && [-2, -1, 1, 2].every((step) => at(lag) <= at(lag + step))) dips.push(lag);
   }
   const least = Math.min(...dips.map(at));
-  return dips.find((lag) => at(lag) <= 2 * least) ?? 0;
+  const period = dips.find((lag) => at(lag) <= 2 * least);
+  if (period === undefined) return [];
+  return at(period) === 0 ? [period] : [period - 1, period, period + 1];
 }

@@ -28,6 +28,7 @@ function viewOf(data: Buffer, { start, format }: Plan, plane: StoredPlane, field
       ? (x: number, y: number): number => read(first + y * pitch + x * step)
       : (x: number, y: number): number => read(start + byteOf(plane, field, { x, y }));
   const view = { name: field.channel, plane };
+  if (slots[0]?.top !== undefined) return { ...view, at: (x, y) => data[start + byteOf(plane, field, { x, y })] ?? 0 };
   if (word === 'f32' || word === 'f64') {
     // Floats have no fixed range, so a few samples set the scale.
     const sizes = Array.from(
@@ -44,8 +45,21 @@ function viewOf(data: Buffer, { start, format }: Plan, plane: StoredPlane, field
   return { ...view, at: (x, y) => gain * ((wordAt(x, y) >>> (slots[x % slots.length]?.shift ?? 0)) & (2 ** bits - 1)) };
 }
 
+/** Each sample of a format with one channel. */
+export function samplesIn(data: Buffer, plan: Plan): ChannelView['at'] {
+  const plane = plan.planes[0] as StoredPlane;
+  return viewOf(data, plan, plane, plane.fields[0] as Field).at;
+}
+
+/** A mosaic is seen by one green of each cell, which is as smooth as a picture. */
+function greenOf(data: Buffer, plan: Plan, pattern: string): ChannelView {
+  const [at, green] = [samplesIn(data, plan), pattern.indexOf('g')];
+  return { name: 'y', plane: plan.planes[0] as StoredPlane, at: (x, y) => at((x & ~1) + green, y & ~1) };
+}
+
 /** The first is the one with the most detail: luma, or green. */
 export function channelsIn(data: Buffer, plan: Plan): [ChannelView, ...ChannelView[]] {
+  if (plan.format.pattern) return [greenOf(data, plan, plan.format.pattern)];
   const views = plan.planes.flatMap((plane) => plane.fields.map((field) => viewOf(data, plan, plane, field)));
   const isMain = ({ name, plane }: ChannelView): number => Number((name === 'y' || name === 'g') && plane.offset === 0);
   return views.sort((a, b) => isMain(b) - isMain(a)) as [ChannelView, ...ChannelView[]];

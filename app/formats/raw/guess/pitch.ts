@@ -91,3 +91,23 @@ export async function findPitches(data: Uint8Array, fileBytes: number): Promise<
       (isMultiple(bytes) ? 0.3 : dips.includes(bytes) || bytes === closest[0] || bytes % 32 === 0 ? 0 : 0.03),
   }));
 }
+
+/** Places along a row, leaving out the low bytes of words and floats, which are noise. */
+export function tellingColumns(data: Uint8Array, pitch: number, offset: number, rows: number, count: number): number[] {
+  const isNoise = [0, 1, 2, 3].map((byte) => {
+    let [sum, moving] = [0, 0];
+    for (let point = 0; point < 128; point++) {
+      const column = 4 * Math.floor((pitch / 8) * spread(point, 0.7548776662466927)) + byte;
+      const at = offset + pitch * Math.floor((rows - 1) * spread(point)) + column;
+      const step = Math.abs((data[at] ?? 0) - (data[at + pitch] ?? 0));
+      sum += step;
+      moving += Number(step > 0);
+    }
+    return sum > 50 * moving;
+  });
+  return Array.from({ length: count }, (_, point) => {
+    const column = Math.floor(pitch * spread(point));
+    const onward = [0, 1, 2, 3].find((step) => !isNoise[(column + step) % 4]) ?? 0;
+    return Math.min(column + onward, pitch - 1);
+  });
+}

@@ -1,7 +1,7 @@
 // Planes and frames begin where a row of bytes is quite unlike the one above.
 import type { Plan } from '../../../model/raw/layout.ts';
-import { findPeriod } from './period.ts';
-import { spread } from './pitch.ts';
+import { findPeriods } from './period.ts';
+import { tellingColumns } from './pitch.ts';
 
 /** All the seams of a file earn no more than this together, since a picture's own horizons are among them. */
 const MOST_REWARD = 10;
@@ -12,7 +12,7 @@ const DOUBLINGS = Float32Array.from({ length: 256 }, (_, step) => Math.log2(1 + 
 /** For each row of bytes, how much it differs from the row above, in doublings. */
 function stepsIn(data: Buffer, pitch: number, offset: number, most: number): Float32Array {
   const rows = Math.min(Math.floor((data.length - offset) / pitch), most);
-  const columns = Array.from({ length: 96 }, (_, point) => Math.floor(pitch * spread(point)));
+  const columns = tellingColumns(data, pitch, offset, rows, 96);
   return Float32Array.from({ length: rows }, (_, row) => {
     const [start, above] = [offset + row * pitch, offset + Math.max(row - 1, 0) * pitch];
     // Nearly every column changes at a seam, but only some at an edge in the picture, so the mean is of logarithms.
@@ -78,10 +78,8 @@ export function findSeams(data: Buffer, pitch: number, offset: number, rows: num
   const strengthAt = (byte: number): number =>
     Math.max(seams[Math.floor(byte / pitch)] ?? 0, seams[Math.ceil(byte / pitch)] ?? 0);
   const bar = barIn(data, pitch, offset, steps.length);
-  const period = findPeriod(data, pitch, offset + bar * pitch, steps.length - bar);
-  // The picture may drift by a row or two from frame to frame.
-  const repeatsAt = (bytes: number): number =>
-    period ? Math.max(1 - (Math.abs(bytes / pitch - period) / 3.5) ** 2, 0) : 0;
+  const periods = findPeriods(data, pitch, offset + bar * pitch, steps.length - bar);
+  const repeatsAt = (bytes: number): boolean => periods.some((rows) => Math.abs(bytes / pitch - rows) < 1);
   const cost = ({ planes, frameBytes }: Plan): number => {
     const starts = [...new Set([...planes.map((plane) => plane.offset), frameBytes])].slice(1);
     const ends = planes.map((plane) => plane.offset + plane.pitch * plane.height);
@@ -95,11 +93,11 @@ export function findSeams(data: Buffer, pitch: number, offset: number, rows: num
     }
     // Cb and Cr can be too alike to leave a seam, and padding is judged on its own.
     const needed = [...new Set([starts[0] as number, frameBytes])].filter(
-      (byte) => ends.includes(byte) && isSeen(byte) && repeatsAt(byte) < 1,
+      (byte) => ends.includes(byte) && isSeen(byte) && !repeatsAt(byte),
     );
     // Planes of red, green and blue repeat too.
     const isRgb = planes.some(({ fields }) => fields[0]?.channel === 'g');
-    const repeats = Math.max(repeatsAt(frameBytes), isRgb ? repeatsAt(starts[0] as number) : 0);
+    const repeats = Number(repeatsAt(frameBytes) || (isRgb && repeatsAt(starts[0] as number)));
     return (
       -PERIOD_REWARD * repeats +
       needed.reduce((sum, byte) => sum + 4 * Math.max(0.8 - strengthAt(byte), 0), 0) -
@@ -108,7 +106,7 @@ export function findSeams(data: Buffer, pitch: number, offset: number, rows: num
   };
   // A bar below the picture belongs to it, and is as high as the one above.
   const breaks = breaksIn(steps).flatMap((row) =>
-    bar && startsAsTop(data, pitch, offset, row) ? [row + bar, row + bar + 1] : [row],
+    bar && startsAsTop(data, pitch, offset, row + 2) ? [row + bar, row + bar + 1] : [row],
   );
-  return { bar, breaks: period ? [...breaks, period] : breaks, cost };
+  return { bar, breaks: [...breaks, ...periods], cost };
 }

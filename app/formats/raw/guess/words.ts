@@ -1,4 +1,5 @@
 // Tells bytes from 16-bit words and floats by their bits, which rules out most pixel formats at once.
+import { mosaicFormats, packedGrey } from './mosaic.ts';
 import { spread } from './pitch.ts';
 
 /** The formats tried for each kind of word, with a cost for being rarer. */
@@ -71,7 +72,8 @@ function carries(columns: Column[], low: 0 | 1): boolean {
 }
 
 function kindsOf(columns: Column[]): (keyof typeof FORMATS)[] {
-  const words = columns.map(([here]) => here).filter((word) => word.readUInt32LE() !== 0);
+  // A repeated byte may be the padding of a narrower plane.
+  const words = columns.map(([here]) => here).filter((word) => word.some((byte) => byte !== word[0]));
   const all = (holds: (word: Buffer) => boolean): boolean => words.length > 0 && share(words, holds) > 0.98;
   const bothHalves = (holds: (half: number) => boolean): boolean =>
     all((word) => holds(word.readUInt16LE(0)) && holds(word.readUInt16LE(2)));
@@ -99,6 +101,8 @@ function kindsOf(columns: Column[]): (keyof typeof FORMATS)[] {
 
 /** The pixel formats that the bits of the first plane allow, and their costs. The first kind of word is the likelier. */
 export function formatsFor(data: Buffer, pitch: number, offset: number): Map<string, number> {
+  const mosaics = mosaicFormats(data, pitch, offset);
+  if (mosaics.length > 0) return new Map(mosaics);
   const rows = Math.floor((data.length - offset) / pitch / 3);
   const columns = Array.from({ length: rows > 1 && pitch >= 8 ? POINTS : 0 }, (_, point): Column => {
     // The right of a row may be padding.
@@ -106,9 +110,8 @@ export function formatsFor(data: Buffer, pitch: number, offset: number): Map<str
       offset + pitch * Math.floor(rows * spread(point)) + 4 * Math.floor((pitch / 8) * spread(point, 0.754877666));
     return [data.subarray(at, at + 4), data.subarray(at + pitch, at + pitch + 4)];
   });
-  return new Map(
-    kindsOf(columns).flatMap((kind, rank) =>
-      Object.entries(FORMATS[kind]).map(([name, cost]) => [name, cost + 2 * rank]),
-    ),
+  const plain = kindsOf(columns).flatMap((kind, rank) =>
+    Object.entries(FORMATS[kind]).map(([name, cost]): [string, number] => [name, cost + 2 * rank]),
   );
+  return new Map([...plain, ...packedGrey(data, pitch, offset)]);
 }
