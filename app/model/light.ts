@@ -1,4 +1,5 @@
 // What an image's meaning says of the light that its samples stand for. The view and the tone step both go by this.
+
 import { type ColourMatrix, legalCodes, triple, ycbcrToRgbMatrix } from './colour.ts';
 import {
   colourChannelNames,
@@ -10,7 +11,7 @@ import {
   sampleTypeOf,
   YCBCR,
 } from './image.ts';
-import { type Meaning, type Primaries, statedKind, type Transfer } from './meaning.ts';
+import { isGuessed, type Meaning, type Primaries, statedKind, type Transfer, withFacts } from './meaning.ts';
 import { colorantsOf, PRIMARIES, samePrimaries, times } from './primaries.ts';
 import { isSigned } from './samples.ts';
 import { hlgGain, isBt2100, isPlainSrgbGamma, lightOfSignal, REFERENCE_WHITE_NITS } from './transfer.ts';
@@ -52,6 +53,10 @@ export function signalMatrix(image: ImageInfo): ColourMatrix {
 export const impliedPrimaries = (transfer: Transfer | undefined): Primaries =>
   PRIMARIES[isBt2100(transfer) ? 'BT.2020' : 'sRGB'];
 export const primariesOf = ({ primaries, transfer }: Meaning): Primaries => primaries ?? impliedPrimaries(transfer);
+
+/** Video that is said to be PQ or HLG most likely has BT.2020's matrix. */
+export const withGuessesFor = (meaning: Meaning, transfer: Transfer | undefined): Meaning =>
+  isBt2100(transfer) && isGuessed(meaning, 'matrix') ? withFacts(meaning, 'guess', { matrix: 'bt2020' }) : meaning;
 
 /** Grey is white under any primaries, and primaries that span no colours are ignored. */
 export function hasOwnGamut(meaning: Meaning): boolean {

@@ -94,3 +94,6 @@ export function mapSources({ source, steps }: Recipe, change: (source: Source) =
     ),
   };
 }
+
+/** Whether its result is a chart, whose own pixels are of no interest. */
+export const endsInChart = ({ steps }: Recipe): boolean => steps.slice(-1).some((step) => definitionOf(step).isChart);

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { MATRICES, RANGES, SITINGS } from '../../app/model/colour.ts';
+import { withGuessesFor } from '../../app/model/light.ts';
 import { guessedCoding, type Meaning, TRANSFERS } from '../../app/model/meaning.ts';
 import { parseLayout, type RawLayout } from '../../app/model/raw/layout.ts';
 import type { OpenFile } from '../../app/model/workspace.ts';
@@ -49,8 +50,8 @@ function Layout({ file, raw }: { file: OpenFile; raw: string | undefined }): Rea
 
 /** What the user has assumed shows even where it no longer fits the file, so that it can be taken back. */
 function Assumptions({ file, meaning }: { file: OpenFile; meaning: Meaning | undefined }): ReactNode {
-  const guesses =
-    meaning?.model === 'ycbcr' ? Object.fromEntries(guessedCoding(meaning).map((key) => [key, meaning[key]])) : {};
+  const read = meaning && withGuessesFor(meaning, file.assume?.transfer);
+  const guesses = read?.model === 'ycbcr' ? Object.fromEntries(guessedCoding(read).map((key) => [key, read[key]])) : {};
   const keys = (Object.keys(ASSUMABLE) as (keyof typeof ASSUMABLE)[]).filter(
     (key) => guesses[key] ?? file.assume?.[key],
   );

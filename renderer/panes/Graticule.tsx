@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import type { Point } from '../../app/model/geometry.ts';
 import type { ImageInfo } from '../../app/model/image.ts';
-import { definitionOf, withoutLastStep } from '../../app/model/recipe.ts';
+import { endsInChart, withoutLastStep } from '../../app/model/recipe.ts';
 import { useStage } from '../parts/stages.ts';
 import type { Stage } from '../state/stages.ts';
 import type { Projection } from '../state/view/projection.ts';
@@ -68,7 +68,7 @@ function Vectorscope({ image, at }: Ruling): ReactNode {
 
 export function Graticule({ stage, projection }: { stage: Stage; projection: Projection }): ReactNode {
   const last = stage.recipe.steps.at(-1);
-  const image = useStage(last && definitionOf(last).isChart ? withoutLastStep(stage.recipe) : undefined)?.image;
+  const image = useStage(endsInChart(stage.recipe) ? withoutLastStep(stage.recipe) : undefined)?.image;
   if (!image) return null;
   const at: Ruling['at'] = (place) => {
     const { x, y } = projection.toScreen(planePoint(place.x * stage.image.width, (1 - place.y) * stage.image.height));

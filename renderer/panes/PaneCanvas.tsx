@@ -1,5 +1,6 @@
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { freePixels } from '../../app/model/queries.ts';
+import { endsInChart } from '../../app/model/recipe.ts';
 import type { Document, Pane } from '../../app/model/workspace.ts';
 import { fetchLayers, type Layer, type LayersRequest } from '../parts/picture/layers.ts';
 import { Painter } from '../parts/picture/paint.ts';
@@ -95,7 +96,9 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
           data-tool={tool}
         />
         {projection && <Graticule stage={own.stage} projection={projection} />}
-        {projection && <Marks pane={pane} stage={own.stage} projection={projection} />}
+        {projection && !endsInChart(own.stage.recipe) && (
+          <Marks pane={pane} stage={own.stage} projection={projection} />
+        )}
         {picture?.flipped && <span className="chip flipped">Flipped</span>}
         {layers?.[1] && pane.overlay?.mode === 'wipe' && <WipeHandle pane={pane} {...pane.overlay} />}
         {projection && <TapsCard paneId={pane.id} projection={projection} />}

@@ -1,6 +1,6 @@
 import { Link2, Link2Off, Maximize2, Minimize2, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { sourcesOf } from '../../app/model/recipe.ts';
+import { endsInChart, sourcesOf } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { CommandMenu } from '../parts/commands/CommandMenu.tsx';
 import { SourceName } from '../parts/SourceName.tsx';
@@ -27,7 +27,7 @@ function frameLabel({ recipe, image, overlay }: Shown): string | undefined {
 }
 
 function Summary({ paneId }: { paneId: string }): ReactNode {
-  const summary = useShown(({ [paneId]: shown }) => shown && imageLabel(shown.image));
+  const summary = useShown(({ [paneId]: shown }) => shown && !endsInChart(shown.recipe) && imageLabel(shown.image));
   const frame = useShown(
     ({ [paneId]: shown }) => shown && [...partLabels(shown), frameLabel(shown)].filter(Boolean).join(', '),
   );

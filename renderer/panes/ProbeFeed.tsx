@@ -1,5 +1,6 @@
 import { useLayoutEffect } from 'react';
 import type { Point } from '../../app/model/geometry.ts';
+import { endsInChart } from '../../app/model/recipe.ts';
 import { query } from '../host/bridge.ts';
 import { useTask } from '../parts/tasks.ts';
 import { probePointOf, type Reading, useSession } from '../state/session.ts';
@@ -27,7 +28,7 @@ async function read(targets: Target[], signal: AbortSignal): Promise<Record<stri
 export function ProbeFeed(): null {
   const point = useSession(probePointOf);
   const targets = Object.entries(useShown()).flatMap(([id, shown]): Target[] => {
-    const at = point && shown && pixelAt(shown.placement, point);
+    const at = point && shown && !endsInChart(shown.recipe) && pixelAt(shown.placement, point);
     return at
       ? [{ id, at, channel: shown?.channel, recipe: shown.recipe, image: shown.image, placement: shown.placement }]
       : [];

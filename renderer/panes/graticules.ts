@@ -19,7 +19,7 @@ export function levelsOf(image: ImageInfo): Level[] {
   const { coding, places } = scopeScaleOf(image);
   const marks =
     image.meaning.transfer === 'pq'
-      ? NITS.map((nits) => ({ signal: nits && pqOfNits(nits), text: `${nits} nits` }))
+      ? NITS.map((nits) => ({ signal: nits && pqOfNits(nits), text: `${nits} nit${nits === 1 ? '' : 's'}` }))
       : PERCENTAGES.map((percent) => ({ signal: percent / 100, text: `${percent}%` }));
   return marks.map(({ signal, text }) => ({
     y: placeOf(places[0], [signal, signal, signal]),

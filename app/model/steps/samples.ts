@@ -13,6 +13,7 @@ import {
   subsamplingOf,
   summarise,
 } from '../image.ts';
+import { withGuessesFor } from '../light.ts';
 import {
   ASSUMABLE_KINDS,
   CODING_FACTS,
@@ -30,7 +31,6 @@ import {
 import { patternOf, startingAt, withoutMosaic, withScaledLevels } from '../mosaic.ts';
 import { PRIMARIES_BY_ID, PRIMARIES_IDS } from '../primaries.ts';
 import { fullDepth, isFloat, isSigned, nominalRange, SAMPLE_TYPES, type SampleType } from '../samples.ts';
-import { isBt2100 } from '../transfer.ts';
 import { inWholeSamples, needsSamePlace, type StepDefinition } from './definition.ts';
 import { flag, matrix, pairOf, range, siting } from './fields.ts';
 import { atSize, notesAfterUsing, planeOf, unsuitable } from './results.ts';
@@ -86,9 +86,7 @@ function withSensorFacts(meaning: Meaning, step: z.output<typeof assumeSchema>, 
 function readyFor(given: Meaning, { depth, transfer, primaries }: SomeFacts): Meaning {
   const coded = depth ? withoutFacts(given, 'white') : given;
   const meaning = transfer || primaries ? withoutFacts(coded, 'profile') : coded;
-  return isBt2100(transfer) && isGuessed(meaning, 'matrix')
-    ? withFacts(meaning, 'guess', { matrix: 'bt2020' })
-    : meaning;
+  return withGuessesFor(meaning, transfer);
 }
 
 /** A guessed invalid value belongs to the guessed kind. A picture with an invalid value is a measurement. */
