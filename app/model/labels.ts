@@ -1,7 +1,7 @@
 // Labels, and the colours in which they show.
 import type { Triple } from './colour.ts';
 import { INVALID_COLOUR, oklchColour } from './colour-maps.ts';
-import type { ImageInfo } from './image.ts';
+import { channelNames, hasChannel, type ImageInfo, RGB, sampleTypeOf } from './image.ts';
 
 /** It has an id, or is stored as a colour, or both where a palette gives the colour. */
 export interface Label {
@@ -15,6 +15,10 @@ export const LABEL_COLOURS = 251;
 export const BACKGROUND_COLOUR: Triple = [30, 32, 35];
 const GOLDEN_ANGLE = 137.508;
 const LIGHTNESSES = [0.84, 0.66, 0.75, 0.56];
+
+/** Three where each colour is a label, and else the one that holds ids. */
+export const labelChannels = (image: ImageInfo): readonly string[] =>
+  sampleTypeOf(image) === 'u8' && RGB.every((name) => hasChannel(image, name)) ? RGB : channelNames(image).slice(0, 1);
 
 /** Neighbouring ids are far apart in hue, and differ in lightness too. */
 export const colourOfIndex = (index: number): Triple =>

@@ -63,9 +63,13 @@ const paneSchema = z.strictObject({
   linked: z.boolean().default(true),
   /** Its display range is fixed only for as long as a correction shows. */
   rangeHeld: z.boolean().optional(),
-  /** A second image laid over the first. */
+  /** A second image laid over the first. Labels are not compared with it. */
   overlay: z
-    .strictObject({ against: operandSchema, mode: z.enum(['wipe', 'blend']), amount: z.number().min(0).max(1) })
+    .strictObject({
+      against: operandSchema,
+      mode: z.enum(['wipe', 'blend', 'labels']),
+      amount: z.number().min(0).max(1),
+    })
     .optional(),
 });
 export type Pane = z.infer<typeof paneSchema>;

@@ -1,16 +1,12 @@
 // Which labels an image has.
 import type { Triple } from '../model/colour.ts';
-import { channelNames, channelOf, hasChannel, type ImageInfo, RGB, sampleTypeOf } from '../model/image.ts';
-import { type Label, labelOfColour } from '../model/labels.ts';
+import { channelOf } from '../model/image.ts';
+import { type Label, labelChannels, labelOfColour } from '../model/labels.ts';
 import type { Channel, Image } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { figuresPlane, readPlane, remembered } from '../runtime/planes.ts';
 
 export const MOST_LABELS = 4096;
-
-/** Three where each colour is a label, and else the one that holds ids. */
-export const labelChannels = (image: ImageInfo): readonly string[] =>
-  sampleTypeOf(image) === 'u8' && RGB.every((name) => hasChannel(image, name)) ? RGB : channelNames(image).slice(0, 1);
 
 /** In the order of their ids. Of more than `MOST_LABELS`, that many, whose pixels are not all counted. */
 export function labelsOf(compute: Compute, image: Image, names = labelChannels(image)): Promise<Label[]> {

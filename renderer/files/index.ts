@@ -5,6 +5,7 @@ import { keepFramesInStep } from '../parts/frames.ts';
 import { FILE_COMMANDS } from './commands.ts';
 import { rememberReadings } from './readings.ts';
 import { endLessonsWithTheirSamples } from './samples.ts';
+import { examineDistanceFields } from './suiting.ts';
 import './files.css';
 
 export { DropTarget } from './DropTarget.tsx';
@@ -14,6 +15,7 @@ export { openFiles } from './opening.ts';
 export { SavedNotes } from './SavedNotes.tsx';
 export { SourcePanel } from './SourcePanel.tsx';
 export { showSamples } from './samples.ts';
+export { showLabelsOverPhoto } from './suiting.ts';
 
 export const FILES: Feature = {
   commands: FILE_COMMANDS,
@@ -21,5 +23,6 @@ export const FILES: Feature = {
     endLessonsWithTheirSamples();
     rememberReadings();
     keepFramesInStep();
+    examineDistanceFields();
   },
 };

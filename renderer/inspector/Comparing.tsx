@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { LABEL_OPACITY } from '../../app/model/display.ts';
 import { nominalRangeOf } from '../../app/model/image.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { useStage } from '../parts/stages.ts';
@@ -11,26 +12,36 @@ import { Row } from '../ui/Row.tsx';
 import { Section } from '../ui/Section.tsx';
 import { Segmented } from '../ui/Segmented.tsx';
 import { Slider } from '../ui/Slider.tsx';
+import { Switch } from '../ui/Switch.tsx';
 import { OperandSelect } from './OperandSelect.tsx';
 
 function OverlayControls({ pane, overlay }: { pane: Pane; overlay: NonNullable<Pane['overlay']> }): ReactNode {
+  const ofLabels = overlay.mode === 'labels';
+  const usual = ofLabels ? LABEL_OPACITY : 0.5;
   return (
     <>
       <OperandSelect
-        label="Overlay"
+        label={ofLabels ? 'Labels' : 'Overlay'}
         pane={pane}
         value={overlay.against}
         onChange={(against) => editPane(pane.id, (draft) => Object.assign(draft.overlay ?? {}, { against }))}
       />
       <Slider
-        label="Share"
+        label={ofLabels ? 'Opacity' : 'Share'}
         hint="How much of the overlay shows"
         value={overlay.amount}
         range={[0, 1]}
         step={0.005}
         onChange={(amount) => setOverlayAmount(pane.id, amount)}
-        onReset={overlay.amount !== 0.5 && (() => setOverlayAmount(pane.id, 0.5))}
+        onReset={overlay.amount !== usual && (() => setOverlayAmount(pane.id, usual))}
       />
+      {ofLabels && (
+        <Switch
+          label="Outlines"
+          value={pane.display.outlines ?? true}
+          onChange={(outlines) => setDisplay(pane.id, { outlines })}
+        />
+      )}
     </>
   );
 }
@@ -76,7 +87,7 @@ export function Comparing({ pane }: { pane: Pane }): ReactNode {
   const difference = useDocument(differencePaneOf);
   if (!pane.overlay && difference?.id !== pane.id) return null;
   return (
-    <Section title="Comparison">
+    <Section title={pane.overlay?.mode === 'labels' ? 'Overlay' : 'Comparison'}>
       {pane.overlay ? <OverlayControls pane={pane} overlay={pane.overlay} /> : <DifferenceControls pane={pane} />}
     </Section>
   );

@@ -4,6 +4,7 @@ import { COLOUR_MAPS, type Display } from '../../app/model/display.ts';
 import { formatEach } from '../../app/model/figures.ts';
 import { ALPHA, channelNames, legalRangeOf, nominalRangeOf, sampleTypeOf } from '../../app/model/image.ts';
 import { isHighRange, needsManaging, TONES } from '../../app/model/light.ts';
+import type { Legend } from '../../app/model/queries.ts';
 import { type Interval, isFloat } from '../../app/model/samples.ts';
 import { planeName } from '../parts/channels.ts';
 import { setDisplay } from '../state/panes.ts';
@@ -66,6 +67,7 @@ function useTraits(paneId: string): {
   float: boolean;
   limited: boolean;
   field: boolean;
+  legend: Legend['kind'] | undefined;
   manageable: boolean;
   bright: boolean;
 } {
@@ -78,21 +80,27 @@ function useTraits(paneId: string): {
       float: Boolean(shown && isFloat(sampleTypeOf(shown.image))),
       limited: Boolean(shown && Number.isFinite(legalRangeOf(shown.image, 'y')[0])),
       field: shown?.image.meaning.kind === 'distance',
+      legend: shown?.legend?.kind,
     })),
   );
   return { ...traits, channels: JSON.parse(names) };
 }
 
 export const DisplayControls = memo(function DisplayControls({ paneId, display }: Props): ReactNode {
-  const { channels, mapped, float, limited, field, manageable, bright } = useTraits(paneId);
+  const { channels, mapped, float, limited, field, legend, manageable, bright } = useTraits(paneId);
   const change = (settings: Partial<Display>): void => setDisplay(paneId, settings);
   const bind = binder(display, change);
+  if (legend === 'labels')
+    return <Switch label="Outlines" value={display.outlines ?? false} onChange={(outlines) => change({ outlines })} />;
   return (
     <>
       {channels.length > 1 && (
         <Select label="Channel" options={channels} name={planeName} unset="All" {...bind('channel')} />
       )}
       {mapped && <Select label="Colour map" options={COLOUR_MAPS} unset="To suit the image" {...bind('colourMap')} />}
+      {legend === 'wheel' && (
+        <Switch label="Arrows" value={display.arrows ?? true} onChange={(arrows) => change({ arrows })} />
+      )}
       <Levels paneId={paneId} display={display} />
       <Slider
         label="Exposure"
@@ -141,7 +149,7 @@ export const DisplayControls = memo(function DisplayControls({ paneId, display }
       {manageable && (
         <Switch label="Manage colours" hint="Off, the stored codes go to the screen as they are" {...bind('managed')} />
       )}
-      {mapped && float && (
+      {mapped && (float || field) && (
         <Switch label="Zero contour" value={display.contour ?? field} onChange={(contour) => change({ contour })} />
       )}
       {channels.includes(ALPHA) && (

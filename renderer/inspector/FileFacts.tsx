@@ -12,7 +12,7 @@ import { label } from '../ui/names.ts';
 import { Section } from '../ui/Section.tsx';
 import { Switch } from '../ui/Switch.tsx';
 
-function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+export function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
     <div>
       <dt>{name}</dt>

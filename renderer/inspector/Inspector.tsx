@@ -4,6 +4,7 @@ import { titleOf } from '../state/labels.ts';
 import { recipeOf } from '../state/recipes.ts';
 import { Section } from '../ui/Section.tsx';
 import { Comparing } from './Comparing.tsx';
+import { DataFacts } from './DataFacts.tsx';
 import { DisplayControls } from './DisplayControls.tsx';
 import { FileFacts } from './FileFacts.tsx';
 import { FilterRanking } from './FilterRanking.tsx';
@@ -37,6 +38,7 @@ export function Inspector({ judging, children }: { judging: boolean; children: R
         <Selections paneId={pane.id} />
         <Comparing pane={pane} />
         {judging && <Norms />}
+        <DataFacts pane={pane} />
         <Steps pane={pane} />
         <FilterRanking />
         {!judging && <Norms />}

@@ -30,6 +30,7 @@ const FLOAT_ROWS: FigureRow<ChannelStatistics>[] = [
   ['NaN', ({ nan }) => count(nan)],
   ['Inf', ({ infinite }) => count(infinite)],
 ];
+const INVALID_ROWS: FigureRow<ChannelStatistics>[] = [['Invalid', ({ invalid = 0 }) => formatCount(invalid)]];
 const VIDEO_ROWS: FigureRow<ChannelStatistics>[] = [
   ['Below legal', ({ below }) => count(below)],
   ['Above legal', ({ above }) => count(above)],
@@ -85,7 +86,7 @@ export function Statistics({ paneId, region }: { paneId: string; region?: Rect }
           <FigureTable
             label={region ? 'Statistics of the region' : 'Statistics'}
             channels={channels.map((channel) => ({ ...channel, name: valueName(channel.name, shown.image) }))}
-            rows={[...ROWS, ...floatRows, ...videoRows]}
+            rows={[...ROWS, ...(channels[0]?.invalid === undefined ? [] : INVALID_ROWS), ...floatRows, ...videoRows]}
           />
         </>
       )}

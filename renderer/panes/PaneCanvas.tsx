@@ -60,6 +60,7 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
   const layers = task.value;
   const own = layers?.[0];
   const { channel } = pane.display;
+  const labels = pane.overlay?.mode === 'labels' ? layers?.[1] : undefined;
 
   useLayoutEffect(() => registerCanvas(pane.id, element.current as HTMLCanvasElement), [pane.id]);
   // A pane that goes from under the pointer hears nothing of its leaving.
@@ -75,12 +76,13 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
   useLayoutEffect(() => {
     if (!layers || !canvas) return;
     const [{ stage, frame }, overlay] = layers;
-    const { range, colourMap, backend, computeMs } = frame;
+    const { range, colourMap, legend, backend, computeMs } = frame;
+    const labelsOver = labels && { ...labels.stage, range, legend: labels.frame.legend };
     useShown.setState({
-      [pane.id]: { ...stage, overlay: overlay?.stage, range, colourMap, backend, computeMs, canvas, channel },
+      [pane.id]: { ...stage, overlay: overlay?.stage, labelsOver, range, colourMap, legend, backend, computeMs, canvas, channel },
     });
     return () => useShown.setState({ [pane.id]: undefined });
-  }, [pane.id, layers, canvas, channel]);
+  }, [pane.id, layers, labels, canvas, channel]);
   useRemarksOf(pane.id, task, flipped);
 
   const projection = own && framing && new Projection(own.stage.placement, framing);

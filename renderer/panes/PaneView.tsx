@@ -3,16 +3,18 @@ import { memo, type ReactNode } from 'react';
 import { endsInChart, sourcesOf } from '../../app/model/recipe.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { CommandMenu } from '../parts/commands/CommandMenu.tsx';
+import { ProbedLabel } from '../parts/LabelSwatch.tsx';
 import { SourceName } from '../parts/SourceName.tsx';
 import { Values } from '../parts/Values.tsx';
 import { closePane } from '../state/closing.ts';
 import { arrangementOf, useDocument } from '../state/document.ts';
 import { imageLabel, titleOf } from '../state/labels.ts';
 import { activate, toggleMaximised } from '../state/panes.ts';
-import { useSession } from '../state/session.ts';
+import { labelsKey, useSession } from '../state/session.ts';
 import { type Shown, useShown } from '../state/shown.ts';
 import { toggleLinked } from '../state/view/navigate.ts';
 import { IconButton } from '../ui/Button.tsx';
+import { KindLegend } from './KindLegend.tsx';
 import { Legend } from './Legend.tsx';
 import { PaneCanvas } from './PaneCanvas.tsx';
 import { partLabels } from './part-labels.ts';
@@ -71,7 +73,9 @@ function Header({ pane }: { pane: Pane }): ReactNode {
 
 function Footer({ pane }: { pane: Pane }): ReactNode {
   const reading = useSession(({ readings }) => readings[pane.id]);
+  const over = useSession(({ readings }) => readings[labelsKey(pane.id)]);
   const shown = useShown((all) => all[pane.id]);
+  const keyed = shown?.labelsOver ?? shown;
   return (
     <footer>
       <output className="reading">
@@ -81,12 +85,16 @@ function Footer({ pane }: { pane: Pane }): ReactNode {
               {reading.at.x}, {reading.at.y}
             </span>{' '}
             <span className="values">
+<ProbedLabel reading={over ?? reading} />
               <Values reading={reading} digits={reading.channels.length > 1 ? 5 : undefined} />
             </span>
           </>
         )}
       </output>
-      {shown?.colourMap && <Legend map={shown.colourMap} range={shown.range} gamma={pane.display.gamma} />}
+      {keyed && <KindLegend {...keyed} />}
+      {shown?.colourMap && !shown.labelsOver && (
+        <Legend map={shown.colourMap} range={shown.range} gamma={pane.display.gamma} />
+      )}
     </footer>
   );
 }

@@ -3,7 +3,7 @@ import type { Point } from '../../app/model/geometry.ts';
 import { endsInChart } from '../../app/model/recipe.ts';
 import { query } from '../host/bridge.ts';
 import { useTask } from '../parts/tasks.ts';
-import { probePointOf, type Reading, useSession } from '../state/session.ts';
+import { labelsKey, probePointOf, type Reading, useSession } from '../state/session.ts';
 import { useShown } from '../state/shown.ts';
 import type { Stage } from '../state/stages.ts';
 import { questionKey } from '../state/versions.ts';
@@ -27,7 +27,14 @@ async function read(targets: Target[], signal: AbortSignal): Promise<Record<stri
 /** Keeps every pane's reading up to date with the probe. */
 export function ProbeFeed(): null {
   const point = useSession(probePointOf);
-  const targets = Object.entries(useShown()).flatMap(([id, shown]): Target[] => {
+  const stages = Object.entries(useShown()).flatMap(
+    ([id, shown]) =>
+      [
+        [id, shown],
+        [labelsKey(id), shown?.labelsOver],
+      ] as const,
+  );
+  const targets = stages.flatMap(([id, shown]): Target[] => {
     const at = point && shown && !endsInChart(shown.recipe) && pixelAt(shown.placement, point);
     return at
       ? [{ id, at, channel: shown?.channel, recipe: shown.recipe, image: shown.image, placement: shown.placement }]

@@ -2,7 +2,7 @@
 
 import { messageOf } from '../../app/model/errors.ts';
 import type { Opened } from '../../app/model/messages.ts';
-import { FILES, openFiles, showSamples } from '../files/index.ts';
+import { FILES, openFiles, showLabelsOverPhoto, showSamples } from '../files/index.ts';
 import { on, request } from '../host/bridge.ts';
 import { INSPECTOR } from '../inspector/index.ts';
 import { PANES } from '../panes/index.ts';
@@ -26,6 +26,7 @@ function open(opened: Opened): void {
   if (openForReview(opened)) return;
   openFiles(opened);
   if (opened.workspace) showTab(opened.workspace);
+  else void showLabelsOverPhoto(opened.sources.length);
 }
 
 /** Edits make one step of undo for as long as a control that is marked `data-drag` is held. */

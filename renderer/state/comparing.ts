@@ -28,7 +28,8 @@ export const differencePaneOf = (document: Document): Pane | undefined =>
 export function compareModeOf(document: Document): CompareMode {
   const { maximised } = arrangementOf(document);
   if (maximised && maximised === differencePaneOf(document)?.id) return 'difference';
-  return actualPaneOf(document).overlay?.mode ?? 'side-by-side';
+  const mode = actualPaneOf(document).overlay?.mode;
+  return mode === 'wipe' || mode === 'blend' ? mode : 'side-by-side';
 }
 
 export function setCompareMode(mode: CompareMode): void {

@@ -1,5 +1,5 @@
 // The arrangements that each workspace starts from.
-import { type Display, displaySchema } from '../../app/model/display.ts';
+import { type Display, displaySchema, LABEL_OPACITY } from '../../app/model/display.ts';
 import { step } from '../../app/model/steps.ts';
 import type { Arrangement, Operand, Pane, PaneStep, Tab } from '../../app/model/workspace.ts';
 
@@ -60,6 +60,24 @@ const shifted = (by: number): PaneStep['step'] => step('resize', { shift: [by, b
 const field = makePane('field', [linked(step('distance', {}))]);
 const mask = makePane('mask', [linked(step('mask', {}))]);
 
+/** Steps that read a field share how they read it, and not what they make of it. */
+const readingField = (shared: PaneStep['step']): PaneStep[] => [
+  { step: shared, link: 'field', own: ['show', 'filter', 'outline', 'glow'] },
+];
+const shaderPanes = (input: Operand): Pane[] => [
+  makePane('plain', readingField(step('shade', { filter: 'nearest' })), { title: 'Plain mask', input }),
+  makePane('shader', readingField(step('shade', { outline: 1, glow: 2.5 })), { title: 'Shader', input }),
+];
+
+/** The workspace in which labels lie over their photo. */
+export const LABELS_TAB: Tab = 'planes';
+const labelled: Preset = {
+  id: 'labels',
+  label: 'Labels',
+  active: 'source',
+  panes: [{ ...source, overlay: { against: REFERENCE, mode: 'labels', amount: LABEL_OPACITY } }],
+};
+
 const pair: Preset = {
   id: 'pair',
   label: 'Pair',
@@ -99,6 +117,7 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
         ...(['vectorscope', 'waveform', 'parade'] as const).map((kind) => scopePane(kind, ofPane('source'))),
       ],
     },
+    labelled,
   ],
   resize: [
     { id: 'result', label: 'Result', active: 'result', panes: [source, makePane('result', [linked(halved)])] },
@@ -152,6 +171,30 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
         mask,
         field,
         makePane('voronoi', [linked(step('voronoi', {}))], { display: { autoRange: true, colourMap: 'perceptual' } }),
+      ],
+    },
+    {
+      id: 'shader',
+      label: 'Shader',
+      active: 'texture',
+      panes: [
+        source,
+        makePane('texture', [linked(step('distance', { spread: 8 }))], { title: 'Texture' }),
+        ...shaderPanes(ofPane('texture')),
+      ],
+    },
+    {
+      id: 'examine',
+      label: 'Examine',
+      active: 'error',
+      panes: [
+        makePane('source', [], { title: 'Field' }),
+        makePane('gradient', readingField(step('examine', { show: 'gradient' })), {
+          title: 'Gradient',
+          display: { black: 0, white: 2, colourMap: 'diverging' },
+        }),
+        makePane('error', readingField(step('examine', {})), { title: 'Error' }),
+        ...shaderPanes(CURRENT),
       ],
     },
   ],

@@ -1,7 +1,7 @@
 // Turns panes, which point at files and at each other, into the self-contained recipes that the engine takes.
 
 import { produce } from 'immer';
-import type { Display } from '../../app/model/display.ts';
+import { type Display, displaySchema } from '../../app/model/display.ts';
 import { type Recipe, type Step, withSteps } from '../../app/model/recipe.ts';
 import type { Source } from '../../app/model/source.ts';
 import type { Document, OpenFile, Operand, Pane, PaneStep } from '../../app/model/workspace.ts';
@@ -108,7 +108,8 @@ export const isDifference = ({ step, bypassed }: PaneStep): boolean => step.op =
 export function comparisonIn(document: Document, pane: Pane): Comparison | undefined {
   const index = pane.steps.findLastIndex(isDifference);
   const last = pane.steps[index]?.step;
-  const against = last?.op === 'difference' ? last.against : pane.overlay?.against;
+  const against =
+    last?.op === 'difference' ? last.against : pane.overlay?.mode === 'labels' ? undefined : pane.overlay?.against;
   const actual = last ? recipeBefore(document, pane, index) : recipeOf(document, pane);
   const reference = against && operandRecipe(document, against);
   return actual && reference && { actual, reference };
@@ -137,8 +138,9 @@ function withSidesSwapped(document: Document): Document {
   });
 }
 
-/** What a pane shows while the flip key is held: its overlay, the pair's other side, or its own steps on the other file. */
+/** What a pane shows while the flip key is held: no labels, its overlay, the pair's other side, or its own steps on the other file. */
 function flippedRecipe(document: Document, pane: Pane): Recipe | undefined {
+  if (pane.overlay?.mode === 'labels') return recipeOf(document, pane);
   if (pane.overlay) return operandRecipe(document, pane.overlay.against);
   const other = otherSideOf(document, pane);
   if (other) return recipeOf(document, other);
@@ -146,10 +148,14 @@ function flippedRecipe(document: Document, pane: Pane): Recipe | undefined {
   return recipeOf(withSidesSwapped(document), pane);
 }
 
+const AS_LABELS: Step = { op: 'assume', kind: 'labels' };
+
 /** What a pane draws. */
 export interface Picture {
   recipe: Recipe;
   overlay?: Recipe | undefined;
+  /** Where the overlay is of labels, which have a display of their own. */
+  labels?: Display | undefined;
   display: Display;
   flipped?: boolean;
 }
@@ -161,5 +167,8 @@ export function pictureOf(document: Document, paneId: string, flipping: boolean)
   const other = flipping && flippedRecipe(document, pane);
   if (other) return { recipe: other, display, flipped: true };
   const recipe = recipeOf(document, pane);
-  return recipe && { recipe, display, overlay: overlay && operandRecipe(document, overlay.against) };
+  const over = overlay && operandRecipe(document, overlay.against);
+  if (overlay?.mode !== 'labels') return recipe && { recipe, display, overlay: over };
+  const labels = displaySchema.parse({ opacity: overlay.amount, outlines: display.outlines });
+  return recipe && { recipe, display, overlay: over && withSteps(over, AS_LABELS), labels };
 }

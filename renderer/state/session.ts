@@ -45,6 +45,9 @@ export interface Session {
   notice?: { message: string; offers: Offer[] } | undefined;
 }
 
+/** Where `readings` has what the probe finds in the labels over a pane. */
+export const labelsKey = (paneId: string): string => `${paneId} labels`;
+
 export const useSession = create<Session>()(() => ({
   dragging: false,
   versions: {},

@@ -6,11 +6,15 @@ import type { Frame } from '../../app/model/queries.ts';
 import { activePaneOf, useDocument } from './document.ts';
 import type { Stage } from './stages.ts';
 
-export type Shown = Stage &
-  Pick<Frame, 'range' | 'colourMap' | 'backend' | 'computeMs'> & {
+type Keyed = Stage & Pick<Frame, 'range' | 'legend'>;
+
+export type Shown = Keyed &
+  Pick<Frame, 'colourMap' | 'backend' | 'computeMs'> & {
     overlay?: Stage | undefined;
     /** The one that the pane shows alone. */
     channel?: string | undefined;
+    /** The overlay, where it is of labels. */
+    labelsOver?: Keyed | undefined;
     /** In device pixels. */
     canvas: Size;
   };

@@ -53,7 +53,7 @@ export const examine: StepDefinition<typeof examineSchema> = {
 };
 
 const width = (description: string): z.ZodDefault<z.ZodNumber> =>
-  z.number().min(0).max(1024).default(0).describe(description);
+  z.number().min(0).max(64).default(0).describe(description);
 
 const shadeSchema = z.strictObject({
   op: z.literal('shade'),

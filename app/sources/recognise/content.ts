@@ -1,11 +1,11 @@
 // What a few hundred places of an image say about its kind. A wrong guess annoys more than none, so each test is strict.
 import { channelNames, channelOf, depthOf, edgeOf, nominalRangeOf, sampleTypeOf } from '../../model/image.ts';
+import { labelChannels } from '../../model/labels.ts';
 import { isGuessed, type Kind, type Meaning, withFacts } from '../../model/meaning.ts';
 import { type Interval, isFloat, isSigned } from '../../model/samples.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { medianOf, quantile } from '../../runtime/sampling.ts';
-import { labelChannels } from '../../steps/labels.ts';
 import {
   type Merge,
   type Neighbourhood,

@@ -10,6 +10,7 @@ import { PRIMARIES_BY_ID, PRIMARIES_IDS, primariesName } from '../../../app/mode
 import type { OptionsOf } from '../../../app/model/steps.ts';
 import { transferName } from '../../../app/model/transfer.ts';
 import { label } from '../../ui/names.ts';
+import { kindFacts } from './kind.ts';
 
 export type Assumed = OptionsOf<'assume'>;
 
@@ -33,7 +34,7 @@ export function choicesOf<Key extends keyof Assumed, Value extends Assumed[Key]>
 }
 
 const isLit = (image: ImageInfo): boolean =>
-  signalChannels(image) !== undefined && !hasInks(image) && !scalingOf(image);
+  image.meaning.kind === 'colour' &&  signalChannels(image) !== undefined && !hasInks(image) && !scalingOf(image);
 
 function normalisation(image: ImageInfo): Fact | false {
   const { meaning, file } = image;
@@ -132,6 +133,7 @@ function pattern({ meaning }: ImageInfo): Fact | false {
 
 /** In the order in which the chip names them. Each gives what applies to an image. */
 const FACTS: ((image: ImageInfo) => Fact | Fact[] | false)[] = [
+  kindFacts,
   normalisation,
   pattern,
   profile,

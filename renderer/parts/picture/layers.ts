@@ -48,6 +48,10 @@ async function fetchLayer(
 export async function fetchLayers(request: LayersRequest, signal: AbortSignal): Promise<[own: Layer, overlay?: Layer]> {
   const own = fetchLayer(request, signal);
   if (!request.overlay) return [await own];
+  if (request.labels) {
+    const over = { ...request, recipe: request.overlay, display: request.labels, numbers: false };
+    return Promise.all([own, fetchLayer(over, signal)]);
+  }
   let { display } = request;
   if (display.autoRange) {
     // Ranged each on its own, a darker image would look the same as the other.

@@ -37,6 +37,10 @@ export class Painter {
     const divide = overlay?.mode === 'wipe' ? Math.round(canvas.width * (1 - overlay.amount)) : undefined;
     this.#paintLayer(context, 0, own, scene, !blending && [0, divide ?? canvas.width]);
     if (!other || !overlay) return;
+    if (overlay.mode === 'labels') {
+      this.#paintLayer(context, 1, other, { ...scene, grid: false }, false);
+      return;
+    }
     context.save();
     if (divide === undefined) context.globalAlpha = overlay.amount;
     else {
@@ -78,7 +82,8 @@ export class Painter {
     const { width, height } = rect;
     if (sheet.canvas.width !== width || sheet.canvas.height !== height) Object.assign(sheet.canvas, { width, height });
     const bytes = new Uint8ClampedArray(pixels.buffer as ArrayBuffer, pixels.byteOffset, width * height * 4);
-    sheet.canvas.getContext('2d', { alpha: false })?.putImageData(new ImageData(bytes, width, height), 0, 0);
+    // Only an overlay has clear pixels.
+    sheet.canvas.getContext('2d', { alpha: index > 0 })?.putImageData(new ImageData(bytes, width, height), 0, 0);
     sheet.holds = layer;
     return sheet.canvas;
   }

@@ -1,7 +1,7 @@
 import { INVALID_COLOUR } from '../../../model/colour-maps.ts';
 import { invalidOf } from '../../../model/image.ts';
-import { BACKGROUND_COLOUR, colourOfIndex, LABEL_COLOURS } from '../../../model/labels.ts';
-import { labelChannels, labelsOf } from '../../../steps/labels.ts';
+import { BACKGROUND_COLOUR, colourOfIndex, LABEL_COLOURS, labelChannels } from '../../../model/labels.ts';
+import { labelsOf } from '../../../steps/labels.ts';
 import { colourTable, packedColour } from './colours.ts';
 import type { KindLook } from './kind.ts';
 
