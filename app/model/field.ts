@@ -1,6 +1,6 @@
 // How a distance field is stored, and how good it is.
 
-import { formatSample } from './figures.ts';
+import { formatNumber, formatSample } from './figures.ts';
 import type { Point } from './geometry.ts';
 import type { Interval } from './samples.ts';
 
@@ -29,8 +29,9 @@ export interface FieldFigures extends Omit<FieldConvention, 'limits'> {
   worst: Point;
 }
 
-const short = (value: number): string => String(Number(value.toPrecision(4)));
-const pixels = (value: number): string => `${Number(value.toFixed(3)) + 0} px`;
+const short = (value: number): string => formatNumber(value, 4);
+/** To a thousandth, beyond which a fit says nothing. */
+const pixels = (value: number): string => `${formatNumber(Math.round(1000 * value) / 1000, 4)} px`;
 
 /** As the command line and the window list them. */
 export function fieldFacts(field: FieldFigures): [name: string, value: string][] {

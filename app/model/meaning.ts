@@ -57,6 +57,8 @@ interface Facts {
   invalid?: number | undefined;
   /** In a distance field, the value at the edge of the shape, where that is not the usual one. */
   edge?: number | undefined;
+  /** In a distance field, the side on which values are greater, where that is known. */
+  greater?: 'inside' | 'outside' | undefined;
   /** Of a network's input: how it was made of a picture. See normalisation.ts. */
   normalisation?: Normalisation | undefined;
   /** Absent means straight. */

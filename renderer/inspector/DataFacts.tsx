@@ -1,6 +1,8 @@
 // The sections for images that are no pictures: what their values mean, their labels, and a field's figures.
+
 import type { ReactNode } from 'react';
 import { fieldFacts } from '../../app/model/field.ts';
+import { formatNumber } from '../../app/model/figures.ts';
 import type { Pane } from '../../app/model/workspace.ts';
 import { LabelSwatch } from '../parts/LabelSwatch.tsx';
 import { useQuery } from '../parts/tasks.ts';
@@ -10,7 +12,7 @@ import { lineOf, operandFile, operandRecipe } from '../state/recipes.ts';
 import { useShown } from '../state/shown.ts';
 import { goToPixel } from '../state/view/navigate.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatCount, formatNumber } from '../ui/format.ts';
+import { formatCount } from '../ui/format.ts';
 import { NumberField } from '../ui/NumberField.tsx';
 import { Row } from '../ui/Row.tsx';
 import { Section } from '../ui/Section.tsx';

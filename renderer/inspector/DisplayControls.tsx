@@ -21,7 +21,7 @@ interface Props {
   display: Display;
 }
 
-function Levels({ paneId, display }: Props): ReactNode {
+function Levels({ paneId, display, onlyWhite }: Props & { onlyWhite?: boolean }): ReactNode {
   const [low = 0, high = 1, whole, ...nominal] = useShown(
     useShallow(({ [paneId]: shown }) => {
       if (!shown) return [];
@@ -46,18 +46,20 @@ function Levels({ paneId, display }: Props): ReactNode {
     ['black', 'Black', black],
     ['white', 'White', white],
   ] as const;
-  return points.map(([key, label, automatic]) => (
-    <Slider
-      key={key}
-      label={label}
-      value={display[key] ?? automatic}
-      range={track}
-      limits={UNLIMITED}
-      step={whole ? 1 : stepFor(track)}
-      onChange={(value) => setDisplay(paneId, { [key]: value })}
-      onReset={display[key] !== undefined && (() => setDisplay(paneId, { [key]: undefined }))}
-    />
-  ));
+  return points
+    .slice(onlyWhite ? 1 : 0)
+    .map(([key, label, automatic]) => (
+      <Slider
+        key={key}
+        label={label}
+        value={display[key] ?? automatic}
+        range={track}
+        limits={UNLIMITED}
+        step={whole ? 1 : stepFor(track)}
+        onChange={(value) => setDisplay(paneId, { [key]: value })}
+        onReset={display[key] !== undefined && (() => setDisplay(paneId, { [key]: undefined }))}
+      />
+    ));
 }
 
 /** The facts about a pane's image that decide which controls apply. They seldom change, unlike the image. */
@@ -90,17 +92,24 @@ export const DisplayControls = memo(function DisplayControls({ paneId, display }
   const { channels, mapped, float, limited, field, legend, manageable, bright } = useTraits(paneId);
   const change = (settings: Partial<Display>): void => setDisplay(paneId, settings);
   const bind = binder(display, change);
+  const channelChoice = channels.length > 1 && (
+    <Select label="Channel" options={channels} name={planeName} unset="All" {...bind('channel')} />
+  );
+  if (legend === 'wheel') {
+    return (
+      <>
+        {channelChoice}
+        <Levels paneId={paneId} display={display} onlyWhite />
+        <Switch label="Arrows" value={display.arrows ?? true} onChange={(arrows) => change({ arrows })} />
+      </>
+    );
+  }
   if (legend === 'labels')
     return <Switch label="Outlines" value={display.outlines ?? false} onChange={(outlines) => change({ outlines })} />;
   return (
     <>
-      {channels.length > 1 && (
-        <Select label="Channel" options={channels} name={planeName} unset="All" {...bind('channel')} />
-      )}
+      {channelChoice}
       {mapped && <Select label="Colour map" options={COLOUR_MAPS} unset="To suit the image" {...bind('colourMap')} />}
-      {legend === 'wheel' && (
-        <Switch label="Arrows" value={display.arrows ?? true} onChange={(arrows) => change({ arrows })} />
-      )}
       <Levels paneId={paneId} display={display} />
       <Slider
         label="Exposure"

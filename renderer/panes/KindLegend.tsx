@@ -1,9 +1,10 @@
 // The legends of labels and of vectors, which have no colour map.
+
 import type { ReactNode } from 'react';
+import { formatNumber } from '../../app/model/figures.ts';
 import { colourOfDirection } from '../../app/model/flow-wheel.ts';
 import { LabelSwatch } from '../parts/LabelSwatch.tsx';
 import type { Shown } from '../state/shown.ts';
-import { formatNumber } from '../ui/format.ts';
 
 /** The inspector lists them all. */
 const MOST_LABELS = 8;

@@ -79,7 +79,18 @@ export function PaneCanvas({ pane }: { pane: Pane }): ReactNode {
     const { range, colourMap, legend, backend, computeMs } = frame;
     const labelsOver = labels && { ...labels.stage, range, legend: labels.frame.legend };
     useShown.setState({
-      [pane.id]: { ...stage, overlay: overlay?.stage, labelsOver, range, colourMap, legend, backend, computeMs, canvas, channel },
+      [pane.id]: {
+        ...stage,
+        overlay: overlay?.stage,
+        labelsOver,
+        range,
+        colourMap,
+        legend,
+        backend,
+        computeMs,
+        canvas,
+        channel,
+      },
     });
     return () => useShown.setState({ [pane.id]: undefined });
   }, [pane.id, layers, labels, canvas, channel]);

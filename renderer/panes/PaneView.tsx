@@ -85,7 +85,7 @@ function Footer({ pane }: { pane: Pane }): ReactNode {
               {reading.at.x}, {reading.at.y}
             </span>{' '}
             <span className="values">
-<ProbedLabel reading={over ?? reading} />
+              <ProbedLabel reading={over ?? reading} />
               <Values reading={reading} digits={reading.channels.length > 1 ? 5 : undefined} />
             </span>
           </>

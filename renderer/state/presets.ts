@@ -188,7 +188,7 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
       label: 'Examine',
       active: 'error',
       panes: [
-        makePane('source', [], { title: 'Field' }),
+        makePane('source', [{ step: step('assume', { kind: 'distance' }) }], { title: 'Field' }),
         makePane('gradient', readingField(step('examine', { show: 'gradient' })), {
           title: 'Gradient',
           display: { black: 0, white: 2, colourMap: 'diverging' },

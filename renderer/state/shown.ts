@@ -6,13 +6,15 @@ import type { Frame } from '../../app/model/queries.ts';
 import { activePaneOf, useDocument } from './document.ts';
 import type { Stage } from './stages.ts';
 
-type Keyed = Stage & Pick<Frame, 'range' | 'legend'>;
+type Keyed = Stage &
+  Pick<Frame, 'range' | 'legend'> & {
+    /** The one that the pane shows alone. */
+    channel?: string | undefined;
+  };
 
 export type Shown = Keyed &
   Pick<Frame, 'colourMap' | 'backend' | 'computeMs'> & {
     overlay?: Stage | undefined;
-    /** The one that the pane shows alone. */
-    channel?: string | undefined;
     /** The overlay, where it is of labels. */
     labelsOver?: Keyed | undefined;
     /** In device pixels. */

@@ -20,7 +20,7 @@ const blocksOf = (page: string, language: string) =>
 
 /** The files that the examples take for the reader's own. */
 const STAND_INS = {
-  'sunset.png': ['photo.png', 'golden.png', 'golden.y4m', 'baselines/login.png'],
+  'sunset.png': ['photo.png', 'labels.png', 'golden.png', 'golden.y4m', 'baselines/login.png'],
   'sunset-twin.png': ['out.png', 'out.y4m', 'shots/login.png'],
 };
 
@@ -28,6 +28,8 @@ async function folderFor(page: string) {
   const folder = scratch(page);
   cpSync('assets/samples', folder, { recursive: true });
   cpSync('assets/samples/wrong-pitch.bin', resolve(folder, 'frame.raw'));
+  cpSync('test/fixtures/data/range-camera.png', resolve(folder, 'depth.png'));
+  cpSync('test/fixtures/data/swirl.flo', resolve(folder, 'flow.flo'));
   for (const [sample, names] of Object.entries(STAND_INS)) {
     for (const path of names.map((name) => resolve(folder, name))) {
       mkdirSync(dirname(path), { recursive: true });

@@ -127,6 +127,7 @@ function resizeCall(step: StepOf<'resize'>, source: ImageInfo, result: ImageInfo
 }
 
 function distanceCall(step: StepOf<'distance'>, source: ImageInfo, result: ImageInfo): NppCall {
+  if (step.size) throw new UserError('invalid', "NPP gives a distance field only at its source's size.");
   if (Math.min(result.width, result.height) < LEAST_DISTANCE_SIDE) {
     throw new UserError('invalid', `NPP refuses a distance field with a side under ${LEAST_DISTANCE_SIDE} pixels.`);
   }

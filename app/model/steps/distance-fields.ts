@@ -71,7 +71,7 @@ export const shade: StepDefinition<typeof shadeSchema> = {
   label: 'Draw as a shader',
   schema: shadeSchema,
   describe(step, [image]) {
-    const field = { ...fieldPlane(image, step), meaning: meaningOf('rgb') };
+    const field = { ...fieldPlane(image, step), window: undefined, meaning: meaningOf('rgb') };
     const size = { width: Math.ceil(field.width * step.factor), height: Math.ceil(field.height * step.factor) };
     if (Math.max(size.width, size.height) > MAX_SIDE || size.width * size.height > MAX_PIXELS) {
       const most = Math.min(

@@ -113,8 +113,8 @@ export const assume: StepDefinition<typeof assumeSchema> = {
     if (order && image.meaning.model !== 'rgb') throw lacks('RGB has a channel order');
     const channels = channelNames(image).length;
     if (facts.kind === 'vectors' && channels < 2) throw lacks('two channels make vectors');
-    if (facts.kind && facts.kind !== 'colour' && image.meaning.model === 'ycbcr')
-      throw lacks(`RGB or single channels can be ${facts.kind} data`);
+    if (facts.kind && !['colour', 'distance'].includes(facts.kind) && image.meaning.model === 'ycbcr')
+      throw lacks(`RGB or plain channels can be of the kind ${facts.kind}`);
     const stated = { ...facts, primaries: primaries && PRIMARIES_BY_ID[primaries] };
     const meaning = withFacts(withInvalid(readyFor(image.meaning, stated), facts.kind, invalid), 'user', stated);
     const names = [...(order ?? '')];
@@ -195,7 +195,7 @@ export const convert: StepDefinition<typeof convertSchema> = {
     const depth = step.depth ?? (keepsValues ? keptDepth(image, type) : fullDepth(type));
     const keepsDepth = depth === depthOf(image);
     const scaled = withLevelsAfter(step, image, nominalRange(type, depth)[1]);
-    const levelled = keepsValues ? scaled : withoutFacts(scaled, 'invalid', 'edge');
+    const levelled = keepsValues ? scaled : withoutFacts(scaled, 'invalid', 'edge', 'greater');
     const kept = keepsValues && keepsDepth ? levelled : withoutFacts(levelled, 'depth', 'white');
     const kind = keepsValues || kept.kind === 'features' || kept.kind === 'mosaic' ? undefined : plainKind(kept.model);
     return {

@@ -1,7 +1,7 @@
 // Steps that split one channel into an inside and an outside.
 import * as z from 'zod';
 import { UserError } from '../errors.ts';
-import { extentOf, formatSize, perAxis, type Size, sizeSchema } from '../geometry.ts';
+import { extentOf, formatSize, perAxis, type Size, sameSize, sizeSchema } from '../geometry.ts';
 import type { ImageInfo } from '../image.ts';
 import { type Meaning, meaningOf } from '../meaning.ts';
 import type { SampleType } from '../samples.ts';
@@ -65,14 +65,15 @@ const distanceSchema = z.strictObject({
 
 /** A distance has one unit, so both sides must shrink alike, but for rounding. */
 function checkShape(size: Size, mask: Size): void {
-  const share = Math.min(size.width / mask.width, size.height / mask.height);
-  const [width, height] = perAxis((axis) => Math.max(Math.round(share * extentOf(mask, axis)), 1));
-  const most = Math.max(size.width / mask.width, size.height / mask.height);
-  if ((most - share) * Math.min(mask.width, mask.height) <= 1 && (most - share) / share < 0.05) return;
-  if (width === size.width && height === size.height) return;
+  const shares = perAxis((axis) => extentOf(size, axis) / extentOf(mask, axis));
+  const scaled = (share: number): Size => ({
+    width: Math.max(Math.round(share * mask.width), 1),
+    height: Math.max(Math.round(share * mask.height), 1),
+  });
+  if (shares.some((share) => sameSize(scaled(share), size))) return;
   const text = `A texture of ${formatSize(size)} would stretch the ${formatSize(mask)} mask, and its distances with it.`;
   throw new UserError('unsuitable-image', text, {}, [
-    { kind: 'change-step', op: 'distance', settings: { size: { width, height } } },
+    { kind: 'change-step', op: 'distance', settings: { size: scaled(Math.min(...shares)) } },
   ]);
 }
 
@@ -81,10 +82,11 @@ export const distance: StepDefinition<typeof distanceSchema> = {
   label: 'Distance field',
   schema: distanceSchema,
   describe(step, [image]) {
+    const facts = { kind: 'distance', greater: step.sign === 'none' ? undefined : step.sign } as const;
     const field =
       step.spread === undefined
-        ? resultOf(step, image, ['distance'], step.type, meaningOf('data', 'user', { kind: 'distance', edge: 0 }))
-        : resultOf(step, image, ['distance'], 'u8', meaningOf('grey', 'user', { kind: 'distance' }));
+        ? resultOf(step, image, ['distance'], step.type, meaningOf('data', 'user', { ...facts, edge: 0 }))
+        : resultOf(step, image, ['distance'], 'u8', meaningOf('grey', 'user', facts));
     if (!step.size) return field;
     checkShape(step.size, field);
     return atSize(field, step.size);

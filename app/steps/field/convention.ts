@@ -107,6 +107,6 @@ export async function fieldOf(compute: Compute, image: Image, step: FieldStep): 
   const found = await remembered(channels[0] as Channel, question, () =>
     findConvention(compute, image, step, channels),
   );
-  const { scale = found.scale, sign = found.sign }: FieldReading = step;
+  const { scale = found.scale, sign = image.meaning.greater ?? found.sign }: FieldReading = step;
   return { ...found, scale, sign, channels };
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { distinctly } from '../../../app/model/figures.ts';
 import { sampleTypeOf } from '../../../app/model/image.ts';
+import { MAX_SIDE } from '../../../app/model/limits.ts';
 import { withSteps } from '../../../app/model/recipe.ts';
 import { isFloat } from '../../../app/model/samples.ts';
 import { step as makeStep, type StepOf } from '../../../app/model/steps.ts';
@@ -74,7 +75,8 @@ export function SidesEditor({ step, change, input, before }: SidesProps): ReactN
 }
 
 export function DistanceEditor(props: EditorProps<'distance'>): ReactNode {
-  const { step, change } = props;
+  const { step, change, before } = props;
+  const aspect = before ? before.image.height / before.image.width : 1;
   const bind = binder(step, change);
   return (
     <>
@@ -84,6 +86,17 @@ export function DistanceEditor(props: EditorProps<'distance'>): ReactNode {
       <Section minor closed title="Shift and output">
         <ShiftSliders {...bind('shift')} />
         <Select label="Type" options={['f32', 'f64']} {...bind('type')} />
+        <Row label="Texture width" hint="Distances, the shift and the spread are then in the texture's pixels">
+          <NumberField
+            label="Texture width"
+            placeholder="As the mask"
+            integer
+            limits={[1, MAX_SIDE]}
+            value={step.size?.width}
+            onChange={(width) => change({ size: { width, height: Math.max(Math.round(width * aspect), 1) } })}
+            onClear={() => change({ size: undefined })}
+          />
+        </Row>
         <Row label="8-bit spread" hint="Give 8 bits, with this many pixels from 127.5 to 0 and to 255">
           <NumberField
             label="8-bit spread"

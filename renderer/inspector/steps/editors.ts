@@ -55,7 +55,10 @@ const KINDS: { [Name in Op]?: Kind<Name> } = {
   },
   texture: { Editor: TextureEditor, covers: ['shift', 'centre'] },
   mask: { Editor: SidesEditor, covers: SIDES },
-  distance: { Editor: DistanceEditor, covers: [...SIDES, 'sign', 'subpixel', 'shift', 'type', 'spread', 'allowEmpty'] },
+  distance: {
+    Editor: DistanceEditor,
+    covers: [...SIDES, 'sign', 'subpixel', 'shift', 'type', 'size', 'spread', 'allowEmpty'],
+  },
   voronoi: { Editor: SidesEditor, covers: SIDES },
   difference: {
     Editor: DifferenceEditor,

@@ -34,7 +34,7 @@ export function choicesOf<Key extends keyof Assumed, Value extends Assumed[Key]>
 }
 
 const isLit = (image: ImageInfo): boolean =>
-  image.meaning.kind === 'colour' &&  signalChannels(image) !== undefined && !hasInks(image) && !scalingOf(image);
+  image.meaning.kind === 'colour' && signalChannels(image) !== undefined && !hasInks(image) && !scalingOf(image);
 
 function normalisation(image: ImageInfo): Fact | false {
   const { meaning, file } = image;

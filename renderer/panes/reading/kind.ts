@@ -1,8 +1,8 @@
 // The chip's facts about what the samples are.
+import { formatNumber } from '../../../app/model/figures.ts';
 import { channelNames, type ImageInfo, nominalRangeOf, sampleTypeOf } from '../../../app/model/image.ts';
 import { ASSUMABLE_KINDS } from '../../../app/model/meaning.ts';
 import { isFloat } from '../../../app/model/samples.ts';
-import { formatNumber } from '../../ui/format.ts';
 import type { Fact } from './facts.ts';
 
 const KIND_WORDS: Record<(typeof ASSUMABLE_KINDS)[number], string> = {
