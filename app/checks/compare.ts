@@ -56,7 +56,7 @@ export async function openOperands(
 
 /** The file, if the operand stands for all of it. */
 const wholeFileOf = ({ image, recipe }: Operand): FileInfo | undefined =>
-  recipe && (recipe.source.frame ?? recipe.source.layer) === undefined ? image.file : undefined;
+  recipe && (recipe.source.frame ?? recipe.source.layer) === undefined && !image.file?.member ? image.file : undefined;
 
 const frameCount = ({ image, recipe }: Operand): number => (recipe ? framesOf(recipe.source, image) : 1);
 
@@ -84,8 +84,8 @@ async function judgeSequence(
     const [actual, reference] = await reading(() => together([readers[0](owner, frame), readers[1](owner, frame)]));
     const judged = await judgeFrame(owner, { actual, reference }, options, operands.mask);
     const files = [actual.file, reference.file] as const;
-    if (!files.some((file) => file?.maskedFrame)) return judged;
-    return withFaults(judged, await (await import('./unread.ts')).maskedReasons(evaluator.sources, ...files));
+    if (!files.some((file) => file?.maskedFrame || (file?.member && file.unreadBytes))) return judged;
+    return withFaults(judged, await (await import('./unread.ts')).hiddenReasons(evaluator.sources, ...files));
   };
   const [ours, theirs] = [frameCount(operands.actual), frameCount(operands.reference)];
   if (ours === 1 && theirs === 1) return judgeAt(compute, 0);

@@ -10,7 +10,7 @@ import { type RecipeInput, recipeSchema, sourcesOf } from '../model/recipe.ts';
 import { filesOfSource } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import { together } from '../runtime/compute.ts';
-import { isSameFile } from '../system/files.ts';
+import { replacesAny } from '../system/numbered.ts';
 import { backendForVerdicts, compare as compareOperands } from './compare.ts';
 import { writeDiff } from './diff.ts';
 import type { Operand } from './operands.ts';
@@ -37,10 +37,8 @@ async function operandOf(evaluator: Evaluator, given: Comparable): Promise<Opera
 
 async function checkNoInput(output: string, operands: (Operand | undefined)[]): Promise<void> {
   const sources = operands.flatMap((each) => (each?.recipe ? sourcesOf(each.recipe) : (each?.image.file ?? [])));
-  for (const path of sources.flatMap(filesOfSource)) {
-    if (!(await isSameFile(path, output))) continue;
+  if (await replacesAny(output, sources.flatMap(filesOfSource)))
     throw new UserError('output-is-input', `${output} is also an input; name another diff.`, { path: output });
-  }
 }
 
 /** Without a tolerance, any difference in stored values fails. It throws only where there is no answer. */

@@ -8,7 +8,8 @@ import type { Recipe, Step } from '../model/recipe.ts';
 import { sourceSchema } from '../model/source.ts';
 import { type OptionsOf, step, stepSchemas } from '../model/steps.ts';
 import type { Image } from '../runtime/addon.ts';
-import { isSameFile } from '../system/files.ts';
+import { replacesAny } from '../system/numbered.ts';
+import { STANDARD_INPUT_PATH, STANDARD_OUTPUT_PATH } from '../system/streams.ts';
 import { addOptions, type Options, pick } from './schema-options.ts';
 import type { Run } from './verb.ts';
 
@@ -34,6 +35,9 @@ export function addOverwriteOption(command: Command): Command {
   return command.option('--overwrite-input', 'allow an output to replace an input');
 }
 
+export const inputPath = (path: string): string => (path === '-' ? STANDARD_INPUT_PATH : path);
+export const outputPath = (path: string): string => (path === '-' ? STANDARD_OUTPUT_PATH : path);
+
 /** The recipe that reads a file as the input options say. */
 export function inputRecipe(path: string, options: Options): Recipe {
   const given = Object.keys(assumptions).filter((key) => options[assumeKey(key)] !== undefined);
@@ -41,7 +45,7 @@ export function inputRecipe(path: string, options: Options): Recipe {
   const steps: Step[] = given.length > 0 ? [step('assume', assumed)] : [];
   return {
     source: {
-      path,
+      path: inputPath(path),
       raw: options.raw as string | undefined,
       frame: options.frame as number | undefined,
       ...pick(options, LAYER_OPTIONS),
@@ -60,7 +64,7 @@ export const firstFrameNotes = (frames: number): Note[] =>
 export async function checkOutputs(outputs: string[], inputs: string[], options: Options): Promise<void> {
   if (options.overwriteInput) return;
   for (const output of outputs) {
-    if ((await Promise.all(inputs.map((input) => isSameFile(input, output)))).includes(true)) {
+    if (await replacesAny(output, inputs)) {
       throw new UserError(
         'output-is-input',
         `${output} is also an input, so the output needs another name.`,

@@ -3,7 +3,7 @@
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
-import { isVideoFormat, type LaterFrames, writeFrames } from '../formats/writing.ts';
+import { holdsFrames, isVideoFormat, type LaterFrames, writeFrames } from '../formats/writing.ts';
 import { messageOf, parse, UserError } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
 import { formatSample } from '../model/figures.ts';
@@ -15,8 +15,17 @@ import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '.
 import type { Image } from '../runtime/addon.ts';
 import { together } from '../runtime/compute.ts';
 import { isSameFile, makeFolder } from '../system/files.ts';
+import { STANDARD_OUTPUT_PATH } from '../system/streams.ts';
 import { COLOUR_OPTIONS, colourSteps } from './colour-options.ts';
-import { addInputOptions, addOverwriteOption, checkOutputs, firstFrameNotes, inputRecipe, readInput } from './files.ts';
+import {
+  addInputOptions,
+  addOverwriteOption,
+  checkOutputs,
+  firstFrameNotes,
+  inputRecipe,
+  outputPath,
+  readInput,
+} from './files.ts';
 import { firstLayerNotes, withAllChannels } from './layers.ts';
 import { addOptions, type Options, pick } from './schema-options.ts';
 import { addVerb, type Run, runVerb } from './verb.ts';
@@ -81,6 +90,13 @@ async function checkKeepsFrames(input: string, frames: number, outputs: Output[]
   }
 }
 
+/** Standard output has no extension to choose a format by. */
+function withPipeFormat(options: Options, { source }: Recipe, input: ImageInfo): Options {
+  if (options.output !== STANDARD_OUTPUT_PATH || (options.as ?? options.to) !== undefined) return options;
+  const isVideo = framesOf(source, input) > 1 || input.file?.clip !== undefined;
+  return { ...options, as: isVideo ? 'y4m' : isFloat(sampleTypeOf(input)) ? 'exr' : 'png' };
+}
+
 function addMaker(program: Command, name: string, description: string, plan: Plan): Command {
   const command = addVerb(program, `${name} <FILE>`, description);
   return addOverwriteOption(addInputOptions(command)).action((file: string, options: Options) =>
@@ -88,7 +104,7 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       const given = inputRecipe(file, options);
       const whole = ON_ANY_CHANNELS.includes(name) ? await withAllChannels(run.evaluator, given, options) : given;
       const first = await readInput(run, whole);
-      const { steps, outputs, folder } = plan(first, options);
+      const { steps, outputs, folder } = plan(first, withPipeFormat(options, whole, first));
       // A step may name a channel of another layer.
       const source = await run.evaluator.settled(withSteps(whole, ...steps, ...(outputs[0]?.steps ?? [])), first);
       const recipe = { ...whole, source };
@@ -111,7 +127,7 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       for (const output of outputs)
         made.push([output, await run.evaluator.apply(shared, await atGivenFrame(run, recipe, output.steps))]);
       if (folder) await makeFolder(folder);
-      const framesIn = ({ path, as }: Output): number => (isVideoFormat(path, as) ? frames : 1);
+      const framesIn = ({ path, as }: Output): number => (holdsFrames(path, as) ? frames : 1);
       const write = async ([output, image]: [Output, Image]): Promise<ImageInfo> => {
         const { path, steps: own, ...format } = output;
         const whole = withSteps(recipe, ...steps, ...own);
@@ -144,7 +160,11 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
 
 function withOutput(command: Command): Command {
   return command
-    .requiredOption('-o, --output <OUT>', 'the file to write; its extension gives the format')
+    .requiredOption(
+      '-o, --output <OUT>',
+      'the file to write; its extension gives the format; - is standard output',
+      outputPath,
+    )
     .option('--to <PIXEL_FORMAT>', "convert the result to this pixel format, by ffmpeg's name")
     .addOption(new Option('--as <FORMAT>', 'the format, where the name does not give it').choices(WRITABLE_EXTENSIONS))
     .option('--quality <N>', 'the quality of a JPEG, from 1 to 100 (default: 90)', Number)

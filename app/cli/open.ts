@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { hasCode, UserError } from '../model/errors.ts';
+import { inputPath } from './files.ts';
 import type { Options } from './schema-options.ts';
 
 function adviseHelp(error: unknown): never {
@@ -21,6 +22,6 @@ export function addOpen(program: Command): void {
     .option('--axes <AXES>', "what an array's axes are, as in nchw, nhwc, chw or hwc")
     .option('--backend <NAME>', 'where to compute: auto, cpu, cuda (default: auto)')
     .action(async (paths: string[], options: Options) =>
-      (await import('../launch/window.ts')).launchWindow(paths, options).catch(adviseHelp),
+      (await import('../launch/window.ts')).launchWindow(paths.map(inputPath), options).catch(adviseHelp),
     );
 }

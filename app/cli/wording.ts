@@ -1,4 +1,5 @@
 // Errors and notes for a terminal: each remedy becomes options that can be pasted at the end of the same command.
+
 import { existsSync } from 'node:fs';
 import { extname, relative } from 'node:path';
 import type { Command } from 'commander';
@@ -8,6 +9,7 @@ import type { Problem } from '../model/errors.ts';
 import type { Note } from '../model/notes.ts';
 import type { Step } from '../model/recipe.ts';
 import type { Remedy } from '../model/remedies.ts';
+import { inputPath } from './files.ts';
 import type { Options } from './schema-options.ts';
 import { shellWord } from './terminal.ts';
 
@@ -84,6 +86,7 @@ const WORDINGS: { [Kind in Remedy['kind']]: Wording<Kind> } = {
     if (!format || (to && !isAboutMainOutput(situation))) return undefined;
     return situation.ifOffered([...format, ...(to ? ['--to', to] : [])]);
   },
+  'open-sequence': ({ path }) => [path],
   'overwrite-input': (_, { ifOffered }) => ifOffered(['--overwrite-input']),
   'approve-within': ({ folder }, { ifOffered }) => ifOffered(['--within', folder]),
 };
@@ -101,7 +104,7 @@ function situationOf(command: Command, { code, facts }: Problem | Note): Situati
   const offered = isSuite ? ['--within'] : command.options.map(({ long }) => long);
   return {
     verb: command.name(),
-    args: command.args,
+    args: command.args.map(inputPath),
     options: command.opts(),
     path: 'path' in facts ? facts.path : undefined,
     isAboutOutput: code === 'reads-back',

@@ -142,14 +142,16 @@ export class Evaluator {
 
 export interface EvaluatorOptions extends Partial<Resources>, Pick<Context, 'priority' | 'signal'> {
   backend?: BackendChoice | undefined;
+  /** As for `Sources`, where none is given. */
+  readsPipes?: boolean;
 }
 
 /** Without `sources` it may read any file, and closes what it opened. */
 export async function withEvaluator<T>(
-  { backend = 'auto', priority, signal, ...given }: EvaluatorOptions,
+  { backend = 'auto', priority, signal, readsPipes = true, ...given }: EvaluatorOptions,
   work: (evaluator: Evaluator) => Promise<T>,
 ): Promise<T> {
-  const sources = given.sources ?? new Sources();
+  const sources = given.sources ?? new Sources(undefined, { readsPipes });
   try {
     return await withCompute(backend, (compute) => work(new Evaluator(compute, { ...given, sources })), {
       priority,

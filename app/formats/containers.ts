@@ -5,6 +5,7 @@ import { extname } from 'node:path';
 import { CONTAINER_EXTENSIONS } from '../model/extensions.ts';
 import * as png from './read/png.ts';
 import type { Reader } from './reader.ts';
+import { startsH264, startsHevc, startsMp4, startsObu, tsStride } from './video/signatures.ts';
 
 /** Whether a file that starts so, read as Latin-1, is of a format. */
 export type Signature = (head: string) => boolean;
@@ -24,6 +25,13 @@ export const oneOf =
   (...signatures: string[]): Signature =>
   (head) =>
     signatures.some((signature) => head.startsWith(signature));
+
+const video = (id: Container['id'], label: string, demuxer: string, starts: Signature): Container => ({
+  id,
+  label,
+  starts,
+  reader: async () => (await import('./read/video.ts')).readerFor(demuxer),
+});
 
 export const PNG_SIGNATURE = '\x89PNG\r\n\x1a\n';
 export const NPY_SIGNATURE = '\x93NUMPY';
@@ -132,6 +140,13 @@ export const CONTAINERS: readonly Container[] = [
     starts: oneOf('YUV4MPEG2'),
     reader: () => import('./read/y4m.ts'),
   },
+  video('mp4', 'MP4', 'mov', startsMp4),
+  video('matroska', 'Matroska', 'matroska', oneOf('\x1aE\xdf\xa3')),
+  video('ts', 'MPEG-TS', 'mpegts', (head) => tsStride(head) !== undefined),
+  video('ivf', 'IVF', 'ivf', oneOf('DKIF\0\0')),
+  video('h264', 'H.264', 'h264', startsH264),
+  video('hevc', 'HEVC', 'hevc', startsHevc),
+  video('obu', 'AV1', 'obu', startsObu),
   {
     id: 'avif',
     label: 'AVIF',

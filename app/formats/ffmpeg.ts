@@ -1,78 +1,58 @@
 // Runs the user's ffmpeg as a decoder. It never learns a file's name, and its frames go from a pipe straight into planes.
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import { UserError } from '../model/errors.ts';
 import { addon, type Memory } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { codecs } from './codecs.ts';
-import { damaged, unsupported } from './faults.ts';
+import { damaged } from './faults.ts';
+import { type Input, inputArguments, startProgram } from './ffmpeg-process.ts';
 
-const MAX_LOG_LENGTH = 4096;
-
-export interface Decoding {
-  /** For messages, such as `picture.avif`. */
-  path: string;
-  /** ffmpeg's name for the container. It is never left to ffmpeg, which would take a playlist for what it is. */
-  demuxer: string;
-  /** An open file, in which ffmpeg can seek, or the bytes themselves. */
-  input: number | readonly Buffer[];
+export interface Decoding extends Input {
+  /** ffmpeg's specifier of the stream, if it is not the first of video. */
+  stream?: string;
   /** Options of the input and of the output. No text from a file belongs in them. */
   before?: readonly string[];
   after?: readonly string[];
+  /** Gets each line of a full log, and takes over judging it: ffmpeg then carries on past damage. */
+  onLog?(line: string): void;
 }
 
-function argumentsOf({ demuxer, input, before = [], after = [] }: Decoding): string[] {
-  const [protocol, address] = typeof input === 'number' ? ['file', 'file:/dev/fd/0'] : ['pipe', 'pipe:0'];
+function argumentsOf(decoding: Decoding): string[] {
+  const { stream = 'v:0', before = [], after = [], onLog } = decoding;
+  const strictness = onLog
+    ? ['-hide_banner', '-nostats', '-loglevel', 'repeat+level+info', '-err_detect', 'crccheck']
+    : ['-loglevel', 'level+error', '-xerror', '-err_detect', 'crccheck+explode'];
   return [
-    ...['-nostdin', '-loglevel', 'level+error', '-xerror', '-err_detect', 'crccheck+explode', '-noautorotate'],
-    ...['-protocol_whitelist', protocol, '-f', demuxer, ...before, '-i', address, '-map', '0:v:0', ...after],
+    ...['-nostdin', ...strictness, '-noautorotate', ...before, ...inputArguments(decoding)],
+    ...['-map', `0:${stream}`, ...after],
     // Each frame once, at its own size, and in the decoder's own pixel format.
     ...['-fps_mode', 'passthrough', '-noautoscale', '-pix_fmt', '+', '-f', 'rawvideo', 'pipe:1'],
   ];
 }
 
-/** If we are killed instead, their pipes break, which ends them too. */
-const running = new Set<ChildProcess>();
-process.once('exit', () => {
-  for (const child of running) child.kill('SIGKILL');
-});
-
 export class Ffmpeg {
   private readonly child: ChildProcess;
   private readonly output: number;
   /** With what went wrong, if anything did. */
-  private readonly ended: Promise<Error | undefined>;
+  readonly ended: Promise<Error | undefined>;
   private reading: Promise<unknown> = Promise.resolve();
   private stopping: Promise<void> | undefined;
-  private log = '';
 
   /** The caller stops it, whatever happens. */
-  constructor(private readonly decoding: Decoding) {
-    const { input } = decoding;
+  constructor(decoding: Decoding) {
     const { reading, writing } = codecs.makePipe();
     this.output = reading;
     try {
-      const stdin = typeof input === 'number' ? input : 'pipe';
-      this.child = spawn('ffmpeg', argumentsOf(decoding), { stdio: [stdin, writing, 'pipe'] });
+      const { child, ended } = startProgram('ffmpeg', argumentsOf(decoding), decoding, writing, decoding.onLog);
+      this.child = child;
+      this.ended = ended;
     } catch (error) {
       closeSync(reading);
       throw error;
     } finally {
       closeSync(writing);
     }
-    const { child } = this;
-    running.add(child);
-    this.ended = new Promise<Error | undefined>((resolve) => {
-      child.on('error', (error) => resolve(this.absence(error)));
-      child.on('close', (status, signal) => resolve(this.faultOf(status, signal)));
-    }).finally(() => running.delete(child));
-    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
-      if (this.log.length < MAX_LOG_LENGTH) this.log += text;
-    });
-    // If it stops reading early, its status says why.
-    child.stdin?.on('error', () => undefined);
-    if (typeof input !== 'number') for (const piece of input) child.stdin?.write(piece);
-    child.stdin?.end();
   }
 
   /** The next bytes of its frames, which belong to `compute`. */
@@ -106,18 +86,5 @@ export class Ffmpeg {
       progress = await reading;
     }
     return progress.filled;
-  }
-
-  private absence(error: NodeJS.ErrnoException): Error {
-    const { path } = this.decoding;
-    const cause = error.code === 'ENOENT' ? 'is not installed, or not on the PATH' : `did not start (${error.code})`;
-    return new UserError('no-ffmpeg', `${path} needs ffmpeg 5.1 or later, which ${cause}.`, { path });
-  }
-
-  private faultOf(status: number | null, signal: string | null): Error | undefined {
-    const complaint = /\[(?:error|fatal|panic)\] (.*)/.exec(this.log)?.[1];
-    if (status === 0 && complaint === undefined) return undefined;
-    if (signal) return unsupported(`ffmpeg was ended by ${signal} while it decoded it`);
-    return damaged(`ffmpeg cannot decode it (${complaint?.trim().replace(/\.$/, '') ?? `status ${status}`})`);
   }
 }

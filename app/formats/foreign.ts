@@ -11,7 +11,6 @@ const FOREIGN: Record<string, Signature> = {
   [CAMERA_RAW]: (head) =>
     oneOf('IIRO\x08\0', 'IIRS\x08\0', 'MMOR\0\0', 'IIU\0\x18\0', 'FUJIFILMCCD', 'FOVb')(head) ||
     head.startsWith('ftypcrx ', 4),
-  'an MP4 or QuickTime file': (head) => head.startsWith('ftyp', 4),
   'a JPEG 2000 file': oneOf('\0\0\0\fjP  ', '\xff\x4f\xff\x51'),
   'a JPEG XR file': oneOf('II\xbc\x01'),
   'a Photoshop document': oneOf('8BPS\0'),

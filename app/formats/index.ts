@@ -2,13 +2,14 @@
 
 import { UserError } from '../model/errors.ts';
 import { RAW_EXTENSIONS } from '../model/extensions.ts';
-import type { FileInfo, ImageInfo } from '../model/image.ts';
+import type { ClipFrames, FileInfo, ImageInfo } from '../model/image.ts';
 import type { LayerInfo } from '../model/layers.ts';
 import { distinctNotes, type Note, note } from '../model/notes.ts';
 import type { Source } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { checkMemory, memoryBudget } from '../runtime/memory.ts';
+import type { Urgency } from '../runtime/scheduler.ts';
 import { openWhole } from './concatenated.ts';
 import { type Container, containerNamed, containerOf, extensionOf } from './containers.ts';
 import { damaged, readFault, unsupported } from './faults.ts';
@@ -68,7 +69,7 @@ async function recognise(file: InputFile, { raw, axes }: Source): Promise<Recogn
   return asRaw();
 }
 
-function checkFrame(path: string, frame: number, frames: number): void {
+export function checkFrame(path: string, frame: number, frames: number): void {
   if (frame < frames) return;
   const has = frames === 1 ? 'only frame 0' : `frames 0 to ${frames - 1}`;
   throw new UserError('no-frame', `${path} has no frame ${frame}; it has ${has}.`, { path, frame, frames }, [
@@ -120,9 +121,17 @@ export class ImageFile {
     }
   }
 
-  close(): Promise<void> {
-    this.recognised.contents.close?.();
-    return this.input.close();
+  async close(): Promise<void> {
+    await this.recognised.contents.close?.();
+    await this.input.close();
+  }
+
+  get idleSeconds(): number | undefined {
+    return this.recognised.contents.idleSeconds;
+  }
+
+  listFrames({ layer }: Part): ClipFrames | undefined {
+    return this.recognised.contents.listFrames?.(layer);
   }
 
   describe(part: Part): Promise<ImageInfo> {
@@ -132,7 +141,7 @@ export class ImageFile {
   /** Several parts are layers of one group. Their memory belongs to `compute`. */
   read(compute: Compute, parts: readonly Part[]): Promise<Image[]> {
     return this.naming(async () => {
-      const found = await together(parts.map((part) => this.find(part)));
+      const found = await together(parts.map((part) => this.find(part, compute.context)));
       const pictures = found.map(({ picture }) => picture);
       checkFits(compute, this.input.path, pictures);
       const decoded = await (this.recognised.contents.decodeTogether?.(compute, pictures) ??
@@ -152,12 +161,12 @@ export class ImageFile {
     return this.unread.length === 0 && (this.recognised.contents.verify?.() ?? false);
   }
 
-  private async find({ layer, frame: given = 0 }: Part): Promise<Found> {
+  private async find({ layer, frame: given = 0 }: Part, urgency?: Urgency): Promise<Found> {
     const { path } = this.input;
     const chosen = chooseLayer(path, this.recognised.contents, layer, given);
     const frame = given === chosen.frame ? 0 : given;
     checkFrame(path, frame, chosen.frames);
-    const picture = await chosen.picture(frame);
+    const picture = await chosen.picture(frame, urgency);
     return { picture, frame, frames: chosen.frames, ...(chosen.name !== undefined && { layer: chosen.name }) };
   }
 

@@ -1,10 +1,12 @@
 // An open file, or the part of one that a picture starts at.
+
 import { createHash } from 'node:crypto';
 import { constants } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { addon, type Memory } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { stampFrom } from '../system/files.ts';
+import { placeOf } from '../system/pipes.ts';
 import { codecs, type FilePart } from './codecs.ts';
 import { CUT_SHORT, damaged, readFault, unsupported } from './faults.ts';
 
@@ -44,7 +46,7 @@ export class InputFile {
   /** The caller closes it. */
   static async open(path: string): Promise<InputFile> {
     // Opening a pipe would otherwise wait for its writer.
-    const handle = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    const handle = await open(placeOf(path), constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       const status = await handle.stat({ bigint: true });
       if (!status.isFile()) throw unsupported(status.isDirectory() ? 'it is a folder' : 'it is no regular file');

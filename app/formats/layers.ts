@@ -18,7 +18,7 @@ export const layerOf = (name: string, picture: Picture): Layer => ({
 /** For a file whose frames are those of its first layer. */
 export function layered(layers: readonly Layer[], end: number): Contents {
   const [first] = layers as [Layer];
-  return { frames: first.frames, picture: (frame) => first.picture(frame), layers, unread: [], end };
+  return { frames: first.frames, picture: (...given) => first.picture(...given), layers, unread: [], end };
 }
 
 /** Later ones of a name that is taken get a number. */
@@ -52,13 +52,13 @@ export function chooseLayer(path: string, contents: Contents, wanted: string | u
   const { frames, layers = [], allChannels } = contents;
   if (wanted === undefined) {
     const name = (layers.find((layer) => layer.frame === frame) ?? layers[0])?.name;
-    return { name, frames, picture: (at) => contents.picture(at) };
+    return { name, frames, picture: (...given) => contents.picture(...given) };
   }
   const found = findLayer(layers, wanted);
   if (found) return found;
   const isOnlyPicture = layers.length === 0 && wanted === MAIN_LAYER;
   if (isOnlyPicture || (wanted === ALL_CHANNELS && (allChannels || layers.length <= 1)))
-    return { name: wanted, frames, picture: allChannels ?? ((at) => contents.picture(at)) };
+    return { name: wanted, frames, picture: allChannels ?? ((...given) => contents.picture(...given)) };
 
   const names = layers.map(({ name }) => name);
   const has = names.length > 0 ? `it has ${someNames(names)}` : 'it holds one picture, which has no name';

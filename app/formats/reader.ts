@@ -1,11 +1,12 @@
 // What a reader answers. It must account for all of a file's picture data: as frames, as unread, or as lying past its end.
 
-import type { FileInfo, ImageInfo } from '../model/image.ts';
+import type { ClipFrames, FileInfo, ImageInfo } from '../model/image.ts';
 import type { LayerInfo } from '../model/layers.ts';
 import type { Note } from '../model/notes.ts';
 import type { Source } from '../model/source.ts';
 import type { Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
+import type { Urgency } from '../runtime/scheduler.ts';
 import type { InputFile, Spans } from './input.ts';
 
 export interface Unread {
@@ -27,7 +28,10 @@ export interface Samples extends Pick<FileInfo, 'maskedFrame'> {
 export interface Picture extends Pick<ImageInfo, 'width' | 'height' | 'planes' | 'meaning' | 'window'> {
   notes?: readonly Note[];
   facts?: Partial<
-    Pick<FileInfo, 'raw' | 'orientation' | 'colourTags' | 'tags' | 'dtype' | 'shape' | 'axes' | 'extent' | 'palette'>
+    Pick<
+      FileInfo,
+      'raw' | 'orientation' | 'colourTags' | 'tags' | 'dtype' | 'shape' | 'axes' | 'extent' | 'clip' | 'palette'
+    >
   >;
   /** What decoding takes at the most, beside the planes. */
   workingBytes: number;
@@ -36,13 +40,13 @@ export interface Picture extends Pick<ImageInfo, 'width' | 'height' | 'planes' |
 
 /** One of the pictures or sequences that a file holds side by side. Its name is unique in the file. */
 export interface Layer extends LayerInfo {
-  picture(frame: number): Picture | Promise<Picture>;
+  picture(frame: number, urgency?: Urgency): Picture | Promise<Picture>;
 }
 
 /** An open file. It is kept across frames, so it is the place for an index or a decoder's state. */
 export interface Contents {
   frames: number;
-  picture(frame: number): Picture | Promise<Picture>;
+  picture(frame: number, urgency?: Urgency): Picture | Promise<Picture>;
   /** From the header, the main one first. Together they hold all that `picture` gives. See layers.ts. */
   layers?: readonly Layer[];
   /** A frame with the channels of all its layers. */
@@ -57,7 +61,10 @@ export interface Contents {
   following?: readonly { start: number; isThumbnail: boolean }[];
   /** Whether checksums show the file to be whole. It throws if they show it to be damaged. */
   verify?(): Promise<boolean>;
-  close?(): void;
+  listFrames?(layer: string | undefined): ClipFrames;
+  /** How long it is worth keeping open while nobody reads it, if longer than usual. */
+  idleSeconds?: number;
+  close?(): void | Promise<void>;
 }
 
 /** What a source says of how to read a container. */

@@ -4,9 +4,11 @@ import { UserError, withContext } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
 import { type ImageInfo, summarise } from '../model/image.ts';
 import { type Note, note, textsOf } from '../model/notes.ts';
+import { type Numbering, pathAt } from '../model/numbered.ts';
 import type { Image } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import { type AtomicOptions, type Content, fileError, writeAtomically } from '../system/files.ts';
+import { numberingAt } from '../system/numbered.ts';
 import { type Container, containerNamed, extensionOf } from './containers.ts';
 import { type Prepared, type Writer, writePieces } from './output.ts';
 
@@ -86,14 +88,62 @@ function forFrame<T>(outer: Compute, index: number, work: (compute: Compute) => 
   });
 }
 
+const inFrame =
+  (index: number) =>
+  (each: Note): Note => ({ ...each, text: `Frame ${index}: ${each.text}` });
+
+function firstFew(notes: readonly Note[]): Note[] {
+  const more = notes.length - MAX_LATER_NOTES;
+  const rest = more > 0 ? [note('converted', `Later frames have ${more} more such notes.`)] : [];
+  return [...notes.slice(0, MAX_LATER_NOTES), ...rest];
+}
+
 function checkAlike(later: Image, first: Image): void {
   if (summarise(later) === summarise(first)) return;
   throw new UserError('unsuitable-image', `It is ${summarise(later)}, but frame 0 is ${summarise(first)}.`);
 }
 
+/** Each file is written atomically, and those that are done stay if a later one fails. */
+async function writeNumbered(
+  compute: Compute,
+  first: Image,
+  path: string,
+  numbering: Numbering,
+  options: WriteOptions,
+  later: LaterFrames | undefined,
+): Promise<ImageInfo> {
+  const { numberOf, sizeNotes, staleNotes } = await import('./write/numbered.ts');
+  const written = new Set<number>();
+  const write = async (owner: Compute, image: Image, number: number): Promise<ImageInfo> => {
+    const name = pathAt(numbering, number);
+    const prepared = await prepare(owner, image, name, options);
+    await writeAtomically(name, prepared.content, options);
+    written.add(number);
+    return prepared.image;
+  };
+  const stored = await write(compute, first, numberOf(first));
+  if (!later) return stored;
+  const known = new Set(textsOf(stored.notes));
+  const notes: Note[] = [];
+  let previous: ImageInfo = first;
+  for (let index = 1; index < later.count; index++) {
+    await forFrame(compute, index, async (owner) => {
+      const image = await later.at(owner, index);
+      const number = numberOf(image, index);
+      // A note that differs only in the file's name has been given.
+      const asFirst = (text: string): string =>
+        text.replaceAll(pathAt(numbering, number), () => pathAt(numbering, numberOf(first)));
+      const fresh = (await write(owner, image, number)).notes.filter(({ text }) => !known.has(asFirst(text)));
+      notes.push(...sizeNotes(pathAt(numbering, number), image, previous), ...fresh.map(inFrame(index)));
+      previous = image;
+    });
+  }
+  return { ...stored, notes: [...stored.notes, ...firstFew(notes), ...(await staleNotes(path, numbering, written))] };
+}
+
 /**
  * Writes atomically, in the format of the path's extension. `later` frames follow one at a time, if the format holds
- * sequences. Gives what was stored, whose notes are the image's own and those on writing it.
+ * sequences or the name is that of numbered files. Gives what was stored, whose notes are the image's own and those on writing it.
  */
 export async function writeFrames(
   compute: Compute,
@@ -102,6 +152,8 @@ export async function writeFrames(
   options: WriteOptions = {},
   later?: LaterFrames,
 ): Promise<ImageInfo> {
+  const numbering = options.exact ? undefined : numberingAt(path);
+  if (numbering) return writeNumbered(compute, image, path, numbering, options, later);
   const { content, frame, image: stored } = await prepare(compute, image, path, options);
   if (!later || !frame) {
     await writeAtomically(path, content, options);
@@ -118,15 +170,13 @@ export async function writeFrames(
         checkAlike(next, image);
         const prepared = await prepare(owner, next, path, options);
         const fresh = prepared.image.notes.filter(({ text }) => !known.has(text));
-        laterNotes.push(...fresh.map((each) => ({ ...each, text: `Frame ${index}: ${each.text}` })));
+        laterNotes.push(...fresh.map(inFrame(index)));
         return writePieces(file, start, prepared.frame?.pieces ?? []);
       });
     }
   };
   await writeAtomically(path, sequence, options);
-  const more = laterNotes.splice(MAX_LATER_NOTES).length;
-  const rest = more > 0 ? [note('converted', `Later frames have ${more} more such notes.`)] : [];
-  return { ...stored, notes: [...stored.notes, ...laterNotes, ...rest] };
+  return { ...stored, notes: [...stored.notes, ...firstFew(laterNotes)] };
 }
 
 /** `writeFrames`, for callers that want only the notes which the image did not have before. */
@@ -141,3 +191,5 @@ export const containerFor = (path: string, as?: string): Container['id'] | undef
 
 /** Whether this path's format, Y4M or raw, stores Y'CbCr planes as they are, and any number of frames. */
 export const isVideoFormat = (path: string, as?: string): boolean => (containerFor(path, as) ?? 'y4m') === 'y4m';
+
+export const holdsFrames = (path: string, as?: string): boolean => isVideoFormat(path, as) || !!numberingAt(path);

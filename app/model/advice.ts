@@ -16,6 +16,8 @@ export function remedyInWords(remedy: Remedy): string {
   switch (remedy.kind) {
     case 'read':
       return `reading ${remedy.path} with { ${listed(remedy.settings)} }`;
+    case 'open-sequence':
+      return `opening ${remedy.path}`;
     case 'assume':
       return `assuming { ${listed(remedy.settings)} }`;
     case 'change-step':

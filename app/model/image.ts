@@ -39,6 +39,28 @@ export interface UnreadData {
   bytes: number;
 }
 
+/** Of a frame of video. */
+export interface ClipFacts {
+  /** So many frames in so many seconds. Where the rate varies, it is the mean. */
+  rate?: readonly [frames: number, seconds: number] | undefined;
+  /** Absent unless it is interlaced. */
+  fields?: 'top-first' | 'bottom-first' | undefined;
+  /** The rest is of encoded video. This is in seconds from frame 0. */
+  time?: number | undefined;
+  type?: 'I' | 'P' | 'B' | undefined;
+  isKey?: boolean | undefined;
+}
+
+/** All the frames of encoded video, from its index. */
+export interface ClipFrames {
+  /** In seconds from frame 0. */
+  times: readonly number[];
+  /** The numbers of the key frames. */
+  keys: readonly number[];
+  /** Each frame's encoded size, where the container tells. */
+  bytes?: readonly number[] | undefined;
+}
+
 export interface FileInfo {
   path: string;
   /** The container, or `raw`. */
@@ -54,6 +76,9 @@ export interface FileInfo {
   /** An array's, and what its axes were taken for, as in `nchw`. */
   shape?: readonly number[];
   axes?: string;
+  clip?: ClipFacts;
+  /** Of numbered files, the one that is this frame. */
+  member?: { path: string; number: number };
   unread?: readonly UnreadData[];
   /** Of all of `unread`. */
   unreadBytes?: number;

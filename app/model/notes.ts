@@ -15,6 +15,8 @@ export interface NoteFacts {
   /** A folder holds more files than are opened at once. */
   'first-files': { path: string; files: number };
   'first-layer': { path: string };
+  /** A folder holds files that can be opened as the frames of `path`. */
+  'numbered-files': { path: string };
   'first-frame': { frames: number };
 
   'empty-side': { threshold: number };
@@ -34,6 +36,8 @@ export interface NoteFacts {
   converted: object;
   /** What the output's format cannot hold. */
   dropped: object;
+  /** Numbered files of an earlier run lie among those that were written. */
+  'stale-files': { path: string };
   /** How to read the output again, which it does not say itself. */
   'reads-back': { path: string };
 }

@@ -10,6 +10,8 @@ export type Remedy = Way & {
 type Way =
   /** Read the file at `path` in another way. */
   | { kind: 'read'; path: string; settings: Omit<Source, 'path'> }
+  /** Open numbered files as one sequence, by this name for them all. */
+  | { kind: 'open-sequence'; path: string }
   /** Say what the input's samples mean. */
   | { kind: 'assume'; settings: OptionsOf<'assume'> }
   /** Change these settings of the step that failed. */

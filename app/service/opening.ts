@@ -1,26 +1,32 @@
 // Every way of opening files ends here: arguments, dialogs, drops, pastes and the recent list.
 
 import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { hasImageExtension, isFolder, mayBeImage, SKIPPED_FOLDERS } from '../checks/suite/listing.ts';
 import { UserError } from '../model/errors.ts';
 import type { Call, Opened } from '../model/messages.ts';
 import { note } from '../model/notes.ts';
+import { sequencesAmong } from '../model/numbered.ts';
 import type { OpenRequest } from '../model/open-request.ts';
 import { type Source, sourceId } from '../model/source.ts';
 import type { Workspace } from '../model/workspace.ts';
 import { fileError } from '../system/files.ts';
+import { firstFileOf, numberingAt } from '../system/numbered.ts';
+import { isTemporary } from '../system/temporary.ts';
 import { notOpened } from './access.ts';
 import type { Client, Found } from './client.ts';
 import { keepPasted } from './pasted.ts';
+import { takeOverPiped } from './piped.ts';
 import { isWorkspaceFile, readWorkspaceFile, WORKSPACE_FILTER } from './workspace-files.ts';
 import { pathsIn, sourcesIn } from './workspace-paths.ts';
 
 const MAX_FOLDER_FILES = 2000;
+const LEAST_SEQUENCE_FILES = 3;
 
 // A check must fail on these instead of passing over them, but the window has nothing to show of them.
-const isWorthListing = (name: string): boolean => mayBeImage(name) && !/\.(zip|pdf)$/.test(name);
+const isWorthListing = (name: string, folder: string): boolean =>
+  mayBeImage(name, [folder]) && !/\.(zip|pdf)$/.test(name);
 
 const inOrder = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -29,13 +35,26 @@ const rankOf = (name: string): number => (hasImageExtension(name) ? 0 : 2) + Num
 
 async function filesIn(client: Client, folder: string): Promise<string[]> {
   const ignore = SKIPPED_FOLDERS.map((name) => `**/${name}/**`);
-  const names = (await glob('**', { cwd: folder, deep: 4, ignore, expandDirectories: false })).filter(isWorthListing);
+  const names = (await glob('**', { cwd: folder, deep: 4, ignore, expandDirectories: false })).filter((name) =>
+    isWorthListing(name, folder),
+  );
   if (names.length > MAX_FOLDER_FILES) {
     const text = `Only the first ${MAX_FOLDER_FILES} of the ${names.length} files in ${folder} were opened.`;
     client.emit('notice', note('first-files', text, { path: folder, files: names.length }));
   }
   names.sort((a, b) => rankOf(a) - rankOf(b) || inOrder(a, b));
-  return names.slice(0, MAX_FOLDER_FILES).map((name) => join(folder, name));
+  const paths = names.map((name) => join(folder, name));
+  await offerSequence(client, paths);
+  return paths.slice(0, MAX_FOLDER_FILES);
+}
+
+/** Numbered files may as well be unrelated pictures, so the user decides. */
+async function offerSequence(client: Client, paths: readonly string[]): Promise<void> {
+  const [{ path, files } = { path: '', files: [] }] = sequencesAmong(paths);
+  if (files.length < LEAST_SEQUENCE_FILES || !numberingAt(path)) return;
+  await client.admit([{ path }]);
+  const text = `${files.length} of these files are numbered, as ${basename(path)}.`;
+  client.emit('notice', note('numbered-files', text, { path }, [{ kind: 'open-sequence', path }]));
 }
 
 export async function admitWorkspace(client: Client, workspace: Workspace): Promise<void> {
@@ -55,7 +74,7 @@ export async function admit(client: Client, request: OpenRequest): Promise<Found
   const usable: string[] = [];
   for (const path of paths) {
     try {
-      if ((await stat(path)).isDirectory()) {
+      if ((await stat(await firstFileOf(path))).isDirectory()) {
         // A review finds its own files, and the second of its two folders may be empty as yet.
         const inside = workspace === 'review' ? undefined : await filesIn(client, path);
         if (inside?.length === 0 && paths.length !== 2)
@@ -63,8 +82,8 @@ export async function admit(client: Client, request: OpenRequest): Promise<Found
         files.push(...(inside ?? []));
         folders.push(path);
       } else if (isWorkspaceFile(path)) found.saved = { workspace: await readWorkspaceFile(path, profile), path };
-      else files.push(path);
-      usable.push(path);
+      else files.push(await takeOverPiped(client, path));
+      if (!isTemporary(basename(dirname(path)))) usable.push(path);
     } catch (error) {
       client.showFailure(fileError(error, path, 'read'));
     }

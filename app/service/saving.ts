@@ -1,4 +1,5 @@
 // Exports and saved workspaces: where they go, and what they may replace.
+
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { withEvaluator } from '../engine/evaluator.ts';
@@ -11,7 +12,8 @@ import type { Note } from '../model/notes.ts';
 import { sourcesOf } from '../model/recipe.ts';
 import { filesOfSource } from '../model/source.ts';
 import type { Reading } from '../model/workspace.ts';
-import { isSameFile, writeAtomically } from '../system/files.ts';
+import { writeAtomically } from '../system/files.ts';
+import { firstFileOf, replacesAny } from '../system/numbered.ts';
 import type { Urgency } from './calls.ts';
 import type { Client } from './client.ts';
 import type { FileFilter } from './host.ts';
@@ -56,11 +58,9 @@ async function askWhere(client: Client, saving: Saving): Promise<string | null> 
 
   const path = complete(typed);
   // Electron's GTK dialog replaces a file without a word, even with `showOverwriteConfirmation`.
-  if (existsSync(path)) {
-    const open = await Promise.all([...inputs, ...pathsIn(client.workspace)].map((input) => isSameFile(input, path)));
-    const detail = open.includes(true)
-      ? 'It is open in this window, and its samples would be lost.'
-      : `${path} exists.`;
+  if (existsSync(await firstFileOf(path))) {
+    const open = await replacesAny(path, [...inputs, ...pathsIn(client.workspace)]);
+    const detail = open ? 'It is open in this window, and its samples would be lost.' : `${path} exists.`;
     if (!(await host.confirm({ text: `Replace ${basename(path)}?`, detail, button: 'Replace' }))) return null;
   }
   lastUsed.folder = dirname(path);

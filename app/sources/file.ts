@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { containerNamed } from '../formats/containers.ts';
 import { bytesIn, withFile } from '../formats/input.ts';
 import type { Point } from '../model/geometry.ts';
-import type { ImageInfo } from '../model/image.ts';
+import type { ClipFrames, ImageInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
 import { type Source, sourceKey } from '../model/source.ts';
@@ -17,8 +17,12 @@ import type { Provider, UnreadDigest } from './provider.ts';
 const MAX_BYTES_TO_MATCH = 32 * 2 ** 20;
 
 export class FileProvider implements Provider {
-  private readonly files = new OpenFiles();
+  private readonly files: OpenFiles;
   private readonly poller = new Poller();
+
+  constructor(readsPipes: boolean) {
+    this.files = new OpenFiles(readsPipes);
+  }
 
   handles(): boolean {
     return true;
@@ -54,6 +58,10 @@ export class FileProvider implements Provider {
 
   close(): Promise<void> {
     return this.files.close();
+  }
+
+  listFrames(source: Source): Promise<ClipFrames | undefined> {
+    return this.files.use(source, async (file) => file.listFrames(source));
   }
 
   digestOfBytes({ path }: Source, position: number, bytes: number): Promise<string> {

@@ -1,23 +1,33 @@
 // The one way to a source's description, samples and version, and so the one place where access is checked.
 
 import type { Point } from '../model/geometry.ts';
-import type { FileInfo, ImageInfo } from '../model/image.ts';
+import type { ClipFrames, FileInfo, ImageInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
 import { filesOfSource, type Source } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { FileProvider } from './file.ts';
+import { NumberedProvider } from './numbered.ts';
 import type { Provider, UnreadDigest } from './provider.ts';
 import { withGuessedKind, withNamedKind } from './recognise/index.ts';
 
 /** The sources that one client has open. `Provider` says what each method gives. */
 export class Sources {
   /** The first that handles a source gets it, and the last handles all. */
-  private readonly providers: readonly Provider[] = [new FileProvider()];
+  private readonly providers: readonly Provider[];
 
-  /** `checkAccess` throws for a file that the client may not read. */
-  constructor(private readonly checkAccess: (path: string) => void = () => {}) {}
+  /**
+   * `checkAccess` throws for a file that the client may not read. A pipe may keep its reader waiting for ever, so
+   * `readsPipes` is for paths that the user named, and not for those that a folder happens to hold.
+   */
+  constructor(
+    private readonly checkAccess: (path: string) => void = () => {},
+    { readsPipes = false } = {},
+  ) {
+    const files = new FileProvider(readsPipes);
+    this.providers = [new NumberedProvider(files, checkAccess), files];
+  }
 
   private providerOf(source: Source): Provider {
     for (const path of filesOfSource(source)) this.checkAccess(path);
@@ -52,6 +62,11 @@ export class Sources {
 
   async digestsOfUnread(source: Source): Promise<UnreadDigest[]> {
     return this.providerOf(source).digestsOfUnread(source);
+  }
+
+  /** Of encoded video, without decoding it. */
+  async listFrames(source: Source): Promise<ClipFrames | undefined> {
+    return this.providerOf(source).listFrames?.(source);
   }
 
   /** Of a frame's stored words, if the samples leave out bits of them that are not zero. */

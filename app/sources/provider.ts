@@ -1,6 +1,6 @@
 // What a kind of source must offer. Only providers know what a source is, and only they read from the disk.
 import type { Point } from '../model/geometry.ts';
-import type { ImageInfo, UnreadData } from '../model/image.ts';
+import type { ClipFrames, ImageInfo, UnreadData } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
 import type { LayoutGuesses } from '../model/raw/guess.ts';
 import type { Source } from '../model/source.ts';
@@ -27,6 +27,7 @@ export interface Provider {
 
   /** Layers of one group, at one frame of one file. */
   readLayers?(compute: Compute, sources: readonly Source[]): Promise<Image[]>;
+  listFrames?(source: Source): Promise<ClipFrames | undefined>;
   digestOfBytes?(source: Source, position: number, bytes: number): Promise<string>;
   guessLayouts?(source: Source, format: string | undefined): Promise<LayoutGuesses>;
   locateSample?(source: Source, channel: string, at: Point): Promise<StoredSample | undefined>;

@@ -3,6 +3,7 @@ import { fstatSync, statSync, write } from 'node:fs';
 import { promisify } from 'node:util';
 
 export const [STANDARD_OUTPUT, STANDARD_ERROR] = [1, 2];
+export const [STANDARD_INPUT_PATH, STANDARD_OUTPUT_PATH] = ['/dev/stdin', '/dev/stdout'];
 
 const writeSome = promisify(write);
 

@@ -6,7 +6,7 @@ import type { Note } from '../../app/model/notes.ts';
 import { definitionOf } from '../../app/model/recipe.ts';
 import type { Remedy } from '../../app/model/remedies.ts';
 import { useDocument } from '../state/document.ts';
-import { changeReading, fileName, filesAt } from '../state/files.ts';
+import { changeReading, fileName, filesAt, openAsSequence } from '../state/files.ts';
 import { nameOf } from '../state/labels.ts';
 import { notify, type Offer, useSession } from '../state/session.ts';
 import { label, settingName } from '../ui/names.ts';
@@ -37,6 +37,8 @@ function labelOf(remedy: Remedy): string {
       if (remedy.settings.axes) return `Read as ${remedy.settings.axes.toUpperCase()}`;
       if (remedy.settings.layer) return `Show ${remedy.settings.layer}`;
       return remedy.settings.raw ? `Read as ${remedy.settings.raw}` : `Show ${settingsText(remedy.settings)}`;
+    case 'open-sequence':
+      return 'Open as a sequence';
     case 'assume':
       return `Assume ${settingsText(remedy.settings)}`;
     case 'change-step':
@@ -54,6 +56,10 @@ function labelOf(remedy: Remedy): string {
 
 /** What can be done from anywhere in the window. */
 const EVERYWHERE: Means = {
+  'open-sequence':
+    ({ path }) =>
+    () =>
+      openAsSequence(path),
   read({ path, settings }) {
     const document = useDocument.getState();
     const files = document.tab === 'review' ? [] : filesAt(document, path);

@@ -1,6 +1,7 @@
 // The list of open files, and which of them are the current one and the reference.
 
 import type { Opened } from '../../app/model/messages.ts';
+import { numberIn, numberingOf } from '../../app/model/numbered.ts';
 import type { Source } from '../../app/model/source.ts';
 import { filesOfSource, sourceId, sourceKey } from '../../app/model/source.ts';
 import type { OptionsOf } from '../../app/model/steps.ts';
@@ -69,12 +70,25 @@ export function assumeOfFile(id: string, settings: OptionsOf<'assume'>): void {
   });
 }
 
-export function removeFile(id: string): void {
+function unlist(document: Document, ids: ReadonlySet<string | undefined>): void {
+  const index = document.files.findIndex(({ id }) => id === document.current);
+  document.files = document.files.filter(({ id }) => !ids.has(id));
+  if (ids.has(document.current)) document.current = (document.files[index] ?? document.files.at(-1))?.id;
+  if (ids.has(document.reference)) document.reference = undefined;
+  for (const scope of [document.scope, document.review?.shown?.scope])
+    if (scope && ids.has(scope.mask)) scope.mask = undefined;
+}
+
+export const removeFile = (id: string): void => edit((document) => unlist(document, new Set([id])));
+
+/** Lists numbered files as one sequence, in place of each of them. */
+export function openAsSequence(path: string): void {
+  const numbering = numberingOf(path);
+  const isMember = (file: string): boolean => numbering !== undefined && numberIn(numbering, file) !== undefined;
   edit((document) => {
-    const index = document.files.findIndex((file) => file.id === id);
-    document.files = document.files.filter((file) => file.id !== id);
-    if (document.current === id) document.current = (document.files[index] ?? document.files.at(-1))?.id;
-    if (document.reference === id) document.reference = undefined;
-    for (const scope of [document.scope, document.review?.shown?.scope]) if (scope?.mask === id) scope.mask = undefined;
+    const members = document.files.filter(({ source }) => filesOfSource(source).some(isMember));
+    const raw = members[0]?.source.raw;
+    unlist(document, new Set(members.map(({ id }) => id)));
+    document.current = listFile(document, { path, ...(raw && { raw }) });
   });
 }

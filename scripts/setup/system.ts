@@ -43,7 +43,7 @@ const PACKAGES: Record<Purpose, Record<string, Need>> = {
     'libgif-dev': header('gif_lib.h'),
     'libqoi-dev': header('qoi.h'),
     'libopenexr-dev': headers('OpenEXR', '3.1'), // Its core library, which lists a file's chunks
-    // Not built with, but run to decode AVIF and HEIF.
+    // Not built with, but run to decode video, AVIF and HEIF.
     ffmpeg: program('ffmpeg'),
   },
   window: {

@@ -1,10 +1,12 @@
 // Runs what the manual tells a reader to type.
+
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { split } from 'shlex';
 import { describe, expect, test } from 'vitest';
 import { open, save } from '../../app/index.ts';
+import { ffmpegIn, pattern } from '../sources/clips.ts';
 import { planescope } from '../support/cli.ts';
 import { scratchFolder } from '../support/files.ts';
 
@@ -35,6 +37,9 @@ async function folderFor(page: string) {
       mkdirSync(dirname(path), { recursive: true });
       await save(await open(resolve(folder, sample)), path, path.endsWith('.y4m') ? { to: 'yuv420p' } : {});
     }
+  }
+  if (page.endsWith('video.md')) {
+    ffmpegIn(folder, `${pattern(5)} -c:v libx264 encode.mp4 golden-clip.y4m`);
   }
   mkdirSync(resolve(folder, 'node_modules'));
   symlinkSync(resolve('.'), resolve(folder, 'node_modules/planescope'));

@@ -104,7 +104,11 @@ const PAIRS = {
   y4m: [['frame 1', byLevel((level) => text(`YUV4MPEG2 W4 H1 Cmono\nFRAME\nabcdFRAME\n${level}`))]],
 };
 
-const readable = CONTAINERS.map(({ id }) => id).filter((id) => hasFfmpeg || (id !== 'avif' && id !== 'heif'));
+/** Their further streams, and data that are cut off or damaged, are in test/sources/video.test.ts. */
+const ENCODED_VIDEO = ['mp4', 'matroska', 'ts', 'ivf', 'h264', 'hevc', 'obu'];
+const readable = CONTAINERS.map(({ id }) => id)
+  .filter((id) => !ENCODED_VIDEO.includes(id))
+  .filter((id) => hasFfmpeg || (id !== 'avif' && id !== 'heif'));
 
 describe.each(readable)('%s', (id) => {
   test('stored picture data that differ fail', async () => {

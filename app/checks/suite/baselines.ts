@@ -7,9 +7,10 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { type Check, fileOf, filesOf, withFile } from '../../model/checks/results.ts';
 import { UserError } from '../../model/errors.ts';
 import { fileError, makeFolder, stampOf, writeAtomically } from '../../system/files.ts';
+import { numberingAt } from '../../system/numbered.ts';
 import { withTemporary } from '../../system/temporary.ts';
 import { type Candidate, makeCandidate, unfitBaseline } from './candidate.ts';
-import { hasImageExtension } from './listing.ts';
+import { hasImageExtension, isTypeScript } from './listing.ts';
 import { checkOtherLayers } from './other-layers.ts';
 import type { Plan } from './plan.ts';
 import { onCpu, type RunSettings, runCheck } from './run.ts';
@@ -127,6 +128,8 @@ export async function guardFor({ checks, root, suite }: Plan, within: string = r
       throw new UserError('protected-baseline', `${path} leads outside ${within}.`, { path }, [remedy]);
     }
     if (suite && !hasImageExtension(place)) throw refuse('has no image extension, so a suite may not change it');
+    if (suite && isTypeScript(place)) throw refuse('is text, so a suite may not change it');
+    if (numberingAt(path)) throw refuse('stands for several files; check their folder to approve them');
     if (inputs.has(place)) throw refuse('is also the input of a check');
     const sharers = (users.get(place) ?? []).filter((other) => other.name !== name);
     if (change === 'delete' && (sharers.length > 0 || reference.steps.length > 0)) {

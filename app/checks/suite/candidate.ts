@@ -184,7 +184,7 @@ export async function makeCandidate(evaluator: Evaluator, given: Check, folder: 
     held = old?.frames ?? 0;
   }
   if (!frame && held <= 1) {
-    const path = copies && fresh.count === ours.frames ? from : (await write()).path;
+    const path = copies && fresh.count === ours.frames && !ours.member ? from : (await write()).path;
     return { path, keepsRest: Boolean(merged) };
   }
 

@@ -36,9 +36,10 @@ interface Expansion {
 }
 
 /** A check for each file that either of the two folders has. */
-async function pairFolders(folders: Check, wanted: Matcher): Promise<Expansion> {
+async function pairFolders(folders: Check, matches: (file: string, folders: string[]) => boolean): Promise<Expansion> {
   const [actual, baseline] = [fileOf(folders.actual), fileOf(folders.reference)];
   const files = await Promise.all([listFiles(actual, baseline), listFiles(baseline, actual)]);
+  const wanted: Matcher = (file) => matches(file, [actual, baseline]);
   const checks = [...new Set(files.flat())].filter(wanted).map((file) => ({
     ...folders,
     name: posix.join(folders.name, file),
@@ -72,9 +73,13 @@ export async function expandEntry(entry: SuiteEntry, root: string): Promise<Expa
   const folders = await Promise.all([check.actual, check.reference].map(fileOf).map(isFolder));
   if (!isGlob && !folders.includes(true)) return { checks: [check], isGroup: false, isEmpty: false };
 
-  const included: Matcher = isGlob ? picomatch(glob, GLOB_OPTIONS) : mayBeImage;
+  const included: Matcher = isGlob ? picomatch(glob, GLOB_OPTIONS) : () => true;
   const excluded: Matcher = picomatch(exclude ?? [], GLOB_OPTIONS);
-  return pairFolders(check, (file) => included(file) && !excluded(file) && (!glob.endsWith('*') || mayBeImage(file)));
+  return pairFolders(
+    check,
+    (file, places) =>
+      included(file) && !excluded(file) && ((isGlob && !glob.endsWith('*')) || mayBeImage(file, places)),
+  );
 }
 
 const nothingToCheck = (cause: string): UserError =>

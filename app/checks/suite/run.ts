@@ -23,7 +23,8 @@ export type RunSettings = Pick<EvaluatorOptions, 'sources' | 'signal' | 'priorit
 export const onCpu = <T>(
   { sources, signal, priority }: RunSettings,
   work: (evaluator: Evaluator) => Promise<T>,
-): Promise<T> => withEvaluator({ backend: 'cpu', signal, priority, ...(sources && { sources }) }, work);
+): Promise<T> =>
+  withEvaluator({ backend: 'cpu', signal, priority, readsPipes: false, ...(sources && { sources }) }, work);
 
 export interface RunOptions extends RunSettings {
   explain?: boolean | undefined;

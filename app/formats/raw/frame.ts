@@ -21,7 +21,12 @@ export const channelsOf = (format: PixelFormat): string[] => fieldsOf(format).ma
 /** The same words for raw and Y4M, so that a clip cut short in one can match the other. */
 export const AFTER_LAST_FRAME = 'left over after its last whole frame';
 
-function meaningIn(format: PixelFormat, origin: Origin, given: Partial<YcbcrCoding>, codingOrigin: Origin): Meaning {
+export function meaningIn(
+  format: PixelFormat,
+  origin: Origin,
+  given: Partial<YcbcrCoding>,
+  codingOrigin: Origin,
+): Meaning {
   const channels = channelsOf(format);
   const model = modelOf(channels);
   const { depth, pattern } = format;

@@ -1,4 +1,5 @@
 import type { Siting, YcbcrCoding } from '../../model/colour.ts';
+import type { ClipFacts } from '../../model/image.ts';
 import { checkSize } from '../../model/limits.ts';
 import { planLayout } from '../../model/raw/layout.ts';
 import { findPixelFormat } from '../../model/raw/pixel-formats.ts';
@@ -8,6 +9,7 @@ import { AFTER_LAST_FRAME, framePicture } from '../raw/frame.ts';
 import type { Contents, Picture } from '../reader.ts';
 
 export const SITING_TAGS: Record<Siting, string> = { centre: 'jpeg', left: 'mpeg2', 'top-left': 'paldv' };
+const FIELDS: Partial<Record<string, ClipFacts['fields']>> = { t: 'top-first', b: 'bottom-first' };
 const MAX_FRAME_HEADER = 1024;
 
 function formatOf(tag: string): { format: string; siting: Siting | undefined } {
@@ -82,6 +84,8 @@ export async function open(file: InputFile): Promise<Contents> {
     'pixel format': format,
     ...Object.fromEntries(stated.flatMap(([key, value]) => (value ? [[key, printable(value, 24)]] : []))),
   };
+  const [shown, seconds] = (tag('F') ?? '').split(':').map(Number);
+  const clip: ClipFacts = { rate: shown && seconds ? [shown, seconds] : undefined, fields: FIELDS[tag('I') ?? ''] };
   let walked: Promise<Index> | undefined;
 
   async function picture(frame: number): Promise<Picture> {
@@ -93,7 +97,7 @@ export async function open(file: InputFile): Promise<Contents> {
     const [position, next] = [startOf(frame), startOf(frame + 1)];
     return {
       ...framePicture(file, plan, next - frameBytes, 'file', coding),
-      facts: { tags, extent: { position, bytes: next - position } },
+      facts: { tags, clip, extent: { position, bytes: next - position } },
     };
   }
 
