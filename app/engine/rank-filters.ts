@@ -39,7 +39,7 @@ function interiorOf(image: Image, shift: Pair): Rect {
       const extent = extentOf(image, axis);
       const margin = Math.ceil(Math.abs(shift[axis])) + Math.min(MARGIN, Math.floor(extent / 4));
       if (2 * margin >= extent)
-        throw new UserError('invalid', `The shift leaves nothing of ${formatSize(image)} pixels to compare.`);
+        throw new UserError('unsuitable-image', `The shift leaves nothing of ${formatSize(image)} pixels to compare.`);
       return [margin, extent - margin];
     }),
   );

@@ -26,13 +26,17 @@ async function nonZero(compute: Compute, sources: Channel[]): Promise<Channel> {
 /** A u8 plane that is not 0 wherever the mask image is neither black nor transparent. */
 export async function maskOf(compute: Compute, given: Image, size: Image): Promise<Plane> {
   if (!sameSize(given, size)) {
-    throw new UserError('invalid', `The mask is ${formatSize(given)}, but the images are ${formatSize(size)}.`);
+    throw new UserError(
+      'unsuitable-image',
+      `The mask is ${formatSize(given)}, but the images are ${formatSize(size)}.`,
+    );
   }
   const image = given.meaning.model === 'ycbcr' ? await toRgb(compute, given, step('rgb', {})) : given;
   const [first, ...others] = image.planes;
   if (first?.type === 'u8' && first.channels.length === 1 && others.length === 0) return first;
   const names = colourChannelNames(image);
-  if (names.length > 3) throw new UserError('invalid', `The mask has ${names.length} channels, but needs one, or RGB.`);
+  if (names.length > 3)
+    throw new UserError('unsuitable-image', `The mask has ${names.length} channels, but needs one, or RGB.`);
   const groups = [names, hasChannel(image, ALPHA) ? [ALPHA] : []].filter((group) => group.length > 0);
   const parts: Channel[] = [];
   for (const group of groups)

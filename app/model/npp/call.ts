@@ -43,7 +43,7 @@ function call(name: string, given: Arguments, before: string[] = []): NppCall {
 function callPerPlane(image: ImageInfo, make: (plane: PlaneInfo, index: number, suffix: string) => NppCall): NppCall {
   const calls = image.planes.map((plane, index) => {
     if (plane.channels.length === 2)
-      throw new UserError('invalid', 'NPP has no such function for two interleaved channels.');
+      throw new UserError('unsuitable-image', 'NPP has no such function for two interleaved channels.');
     return make(plane, index, image.planes.length > 1 ? `[${index}]` : '');
   });
   return { name: (calls[0] as NppCall).name, text: calls.map(({ text }) => text).join('\n') };
@@ -77,7 +77,7 @@ function colourCall(chosen: NppColour, rgb: ImageInfo, ycbcr: ImageInfo, side: '
 
 function encodeCall(source: ImageInfo, result: ImageInfo): NppCall {
   if (source.meaning.model === 'ycbcr' || result.meaning.model !== 'ycbcr') {
-    throw new UserError('invalid', "No NPP call is needed. The source is Y'CbCr already.");
+    throw new UserError('unsuitable-image', "No NPP call is needed. The source is Y'CbCr already.");
   }
   checkNppStorage(source, sampleTypeOf(result));
   return colourCall(nppToYcbcr(source, result.meaning, subsamplingOf(result)), source, result, 'Dst');
@@ -85,7 +85,7 @@ function encodeCall(source: ImageInfo, result: ImageInfo): NppCall {
 
 function decodeCall(step: StepOf<'rgb'>, source: ImageInfo, result: ImageInfo): NppCall {
   if (source.meaning.model !== 'ycbcr')
-    throw new UserError('invalid', "No NPP call is needed. The source is not Y'CbCr.");
+    throw new UserError('unsuitable-image', "No NPP call is needed. The source is not Y'CbCr.");
   checkNppStorage(source, sampleTypeOf(result));
   return colourCall(nppToRgb(source, source.meaning, step.order), result, source, 'Src');
 }
@@ -96,8 +96,9 @@ function resizeCall(step: StepOf<'resize'>, source: ImageInfo, result: ImageInfo
   const advanced = step.filter === 'lanczos-advanced';
   const packed = source.planes.some(({ channels }) => channels.length > 1);
   const beyond = beyondAdvanced(source, step);
-  if (beyond) throw new UserError('invalid', beyond);
-  if (advanced && packed) throw new UserError('invalid', "NPP's lanczos-advanced takes one channel at a time.");
+  if (beyond) throw new UserError('unsuitable-image', beyond);
+  if (advanced && packed)
+    throw new UserError('unsuitable-image', "NPP's lanczos-advanced takes one channel at a time.");
 
   const planeCall = (plane: PlaneInfo, index: number, suffix: string, layout: string): NppCall => {
     const [nXShift, nYShift] = perAxis((axis) => step.shift[axis] / plane.subsampling[axis]);
@@ -129,7 +130,10 @@ function resizeCall(step: StepOf<'resize'>, source: ImageInfo, result: ImageInfo
 function distanceCall(step: StepOf<'distance'>, source: ImageInfo, result: ImageInfo): NppCall {
   if (step.size) throw new UserError('invalid', "NPP gives a distance field only at its source's size.");
   if (Math.min(result.width, result.height) < LEAST_DISTANCE_SIDE) {
-    throw new UserError('invalid', `NPP refuses a distance field with a side under ${LEAST_DISTANCE_SIDE} pixels.`);
+    throw new UserError(
+      'unsuitable-image',
+      `NPP refuses a distance field with a side under ${LEAST_DISTANCE_SIDE} pixels.`,
+    );
   }
   const usable = sampleTypeOf(source) === 'f32' && channelNames(source).length === 1;
   const unused = ['Voronoi', 'VoronoiIndices', 'VoronoiRelativeManhattanDistances'].flatMap((output) => [
@@ -157,7 +161,7 @@ function distanceCall(step: StepOf<'distance'>, source: ImageInfo, result: Image
 function normCall(source: ImageInfo): NppCall {
   return callPerPlane(source, ({ type, channels, pitch, ...size }, _, suffix) => {
     if (type === 'f64' || type === 'i8')
-      throw new UserError('invalid', `NPP has no unmasked relative norm for ${summarise(source)}.`);
+      throw new UserError('unsuitable-image', `NPP has no unmasked relative norm for ${summarise(source)}.`);
     const images = { pSrc1: `pSrc1${suffix}`, nSrc1Step: pitch, pSrc2: `pSrc2${suffix}`, nSrc2Step: pitch };
     return call(
       `nppiNormRel_L2_${TYPE_NAMES[type]}_C${channels.length}R`,
@@ -187,7 +191,7 @@ function callFor(step: Step, source: ImageInfo, result: ImageInfo): NppCall {
     case 'texture':
       return textureCall(step);
     default:
-      throw new UserError('invalid', `No NPP call stands for the ${step.op} step.`);
+      throw new UserError('unsuitable-image', `No NPP call stands for the ${step.op} step.`);
   }
 }
 

@@ -64,7 +64,7 @@ function choose(
   const offered = [...new Set(family.map((candidate) => withColons(candidate.subsampling)))];
   const only = offered.length > 0 ? ` only at ${offered.join(', ')}` : '';
   throw new UserError(
-    'invalid',
+    'unsuitable-image',
     `NPP ${only ? 'converts' : 'does not convert'} ${direction} ${range}-range ${matrix}${only}.`,
   );
 }
@@ -80,7 +80,7 @@ export function rgbFormOf(image: ImageInfo): RgbForm {
 
 export function checkNppStorage(source: ImageInfo, resultType: SampleType): void {
   if (sampleTypeOf(source) === 'u8' && depthOf(source) === 8 && resultType === 'u8') return;
-  throw new UserError('invalid', 'NPP converts colour only at 8 bits.');
+  throw new UserError('unsuitable-image', 'NPP converts colour only at 8 bits.');
 }
 
 const wholeBlocks = ({ width, height }: Size, [across, down]: Pair): Size => ({
@@ -92,7 +92,7 @@ export function nppToYcbcr(image: ImageInfo, coding: YcbcrCoding, subsampling: P
   const chosen = choose(ENCODERS, 'to', coding, subsampling, rgbFormOf(image));
   if (coding.siting !== 'centre' && chosen.subsampling !== '444') {
     throw new UserError(
-      'invalid',
+      'unsuitable-image',
       `NPP averages chroma over whole blocks, so its siting is centre, not ${coding.siting}.`,
     );
   }
@@ -111,6 +111,6 @@ export function nppToRgb(image: ImageInfo, coding: YcbcrCoding, order: RgbForm['
   const layout = hasChannel(image, ALPHA) ? 'four channels' : 'three channels';
   const chosen = choose(usable, 'from', coding, subsamplingOf(image), { order, layout });
   if (chosen.nv12 && image.width % 2)
-    throw new UserError('invalid', `${chosen.name} refuses the odd width ${image.width}.`);
+    throw new UserError('unsuitable-image', `${chosen.name} refuses the odd width ${image.width}.`);
   return { ...chosen, written: wholeBlocks(image, decodedBlock(chosen)) };
 }

@@ -32,7 +32,7 @@ function refusal(image: ImageInfo, { filter, antialias }: StepOf<'resize'>, fact
 
 export function checkNppResize(image: ImageInfo, step: StepOf<'resize'>, factor: Pair): void {
   const reason = refusal(image, step, factor, step.srcRoi ?? image);
-  if (reason) throw new UserError('invalid', reason);
+  if (reason) throw new UserError('unsuitable-image', reason);
 }
 
 /** Why a `lanczos-advanced` resize lies beyond NPP's function for it, if it does. */

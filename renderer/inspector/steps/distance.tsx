@@ -4,7 +4,8 @@ import { sampleTypeOf } from '../../../app/model/image.ts';
 import { MAX_SIDE } from '../../../app/model/limits.ts';
 import { withSteps } from '../../../app/model/recipe.ts';
 import { isFloat } from '../../../app/model/samples.ts';
-import { step as makeStep, type StepOf } from '../../../app/model/steps.ts';
+import type { SplitOptions } from '../../../app/model/steps/thresholds.ts';
+import { step as makeStep } from '../../../app/model/steps.ts';
 import { planeName } from '../../parts/channels.ts';
 import { useQuery } from '../../parts/tasks.ts';
 import { binder } from '../../ui/binder.ts';
@@ -20,13 +21,12 @@ import { planeChoices, ShiftSliders } from './fields.tsx';
 
 const SIGNS = { inside: 'Positive inside', outside: 'Positive outside', none: 'Unsigned' };
 
-type Sides = Omit<StepOf<'mask'>, 'op'>;
 type SidesProps = Pick<EditorProps<'mask'>, 'input' | 'before'> & {
-  step: Sides;
-  change(settings: Partial<Sides>): void;
+  step: SplitOptions;
+  change(settings: Partial<SplitOptions>): void;
 };
 
-export function SidesEditor({ step, change, input, before }: SidesProps): ReactNode {
+export function SplitEditor({ step, change, input, before }: SidesProps): ReactNode {
   const { plane, threshold, invert } = step;
   // Asked of a mask, because that reports its threshold even where one side is empty.
   const automatic = makeStep('mask', { plane, threshold: threshold === 'otsu' ? threshold : undefined });
@@ -80,7 +80,7 @@ export function DistanceEditor(props: EditorProps<'distance'>): ReactNode {
   const bind = binder(step, change);
   return (
     <>
-      <SidesEditor {...props} />
+      <SplitEditor {...props} />
       <Select label="Sign" options={['inside', 'outside', 'none']} name={(sign) => SIGNS[sign]} {...bind('sign')} />
       <Switch label="Sub-pixel edges" hint="Treat grey edges as coverage" {...bind('subpixel')} />
       <Section minor closed title="Shift and output">

@@ -15,7 +15,7 @@ import { addStep, type EditableStep } from '../../state/steps.ts';
 import { rectIn } from '../../state/view/placement.ts';
 import { AssumeEditor, YcbcrEditor } from './colour.tsx';
 import { MixEditor, TransferEditor } from './corrections.tsx';
-import { DistanceEditor, SidesEditor } from './distance.tsx';
+import { DistanceEditor, SplitEditor } from './distance.tsx';
 import type { EditorProps, StepNamed } from './editor.ts';
 import { snapped } from './fields.tsx';
 import { requiredValues } from './form.ts';
@@ -54,12 +54,12 @@ const KINDS: { [Name in Op]?: Kind<Name> } = {
     covers: [...RESIZE_GEOMETRY, 'filter', 'lobes', 'antialias', 'match', 'fill', 'extend', 'ignoreAlpha'],
   },
   texture: { Editor: TextureEditor, covers: ['shift', 'centre'] },
-  mask: { Editor: SidesEditor, covers: SIDES },
+  mask: { Editor: SplitEditor, covers: SIDES },
   distance: {
     Editor: DistanceEditor,
     covers: [...SIDES, 'sign', 'subpixel', 'shift', 'type', 'size', 'spread', 'allowEmpty'],
   },
-  voronoi: { Editor: SidesEditor, covers: SIDES },
+  voronoi: { Editor: SplitEditor, covers: SIDES },
   difference: {
     Editor: DifferenceEditor,
     covers: ['against', 'signed'],
