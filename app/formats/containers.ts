@@ -140,13 +140,6 @@ export const CONTAINERS: readonly Container[] = [
     starts: oneOf('YUV4MPEG2'),
     reader: () => import('./read/y4m.ts'),
   },
-  video('mp4', 'MP4', 'mov', startsMp4),
-  video('matroska', 'Matroska', 'matroska', oneOf('\x1aE\xdf\xa3')),
-  video('ts', 'MPEG-TS', 'mpegts', (head) => tsStride(head) !== undefined),
-  video('ivf', 'IVF', 'ivf', oneOf('DKIF\0\0')),
-  video('h264', 'H.264', 'h264', startsH264),
-  video('hevc', 'HEVC', 'hevc', startsHevc),
-  video('obu', 'AV1', 'obu', startsObu),
   {
     id: 'avif',
     label: 'AVIF',
@@ -222,6 +215,14 @@ export const CONTAINERS: readonly Container[] = [
     starts: () => false,
     reader: () => import('./read/tga.ts'),
   },
+  // After AVIF and HEIF, which start as MP4 does.
+  video('mp4', 'MP4', 'mov', startsMp4),
+  video('matroska', 'Matroska', 'matroska', oneOf('\x1aE\xdf\xa3')),
+  video('ts', 'MPEG-TS', 'mpegts', (head) => tsStride(head) !== undefined),
+  video('ivf', 'IVF', 'ivf', oneOf('DKIF\0\0')),
+  video('h264', 'H.264', 'h264', startsH264),
+  video('hevc', 'HEVC', 'hevc', startsHevc),
+  video('obu', 'AV1', 'obu', startsObu),
 ];
 
 export const extensionOf = (path: string): string => extname(path).slice(1).toLowerCase();

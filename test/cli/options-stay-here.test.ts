@@ -6,8 +6,8 @@ import { expect, test } from 'vitest';
 const MAY_NAME_OPTIONS = /^(cli\/|launch\/|model\/command-line\.ts$)/;
 /** Custom properties look like options. */
 const STYLE_SHEETS = ['checks/report/page.ts'];
-/** Vitest's and Jest's own. */
-const FOREIGN_OPTIONS = ['--update'];
+/** Those of Vitest, Jest and setpriv. */
+const FOREIGN_OPTIONS = ['--update', '--pdeathsig'];
 
 function optionsIn(code: string): string[] {
   const texts: string[] = [];

@@ -33,6 +33,7 @@ function install({ libraries, apt, lacksLists }: System) {
     cmake: 'echo cmake version 3.22.1',
     'g++': 'echo "g++ (Ubuntu 11.4.0-1ubuntu1~22.04) 11.4.0"',
     ninja: '',
+    ffmpeg: '',
     'pkg-config': `case "$2" in ${versions.join(' ')} *) echo 99.0;; esac`,
     sudo: `echo "$*" >> ${log}`,
     ...(apt && {
