@@ -1,10 +1,12 @@
 // Descriptions, open files, meanings, and files that claim more than they hold.
+
 import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { compare, open, save, UserError } from '../../app/index.ts';
 import { IMAGE_EXTENSIONS } from '../../app/model/extensions.ts';
+import { withFacts } from '../../app/model/meaning.ts';
 import { PRIMARIES } from '../../app/model/primaries.ts';
 import { addon } from '../../app/runtime/addon.ts';
 import { Compute, withCompute } from '../../app/runtime/compute.ts';
@@ -49,7 +51,11 @@ describe('a description is that of the image', () => {
       const first = await read({ path }, infoOf).catch(refused);
       if (!first?.file) continue;
       const last = { path, frame: first.file.frames - 1 };
-      expect(infoOf(await sources.describe(last)), path).toEqual(await read(last, infoOf));
+      const [described, image] = [infoOf(await sources.describe(last)), await read(last, infoOf)];
+      // Only samples can tell that a plain channel is a measurement.
+      const isGuess = image.meaning.kind === 'scalar' && image.meaning.origins.kind === 'guess';
+      const meaning = isGuess ? withFacts(described.meaning, 'guess', { kind: 'scalar' }) : described.meaning;
+      expect({ ...described, meaning }, path).toEqual(image);
       compared++;
     }
     expect(compared).toBeGreaterThan(paths.length * 0.7);
