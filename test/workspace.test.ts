@@ -24,8 +24,8 @@ test('every preset of version 1 opens as that preset is now, with its roles and 
   const arrangements = released.flatMap((each) => Object.entries(readWorkspace(each).document.arrangements));
   for (const [tab, arrangement] of arrangements) expect(arrangement).toEqual(arrange(tab, arrangement.preset));
   const covered = new Set(arrangements.map(([tab, { preset }]) => `${tab} ${preset}`));
-  // As many as that version had.
-  expect(covered.size).toBe(11);
+  // Version 1 had eleven, and View is added.
+  expect(covered.size).toBe(12);
 });
 
 test('the frame that a version 1 review showed is kept', () => {

@@ -14,7 +14,7 @@ export function addOpen(program: Command): void {
   program
     .command('open [FILE...]', { isDefault: true })
     .description('open the window, on files, folders or a saved workspace (the default)')
-    .option('--workspace <NAME>', 'how to arrange the panes: planes, resize, distance, compare, review')
+    .option('--workspace <NAME>', 'how to arrange the panes: view, planes, resize, distance, compare, review')
     .option('--raw <LAYOUT>', 'the layout of raw files: FORMAT:WxH[,pitch=BYTES][,rows=N][,offset=BYTES]')
     .option('--reference-raw <LAYOUT>', 'the layout of the second file, where it differs')
     .option('--frame <N>', 'the frame of a sequence, from 0')

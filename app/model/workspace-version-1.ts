@@ -1,4 +1,5 @@
-// Version 1 left a pane's behaviour to its id and its preset's, and kept the frame that showed in each source.
+// Version 1 left a pane's behaviour to its id and its preset's, kept the frame that showed in each source, and had
+// no View workspace.
 import * as z from 'zod';
 import { parse } from './errors.ts';
 
@@ -13,6 +14,12 @@ const OWN_SETTINGS = new Map([
   ['half-texel', ['centre']],
   ['there-and-back', ['factor', 'size', 'srcRoi', 'dstRoi']],
 ]);
+
+const VIEW = {
+  preset: 'single',
+  active: 'source',
+  panes: [{ id: 'source', input: { kind: 'current' }, steps: [], display: {} }],
+};
 
 // Only the parts that change are named. The present schema checks the rest afterwards.
 const part = z.looseObject;
@@ -51,5 +58,6 @@ export function fromVersion1(json: unknown): unknown {
   const shown = document.review?.shown;
   if (shown?.frame !== undefined) document.checkFrame = { name: shown.check.name, frame: shown.frame };
   delete shown?.frame;
-  return { ...rest, version: 2, document: { ...document, frames, setAside: {} } };
+  const arrangements = { ...document.arrangements, view: VIEW };
+  return { ...rest, version: 2, document: { ...document, arrangements, frames, setAside: {} } };
 }

@@ -16,7 +16,7 @@ import { fromVersion1 } from './workspace-version-1.ts';
 export const WORKSPACE_VERSION = 2;
 export const MAX_PANES = 6;
 export const MAX_STEPS = 32;
-export const TABS = ['planes', 'resize', 'distance', 'compare', 'review'] as const;
+export const TABS = ['view', 'planes', 'resize', 'distance', 'compare', 'review'] as const;
 export type Tab = (typeof TABS)[number];
 
 const id = z.string().min(1).max(64);
@@ -80,6 +80,10 @@ const arrangementSchema = z.strictObject({
   panes: z.array(paneSchema).min(1).max(MAX_PANES),
   /** Panes that no longer show, but that others are still compared with. */
   closed: z.array(paneSchema).optional(),
+  /** Of an image's stored planes: the names that its panes were made for. */
+  planes: z.array(z.string()).optional(),
+  /** The preset that it has taken the place of, for as long as the image has no colour to split. */
+  standsFor: id.optional(),
   active: id,
   maximised: id.optional(),
   /** The shares of rows and of the panes in each row, once the user has moved a divider. */
@@ -187,7 +191,7 @@ export const viewingSchema = z.strictObject({
   /** A resize's two factors, while they are equal, change together. */
   sameFactor: z.boolean().optional(),
   /** Linked panes draw their samples at one size, so a half-size image looks half the size. */
-  trueSize: z.boolean().default(false),
+  trueSize: z.boolean().optional(),
   showFiles: z.boolean().default(true),
   showInspector: z.boolean().default(true),
 });

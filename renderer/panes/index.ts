@@ -9,6 +9,7 @@ import { SCOPE_COMMANDS } from './commands/scopes.ts';
 import { VIEW_COMMANDS } from './commands/view.ts';
 
 export { Arrangement } from './Arrangement.tsx';
+export { FollowImage } from './FollowImage.tsx';
 export { ProbeFeed } from './ProbeFeed.tsx';
 
 export const PANES: Feature = {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { DropTarget, FileList, SavedNotes, SourcePanel } from '../files/index.ts';
 import { Inspector } from '../inspector/index.ts';
-import { Arrangement, ProbeFeed } from '../panes/index.ts';
+import { Arrangement, FollowImage, ProbeFeed } from '../panes/index.ts';
 import { ReviewList, ReviewStart, Verdict } from '../review/index.ts';
 import { LayerPanel, WithSheet } from '../sheets/index.ts';
 import { useDocument } from '../state/document.ts';
@@ -65,6 +65,7 @@ export function App(): ReactNode {
       <SavedNotes />
       <StatusBar />
       <ProbeFeed />
+      <FollowImage />
       <Overlays />
       <DropTarget />
     </div>

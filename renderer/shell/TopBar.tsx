@@ -12,6 +12,7 @@ import {
 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { TABS, type Tab } from '../../app/model/workspace.ts';
 import { CommandButton, CommandIcon } from '../parts/commands/CommandButton.tsx';
 import { commandNamed } from '../parts/commands/registry.ts';
@@ -19,6 +20,7 @@ import { switchPreset } from '../state/arrangements.ts';
 import { COMPARE_MODES, compareModeOf, setCompareMode } from '../state/comparing.ts';
 import { arrangementOf, showTab, useDocument } from '../state/document.ts';
 import { PRESETS } from '../state/presets.ts';
+import { offeredPresets } from '../state/stored-planes.ts';
 import { Keys } from '../ui/Keys.tsx';
 import { label } from '../ui/names.ts';
 import { Segmented } from '../ui/Segmented.tsx';
@@ -26,8 +28,9 @@ import { Segmented } from '../ui/Segmented.tsx';
 function Layouts({ tab }: { tab: Tab }): ReactNode {
   const preset = useDocument((document) => arrangementOf(document).preset);
   const mode = useDocument(compareModeOf);
-  const presets = PRESETS[tab];
-  if (presets.length === 1)
+  const presets = useDocument(useShallow(offeredPresets));
+  if (tab === 'view') return null;
+  if (PRESETS[tab].length === 1)
     return <Segmented label="Comparison" options={COMPARE_MODES} value={mode} onChange={setCompareMode} />;
   return (
     <Segmented

@@ -1,4 +1,4 @@
-import { TABS } from '../../app/model/workspace.ts';
+import { TABS, type Tab } from '../../app/model/workspace.ts';
 import { type Command, section } from '../parts/commands/command.ts';
 import { canUndoApproval, isApprovalLatest, undoApproval } from '../review/index.ts';
 import { switchPreset } from '../state/arrangements.ts';
@@ -8,10 +8,12 @@ import { PRESETS } from '../state/presets.ts';
 import { notify, useSession } from '../state/session.ts';
 import { label } from '../ui/names.ts';
 
-const workspaces = TABS.map((tab, index) => ({
+const DIGITS: Record<Tab, number> = { planes: 1, resize: 2, distance: 3, compare: 4, review: 5, view: 6 };
+
+const workspaces = TABS.map((tab) => ({
   id: `show-${tab}`,
   label: `${label(tab)} workspace`,
-  keys: `$mod+Digit${index + 1}`,
+  keys: `$mod+Digit${DIGITS[tab]}`,
   checked: () => useDocument.getState().tab === tab,
   run: () => showTab(tab),
 }));

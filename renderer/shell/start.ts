@@ -22,9 +22,9 @@ import { listenToKeys } from './keyboard.ts';
 
 const REMEMBER_MS = 200;
 
-function open(opened: Opened): void {
+function open(opened: Opened, atLaunch = false): void {
   if (openForReview(opened)) return;
-  openFiles(opened);
+  openFiles(opened, atLaunch);
   if (opened.workspace) showTab(opened.workspace);
   else void showLabelsOverPhoto(opened.sources.length);
 }
@@ -60,13 +60,13 @@ export async function start(): Promise<void> {
   for (const feature of [general, PANES, INSPECTOR, FILES, SHEETS, REVIEW]) addFeature(feature);
   on('notice', (notice) => notifyOf(notice));
   on('sourceChanged', setVersion);
-  on('opened', open);
+  on('opened', (opened) => open(opened));
   on('workspaceOpened', ({ workspace }) => loadWorkspace(workspace));
   on('recent', ({ paths }) => useSession.setState({ recent: paths }));
   const { restored, crashed, opened, samples, recent } = await request('start', {});
   useSession.setState({ samples, recent });
   if (restored) loadWorkspace(restored);
-  if (opened) open(opened);
+  if (opened) open(opened, true);
   if (useDocument.getState().files.length === 0) showSamples('picture', 'twin');
   if (crashed) notify('The window crashed, and has come back as you left it.');
   history.getState().clear();

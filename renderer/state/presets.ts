@@ -28,7 +28,7 @@ const linked = (shared: PaneStep['step'], sharing: Sharing = {}): PaneStep => ({
   link: 'preset',
   ...sharing,
 });
-const planePane = (name: string, ...before: PaneStep[]): Pane =>
+export const planePane = (name: string, ...before: PaneStep[]): Pane =>
   makePane(name, [...before, { step: step('plane', { name }) }]);
 
 function differencePane(input: string, against: string, title?: string): Pane {
@@ -89,7 +89,11 @@ const pair: Preset = {
   ],
 };
 
+/** Its panes are made to suit each image. */
+export const STORED = 'stored';
+
 export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
+  view: [{ id: 'single', label: 'Single', active: 'source', panes: [source] }],
   planes: [
     {
       id: 'ycbcr',
@@ -98,6 +102,7 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
       panes: [source, ...['y', 'cb', 'cr'].map((name) => planePane(name, ycbcr))],
     },
     { id: 'rgb', label: 'RGB', active: 'r', panes: [source, ...['r', 'g', 'b'].map((name) => planePane(name))] },
+    { id: STORED, label: 'Stored', active: 'source', panes: [source] },
     {
       id: 'round-trip',
       label: 'Round trip',

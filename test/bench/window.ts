@@ -86,7 +86,7 @@ async function latencies(page: Page, ui: Driver, { commands, slider }: Case): Pr
 }
 
 async function firstPicture(path: string): Promise<number> {
-  const { app, page, close } = await launch({ args: [path], size: [1440, 900] });
+  const { app, page, close } = await launch({ args: [path, '--workspace', 'planes'], size: [1440, 900] });
   try {
     const drawn = await (await page.waitForFunction(allDrawn)).jsonValue();
     return Number(drawn) - (await app.evaluate(() => process.getCreationTime()));
@@ -141,7 +141,10 @@ export async function benchWindow(only = /./): Promise<void> {
     for (const image of ['4K', '16K'] as const) {
       const cases = CASES.filter((each) => each.image === image && only.test(`${image} ${each.name}`));
       if (cases.length === 0) continue;
-      const { page, close } = await launch({ args: [await enlargedSample(folder, image)], size: [1920, 1080] });
+      const { page, close } = await launch({
+        args: [await enlargedSample(folder, image), '--workspace', 'planes'],
+        size: [1920, 1080],
+      });
       try {
         const ui = drive(page);
         for (const each of cases) {

@@ -52,7 +52,7 @@ test.for([
   [1280, 720],
 ])('no bar, field or table is clipped at %ix%i', async (size) => {
   const { page, ui } = await openWindow([], { size });
-  for (const workspace of WORKSPACES) {
+  for (const workspace of ['View', ...WORKSPACES]) {
     await ui.click('tab', workspace);
     await ui.idle();
     const clipped = await page

@@ -44,7 +44,8 @@ test('a slider has a field, fine steps and a reset, and a drag is one step of un
 });
 
 test('one list of commands feeds the menu, the palette and the shortcut sheet', async () => {
-  const { app, page, ui } = await openWindow([await ramp()]);
+  const colour = await paint(scratch('colour.png'), [8, 4], (x) => [x, 0, 9]);
+  const { app, page, ui } = await openWindow([colour, '--workspace', 'planes']);
   await app.evaluate(({ Menu }) => {
     const pane = Menu.getApplicationMenu().items.find(({ label }) => label.replace('&', '') === 'Pane');
     pane.submenu.items.find(({ label }) => label === 'Duplicate pane').click();

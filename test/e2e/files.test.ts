@@ -110,7 +110,8 @@ test('the last state returns after a quit, and a layout is remembered for its fi
   };
   await session([path], async (ui, page) => {
     const alert = () => ui.pane('source').getByRole('alert').textContent();
-    expect(await alert()).toMatch(/^dump.bin needs a raw layout, [^-]*\.Choose one under Layout/);
+    await ui.idle();
+    expect(await alert()).toMatch(/^dump.bin (needs a raw layout|does not say how)[^-]*$/);
     await ui.choose('Format', 'gray');
     for (const [name, value] of Object.entries({ Width: 8, Height: 4, Pitch: 12, Rows: '', Offset: '' }))
       await ui.type(name, value);
@@ -137,7 +138,7 @@ test('a sequence steps, scrubs and plays, and an assumed range can be changed', 
     path,
     Uint8Array.from({ length: 48 * 5 }, (_, i) => (i % 48 < 32 ? 100 + Math.floor(i / 48) : 128)),
   );
-  const { page, ui } = await openWindow([path]);
+  const { page, ui } = await openWindow([path, '--workspace', 'planes']);
   await page.keyboard.press('ArrowRight');
   await expect.poll(() => greyIn(ui, 'y')).toBe(101);
   await page.getByRole('slider', { name: 'Scrub' }).press('End');
@@ -159,7 +160,7 @@ test('the welcome state teaches the three traps', async () => {
     page.getByRole('region', { name: 'Welcome' }).getByRole('button', { name: title }).click();
   await learn(/wrong pitch/);
   await page
-    .getByRole('complementary')
+    .getByRole('note')
     .getByText(/12960 bytes are left over/)
     .waitFor();
   await page.getByRole('group', { name: 'Candidates' }).getByRole('button').first().click();

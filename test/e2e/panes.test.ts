@@ -8,7 +8,7 @@ const SIZE = [64, 32] as const;
 const halves = () => paint(scratch('halves.png'), SIZE, (x) => (x < 32 ? [255, 0, 0] : [0, 0, 255]));
 
 test('panes are added, duplicated, resized, maximised and closed, and undo takes each back', async () => {
-  const { page, ui } = await openWindow([await halves()]);
+  const { page, ui } = await openWindow([await halves(), '--workspace', 'planes']);
   await page.keyboard.press('Control+d');
   await page.keyboard.press('Control+t');
   await page.keyboard.press('Control+t');
@@ -30,7 +30,7 @@ test('panes are added, duplicated, resized, maximised and closed, and undo takes
 });
 
 test('steps chain: the distance field of a resized Cb plane, and the difference of two filters', async () => {
-  const { page, ui } = await openWindow([await halves()]);
+  const { page, ui } = await openWindow([await halves(), '--workspace', 'planes']);
   await ui.activate('cb');
   await ui.run('Add step: Resize');
   await ui.type('Factor x', 3);
@@ -52,7 +52,7 @@ test('steps chain: the distance field of a resized Cb plane, and the difference 
 });
 
 test('linked panes show one place at any resolution, until one is unlinked', async () => {
-  const { page, ui } = await openWindow([await halves()]);
+  const { page, ui } = await openWindow([await halves(), '--workspace', 'planes']);
   await ui.hover('source', [40, 20], SIZE);
   await page.mouse.wheel(0, 200);
   await expect.poll(async () => (await ui.box('y')).width).toBeLessThan(300);

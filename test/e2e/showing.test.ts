@@ -10,11 +10,9 @@ const FLT_MAX = 3.4028234663852886e38;
 const floats = (name, size, pixel) => paint(scratch(`${name}.npy`), size, pixel, Float32Array);
 const probed = async (page) => (await page.getByRole('status', { name: 'Probe' }).textContent()).trim();
 
-/** A window whose first pane, alone, shows each file that is dropped. */
+/** A window whose one pane shows each file that is dropped. */
 async function openAlone(path) {
-  const opened = await openWindow([path, '--workspace', 'planes']);
-  await opened.ui.activate('source');
-  await opened.page.keyboard.press('Control+Enter');
+  const opened = await openWindow([path]);
   async function show(other) {
     await opened.drop(other);
     await expect

@@ -41,7 +41,7 @@ test('the probe goes to a pixel, is nudged and copied, and names the byte in a r
     path,
     Uint8Array.from({ length: 48 }, (_, index) => 100 + index),
   );
-  const { app, page, ui } = await openWindow([path]);
+  const { app, page, ui } = await openWindow([path, '--workspace', 'planes']);
   await page.keyboard.press('Control+g');
   await page.getByLabel('x, y').fill('(4, 2)');
   await page.keyboard.press('Enter');

@@ -16,7 +16,7 @@ test('with no file a sample is showing, and the backend is named with its reason
 });
 
 test('Planes draws and reads the codes of the standards, and says what NPP and the round trip do', async () => {
-  const { page, ui } = await openWindow([await redAndBlue()]);
+  const { page, ui } = await openWindow([await redAndBlue(), '--workspace', 'planes']);
   expect(await ui.colour('source', [1, 1], SIZE)).toEqual([255, 0, 0]);
   expect(await ui.colour('y', [1, 1], SIZE)).toEqual(grey(81));
   expect(await ui.colour('cb', [3, 0], [4, 2])).toEqual(grey(240));

@@ -50,7 +50,7 @@ onEachBackend('floats at their extremes', (backend) => {
         [0, 255, 255],
       ]);
       const [first] = frame.image.planes[0].channels;
-      const alone = await ask('render', { recipe, display: { channel: first }, viewport });
+      const alone = await ask('render', { recipe, display: { channel: first, colourMap: 'grey' }, viewport });
       expect([alone.specks, colourAt(alone, 0, 0)]).toEqual([[], [255, 255, 255]]);
     },
   );
