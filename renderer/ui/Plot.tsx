@@ -43,14 +43,24 @@ function ticksLike(low: number, high: number): string[] {
   );
 }
 
-function axis(options: uPlot.Axis): uPlot.Axis {
+/** uPlot draws no axis for huge or tiny numbers, so it gets those in units of a power of ten. */
+function unitOf(lists: number[][]): number {
+  const most = lists.flat().reduce((so, value) => (Number.isFinite(value) ? Math.max(so, Math.abs(value)) : so), 0);
+  return most > 1e12 || (most > 0 && most < 1e-9) ? Number(`1e${Math.floor(Math.log10(most))}`) : 1;
+}
+
+function axis(unit: number, options: uPlot.Axis): uPlot.Axis {
   return {
     stroke: themeValue('--faint'),
     font: `10px ${themeValue('--sans')}`,
     grid: { stroke: themeValue('--line'), width: 1 },
     ticks: { show: false },
     gap: 3,
-    values: (_, ticks) => formatEach(ticks, 4),
+    values: (_, ticks) =>
+      formatEach(
+        ticks.map((tick) => tick * unit),
+        4,
+      ),
     ...options,
   };
 }
@@ -80,6 +90,7 @@ export function Plot({ label, series, histogram = false, height = 96, onPick, ma
       const steps = histogram && { fill: `${stroke}2e`, paths: uPlot.paths.stepped?.({ align: 1 }) };
       return { stroke, width: 1, points: { show: false }, ...steps };
     });
+    const [unitX, unitY] = [unitOf(series.map(({ x }) => x)), unitOf(series.map(({ y }) => y))];
     const options: uPlot.Options = {
       width: width / devicePixelRatio,
       height,
@@ -88,14 +99,20 @@ export function Plot({ label, series, histogram = false, height = 96, onPick, ma
       cursor: { show: Boolean(onPick), y: false, drag: { x: false } },
       scales: { x: { time: false }, y: histogram ? { range: (_, __, most) => [0, most || 1] } : {} },
       axes: [
-        axis({ size: 18, space: (_, __, low, high) => Math.max(44, widthOf(ticksLike(low, high)) + 12) }),
-        axis({ show: !histogram, size: (_, ticks) => Math.max(36, widthOf(ticks ?? []) + 4), space: 22 }),
+        axis(unitX, {
+          size: 18,
+          space: (_, __, low, high) => Math.max(44, widthOf(ticksLike(low * unitX, high * unitX)) + 12),
+        }),
+        axis(unitY, { show: !histogram, size: (_, ticks) => Math.max(36, widthOf(ticks ?? []) + 4), space: 22 }),
       ],
       series: [{}, ...drawn],
       hooks: { draw: [(drawing) => drawMarks(drawing, marked, at)] },
     };
     const finite = series.map(
-      ({ x, y }): uPlot.AlignedData => [x, y.map((value) => (Number.isFinite(value) ? value : null))],
+      ({ x, y }): uPlot.AlignedData => [
+        x.map((value) => value / unitX),
+        y.map((value) => (Number.isFinite(value) ? value / unitY : null)),
+      ],
     );
     const made = new uPlot(options, uPlot.join(finite), element.current as HTMLElement);
     plot.current = made;

@@ -49,6 +49,9 @@ test('figures keep the digits that tell them from round numbers and from each ot
   await show(await floats('flat', [8, 8], (x) => [x / 8, 0.5, 0.5, 1]));
   expect(Math.max(...(await ticks()))).toBeLessThan(1.1);
 
+  await show(await floats('vast', [4, 1], (x) => x * 1e38));
+  await expect.poll(ticks).toContain(2e38);
+
   for (const [typed, read] of [
     ['17825792', '17825792'],
     ['0.0000123456', '1.23456e-5'],
