@@ -5,7 +5,7 @@ import { TABS } from '../../app/model/workspace.ts';
 import { query } from '../host/bridge.ts';
 import { switchPreset } from '../state/arrangements.ts';
 import { edit, showTab, useDocument, withoutUndo } from '../state/document.ts';
-import { CURRENT, LABELS_TAB, PRESETS, REFERENCE } from '../state/presets.ts';
+import { CURRENT, PRESETS, REFERENCE } from '../state/presets.ts';
 import { operandRecipe } from '../state/recipes.ts';
 import { distancePresetFor, liesOver } from '../state/suiting.ts';
 
@@ -19,9 +19,9 @@ async function imageOf(operand: Operand): Promise<ImageInfo | undefined> {
 export async function showLabelsOverPhoto(opened: number): Promise<void> {
   if (opened === 0) return;
   const before = useDocument.getState();
-  if (before.arrangements[LABELS_TAB].preset === 'labels') {
+  if (before.arrangements.view.preset === 'labels') {
     withoutUndo(() => {
-      switchPreset(LABELS_TAB, PRESETS[LABELS_TAB][0].id);
+      switchPreset('view', PRESETS.view[0].id);
       showTab(before.tab);
     });
   }
@@ -33,7 +33,7 @@ export async function showLabelsOverPhoto(opened: number): Promise<void> {
   if (!swapped && !liesOver(second, first)) return;
   withoutUndo(() => {
     if (swapped) edit((document) => Object.assign(document, { current: reference, reference: current }));
-    switchPreset(LABELS_TAB, 'labels');
+    switchPreset('view', 'labels');
   });
 }
 

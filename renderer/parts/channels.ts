@@ -1,7 +1,7 @@
 // How the window writes a channel's name and its samples.
 import { formatNumber, formatSample } from '../../app/model/figures.ts';
 import { channelLabel, type ImageInfo, sampleTypeOf } from '../../app/model/image.ts';
-import { SAMPLE_ARRAYS, type SampleType } from '../../app/model/samples.ts';
+import { isFloat, SAMPLE_ARRAYS, type SampleType } from '../../app/model/samples.ts';
 import { label } from '../ui/names.ts';
 import { PLAIN_INK } from '../ui/Plot.tsx';
 
@@ -16,8 +16,8 @@ const CHANNEL_COLOURS: Partial<Record<string, string>> = {
 export const channelColour = (name: string): string => CHANNEL_COLOURS[name] ?? PLAIN_INK;
 
 /** An 8-bit distance field holds codes, which are not distances until they are scaled. */
-export const valueName = (name: string, { meaning }: ImageInfo): string =>
-  name === 'distance' && meaning.kind === 'scalar' ? 'code' : name;
+export const valueName = (name: string, image: ImageInfo): string =>
+  name === 'distance' && !isFloat(sampleTypeOf(image)) ? 'code' : name;
 
 export const planeName = (name: string): string => label(channelLabel(name));
 

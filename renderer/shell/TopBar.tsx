@@ -29,7 +29,6 @@ function Layouts({ tab }: { tab: Tab }): ReactNode {
   const preset = useDocument((document) => arrangementOf(document).preset);
   const mode = useDocument(compareModeOf);
   const presets = useDocument(useShallow(offeredPresets));
-  if (tab === 'view') return null;
   if (PRESETS[tab].length === 1)
     return <Segmented label="Comparison" options={COMPARE_MODES} value={mode} onChange={setCompareMode} />;
   return (

@@ -69,8 +69,6 @@ const shaderPanes = (input: Operand): Pane[] => [
   makePane('shader', readingField(step('shade', { outline: 1, glow: 2.5 })), { title: 'Shader', input }),
 ];
 
-/** The workspace in which labels lie over their photo. */
-export const LABELS_TAB: Tab = 'planes';
 const labelled: Preset = {
   id: 'labels',
   label: 'Labels',
@@ -93,7 +91,7 @@ const pair: Preset = {
 export const STORED = 'stored';
 
 export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
-  view: [{ id: 'single', label: 'Single', active: 'source', panes: [source] }],
+  view: [{ id: 'single', label: 'Single', active: 'source', panes: [source] }, labelled],
   planes: [
     {
       id: 'ycbcr',
@@ -122,7 +120,6 @@ export const PRESETS: Record<Tab, [Preset, ...Preset[]]> = {
         ...(['vectorscope', 'waveform', 'parade'] as const).map((kind) => scopePane(kind, ofPane('source'))),
       ],
     },
-    labelled,
   ],
   resize: [
     { id: 'result', label: 'Result', active: 'result', panes: [source, makePane('result', [linked(halved)])] },

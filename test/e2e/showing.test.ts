@@ -81,7 +81,7 @@ test('one NaN in alpha is seen at Fit, and the keys go from one to the next', as
   }
   await show(await floats('clean', [4, 4], () => 1));
   await ui.run('Next NaN or Inf');
-  await page.getByText('This image has no NaN or Inf.').waitFor();
+  await page.getByText('This image has no NaN or Inf.', { exact: true }).waitFor();
 });
 
 test('a pair is as large as it can be, its gain follows what counts, and its wipe exports with a divider', async () => {
