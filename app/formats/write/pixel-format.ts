@@ -14,6 +14,7 @@ import {
   subsamplingOf,
   summarise,
 } from '../../model/image.ts';
+import { signalChannels } from '../../model/light.ts';
 import { withFacts, withLightOf, ycbcrMeaning } from '../../model/meaning.ts';
 import { patternOf } from '../../model/mosaic.ts';
 import { parseLayout, pixelFormat } from '../../model/raw/layout.ts';
@@ -129,10 +130,10 @@ async function withAlpha(compute: Compute, image: Image, wanted: boolean): Promi
 /** A pixel format only says how samples are stored, so it applies no curve, and the user must know where that shows. */
 function withCurveNote(given: Image, stored: Image, { label, types }: Keeping & Partial<Capacity>): Image {
   const [wasFloat, isNowFloat] = [given, stored].map((image) => isFloat(sampleTypeOf(image)));
-  const { transfer, alpha } = statedLight(given);
+  const { transfer } = statedLight(given);
   if (wasFloat && !isNowFloat && transfer === 'linear') {
-    const encoding = step('transfer', { curve: 'srgb', direction: 'encode' });
-    const remedies: Remedy[] = alpha === 'premultiplied' ? [] : [{ kind: 'add-step', step: encoding }];
+    const encoding = step('tone', { tone: 'clip' });
+    const remedies: Remedy[] = signalChannels(given) ? [{ kind: 'add-step', step: encoding }] : [];
     return noted(stored, 'The codes are still linear light, which many programs show too dark.', remedies);
   }
   const isEncoded = !wasFloat && !transfer && given.meaning.model !== 'grey' && curveOfCodes(given) !== undefined;
