@@ -139,8 +139,20 @@ export function channelNames({ planes }: ImageInfo): string[] {
 }
 
 export const colourChannelNames = (image: ImageInfo): string[] => channelNames(image).filter((name) => name !== ALPHA);
-export const hasChannel = (image: ImageInfo, name: string): boolean =>
-  image.planes.some(({ channels }) => channels.includes(name));
+
+const MOST_SEARCHED_PLANES = 16;
+/** Work on each of thousands of channels must not search through them all. */
+const planeIndices = new WeakMap<readonly PlaneInfo[], Map<string, PlaneInfo>>();
+
+function planeWith({ planes }: ImageInfo, name: string): PlaneInfo | undefined {
+  if (planes.length <= MOST_SEARCHED_PLANES) return planes.find(({ channels }) => channels.includes(name));
+  const index =
+    planeIndices.get(planes) ?? new Map(planes.flatMap((plane) => plane.channels.map((each) => [each, plane])));
+  planeIndices.set(planes, index);
+  return index.get(name);
+}
+
+export const hasChannel = (image: ImageInfo, name: string): boolean => planeWith(image, name) !== undefined;
 export const rowBytes = (plane: Pick<PlaneInfo, 'width' | 'channels' | 'type'>): number =>
   plane.width * plane.channels.length * bytesPerSample(plane.type);
 
@@ -171,8 +183,7 @@ export function channelOf<Plane extends PlaneInfo>(
   name: string,
 ): Plane & { index: number } {
   const exact = hasChannel(image, name) ? name : resolveChannel(image, name);
-  const planes: readonly Plane[] = image.planes;
-  const plane = planes.find(({ channels }) => channels.includes(exact)) as Plane;
+  const plane = planeWith(image, exact) as Plane;
   return Object.assign({ index: 0 }, plane, { index: plane.channels.indexOf(exact) });
 }
 

@@ -159,7 +159,9 @@ Findings packRow(const Field& field, std::byte* row, int y) {
   return {false, inexact};
 }
 
-// Whether the stored rows are byte for byte those of one plane.
+constexpr int64_t kFourFloats = 16;
+
+// Whether each stored pixel is byte for byte that of one plane. Those of four floats may lie apart, as among many channels.
 bool isCopy(const StoredPlane& plane) {
   const Channel& first = plane.fields[0].channel;
   const int size = sizeOf(first.type);
@@ -167,11 +169,18 @@ bool isCopy(const StoredPlane& plane) {
   for (const Field& field : plane.fields) {
     const bool plain = !field.bits && !field.padding && int(field.word) == int(first.type) && (!field.bigEndian || size == 1);
     const bool inPlace = field.channel.data == first.data + byte && field.channel.pitch == first.pitch;
-    if (!plain || !inPlace || field.step != size * first.channels) return false;
-    if (field.slots.size() != 1 || field.slots[0].byte != byte) return false;
+    if (!plain || !inPlace || field.step != plane.fields[0].step) return false;
+    if (field.slots.size() != 1 || field.slots[0].byte != plane.fields[0].slots[0].byte + byte) return false;
     byte += size;
   }
-  return byte == size * first.channels;
+  return byte == size * first.channels && (plane.fields[0].step == byte || byte == kFourFloats);
+}
+
+template <class Byte, class Copy>
+void copyRow(Byte* row, int64_t step, const Plane& plane, int y, Copy copy) {
+  std::byte* const samples = plane.row<std::byte>(y);
+  if (size_t(step) * plane.width == plane.rowBytes()) return copy(row, samples, plane.rowBytes());
+  for (int x = 0, width = plane.width; x < width; x++) copy(row + x * step, samples + x * kFourFloats, kFourFloats);
 }
 
 // All planes go through a band of rows together, since those of many interleaved channels lie in the same bytes.
@@ -192,7 +201,7 @@ Findings eachRow(Byte* stored, std::span<const StoredPlane> planes, Copy copy, C
     for (int y = own(begin), last = own(end); y < last; y++) {
       Byte* row = stored + plane.offset + y * plane.pitch;
       if (copies) {
-        copy(row, first.row<std::byte>(y), first.rowBytes());
+        copyRow(row + plane.fields[0].slots[0].byte, plane.fields[0].step, first, y, copy);
         continue;
       }
       for (const Field& field : plane.fields) {
@@ -216,7 +225,10 @@ Findings unpack(const std::byte* stored, const std::vector<StoredPlane>& planes)
   return eachRow(stored, planes, copy, unpackRow);
 }
 
-Findings pack(std::byte* stored, const StoredPlane& plane) { return eachRow(stored, {&plane, 1}, std::memcpy, packRow); }
+Findings pack(std::byte* stored, const StoredPlane& plane) {
+  const auto copy = [](std::byte* row, const std::byte* samples, size_t bytes) { std::memcpy(row, samples, bytes); };
+  return eachRow(stored, {&plane, 1}, copy, packRow);
+}
 
 bool lookUp(const Channel& indices, const uint8_t* palette, int entries, const Plane& target) {
   const size_t pixelBytes = target.rowBytes() / target.width;

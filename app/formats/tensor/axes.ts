@@ -1,5 +1,7 @@
 // Which of an array's axes are its frames (n), channels (c), rows (h) and columns (w).
+
 import { MOST_COLOURS } from '../../model/channel-summary.ts';
+import { type Triple, triple } from '../../model/colour.ts';
 import { bytesPerWord } from '../../model/raw/fields.ts';
 import { unsupported } from '../faults.ts';
 import { roughEnd } from './smoothness.ts';
@@ -31,7 +33,7 @@ export function axesNamed(tensor: Tensor, letters: string): Axes | undefined {
   return { n: named('n'), c: named('c'), h: named('h'), w: named('w') };
 }
 
-async function channelsComeFirst(tensor: Tensor, three: Axis[], isBatch: boolean): Promise<boolean> {
+async function channelsComeFirst(tensor: Tensor, three: Triple<Axis>, isBatch: boolean): Promise<boolean> {
   const [first, middle, last] = three.map(({ count }) => count) as [number, number, number];
   // The small maps deep in a network, and its kernels, are no narrow colour pictures.
   if (last <= MOST_COLOURS) return isBatch && middle === last && first > MOST_LAST_CHANNELS;
@@ -51,5 +53,13 @@ export async function guessAxes(tensor: Tensor): Promise<string> {
     throw unsupported(`it has ${tensor.shape.length} dimensions, and an image has at most 4`);
   if (axes.length < 3) return 'hw'.slice(2 - axes.length);
   const isBatch = axes.length === MOST_AXES;
-  return `${isBatch ? 'n' : ''}${(await channelsComeFirst(tensor, axes.slice(-3), isBatch)) ? 'chw' : 'hwc'}`;
+  return `${isBatch ? 'n' : ''}${
+    (await channelsComeFirst(
+      tensor,
+      triple((index) => axes.at(index - 3) as Axis),
+      isBatch,
+    ))
+      ? 'chw'
+      : 'hwc'
+  }`;
 }

@@ -1,11 +1,12 @@
 // Neighbours in a picture are alike and its channels are not, so a small sample tells which axis holds the channels.
-import { bytesPerWord, type Word } from '../../model/raw/fields.ts';
+import { type Triple, triple } from '../../model/colour.ts';
+import type { Word } from '../../model/raw/fields.ts';
 import type { Axis, Tensor } from './tensor.ts';
 
 const MOST_SLICES = 8;
 const MOST_BYTES = 2 ** 20;
-const PLACES = [0, 0.3, 0.6];
-const POINTS = 1500;
+const PLACES = [0.5, 0.25, 0];
+const POINTS = 2000;
 /** Far more than noise would give with this many points. */
 const CLEARLY = 1.3;
 
@@ -35,36 +36,44 @@ const READERS: Record<Word, (view: DataView, at: number, little: boolean) => num
   },
 };
 
-/** For each axis, the sum of the steps to the next sample along it, from the same points. */
-async function roughness({ word, bigEndian, storage }: Tensor, axes: readonly Axis[]): Promise<number[]> {
-  const size = bytesPerWord(word);
-  const slowest = axes.reduce((a, b) => (b.stride > a.stride ? b : a));
-  const slices = Math.min(MOST_SLICES, slowest.count, Math.floor(MOST_BYTES / slowest.stride));
-  const sums = axes.map(() => 0);
-  if (slices < 2) return sums;
-  let random = 1;
-  const below = (count: number): number => {
-    random = (random * 48271) % 2147483647;
-    return random % count;
+/** For each of three axes, how large the steps to the next sample along it are, from the same points of some slices. */
+function roughness({ word, bigEndian }: Tensor, bytes: Buffer, [first, middle, last]: Triple<Axis>): number[] {
+  const [view, read] = [new DataView(bytes.buffer, bytes.byteOffset, bytes.length), READERS[word]];
+  // The root keeps a few large values from deciding.
+  const stepAt = (at: number, { stride }: Axis): number =>
+    Math.sqrt(Math.abs(read(view, at + stride, !bigEndian) - read(view, at, !bigEndian)));
+  let [random, a, b, c] = [1, 0, 0, 0];
+  const somewhereOn = ({ count, stride }: Axis): number => {
+    random = (Math.imul(random, 1664525) + 1013904223) | 0;
+    return ((random >>> 8) % (count - 1)) * stride;
   };
-  for (const first of new Set(PLACES.map((place) => Math.floor(place * (slowest.count - slices))))) {
-    const bytes = await storage.peek(first * slowest.stride, slices * slowest.stride);
-    if (bytes.length < slices * slowest.stride) continue;
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    const read = (at: number): number => (at + size <= bytes.length ? READERS[word](view, at, !bigEndian) : NaN);
-    for (let point = 0; point < POINTS; point++) {
-      const at = axes.reduce((sum, axis) => sum + below((axis === slowest ? slices : axis.count) - 1) * axis.stride, 0);
-      // The root keeps a few large values from deciding.
-      const steps = axes.map(({ stride }) => Math.sqrt(Math.abs(read(at + stride) - read(at))));
-      if (steps.every(Number.isFinite)) for (const [index, step] of steps.entries()) (sums[index] as number) += step;
-    }
+  for (let point = 0; point < POINTS; point++) {
+    const at = somewhereOn(first) + somewhereOn(middle) + somewhereOn(last);
+    const onFirst = stepAt(at, first);
+    const onMiddle = stepAt(at, middle);
+    const onLast = stepAt(at, last);
+    if (!Number.isFinite(onFirst + onMiddle + onLast)) continue;
+    a += onFirst;
+    b += onMiddle;
+    c += onLast;
   }
-  return sums.map((sum) => sum ** 2);
+  return [a ** 2, b ** 2, c ** 2];
 }
 
 /** Of three axes, the first or the last if that is clearly the roughest. */
-export async function roughEnd(tensor: Tensor, axes: readonly Axis[]): Promise<'first' | 'last' | undefined> {
-  const [first = 0, middle = 0, last = 0] = await roughness(tensor, axes);
-  if (first > CLEARLY * Math.max(middle, last)) return 'first';
-  return last > CLEARLY * Math.max(middle, first) ? 'last' : undefined;
+export async function roughEnd(tensor: Tensor, axes: Triple<Axis>): Promise<'first' | 'last' | undefined> {
+  const slowest = axes.reduce((a, b) => (b.stride > a.stride ? b : a));
+  const count = Math.min(MOST_SLICES, slowest.count, Math.floor(MOST_BYTES / slowest.stride));
+  if (count < 2) return undefined;
+  const cut = triple((index) => (axes[index] === slowest ? { ...slowest, count } : axes[index]));
+  for (const slice of new Set(PLACES.map((place) => Math.floor(place * (slowest.count - count))))) {
+    const bytes = await tensor.storage.peek(slice * slowest.stride, count * slowest.stride);
+    if (bytes.length < count * slowest.stride) continue;
+    const [first = 0, middle = 0, last = 0] = roughness(tensor, bytes, cut);
+    if (first > CLEARLY * Math.max(middle, last)) return 'first';
+    if (last > CLEARLY * Math.max(middle, first)) return 'last';
+    // Only a flat place is worth a look at another.
+    if (middle > 0) break;
+  }
+  return undefined;
 }

@@ -1,4 +1,5 @@
 // How two images come into one layout, so that they can be compared plane by plane.
+import { MOST_LISTED_CHANNELS } from '../channel-summary.ts';
 import { UserError } from '../errors.ts';
 import { formatSize, sameSize } from '../geometry.ts';
 import {
@@ -34,15 +35,18 @@ export function needsRgb({ actual, reference }: { actual: ImageInfo; reference: 
   return first !== second || String(subsamplingOf(actual)) !== String(subsamplingOf(reference));
 }
 
+const listOf = (names: string[]): string =>
+  names.length > MOST_LISTED_CHANNELS ? `${names.length} channels` : names.join(', ');
+
 /** By name where the names agree, and else by place. */
 function counterpartsOf(actual: ImageInfo, reference: ImageInfo): Map<string, string> {
   const [ours, theirs] = [channelNames(actual), channelNames(reference)];
-  const byName = theirs.every((name) => ours.includes(name));
+  const byName = theirs.every((name) => hasChannel(actual, name));
   const pairs = new Map(theirs.map((name, index) => [name, byName ? name : (ours[index] as string)]));
   const fits = ([name, other]: [string, string]): boolean =>
     sameSize(channelOf(reference, name), channelOf(actual, other));
   if (ours.length === theirs.length && [...pairs].every(fits)) return pairs;
-  const text = `The channels differ: ${ours.join(', ')} against the reference's ${theirs.join(', ')}.`;
+  const text = `The channels differ: ${listOf(ours)} against the reference's ${listOf(theirs)}.`;
   throw new UserError('incomparable', text, { subject: 'set of channels' });
 }
 
