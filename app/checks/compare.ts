@@ -1,7 +1,6 @@
 // The one way to a verdict, for the command line, the library, suites and the window.
 
 import type { Evaluator } from '../engine/evaluator.ts';
-import { haveOneShape } from '../engine/reading.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import { findingsIn, findingsInWords, MOST_COLOURS, MOST_LISTED_CHANNELS } from '../model/channel-summary.ts';
 import type { PairedFrame } from '../model/checks/sequence.ts';
@@ -13,6 +12,7 @@ import { cornersOf } from '../model/geometry.ts';
 import { channelNames, type FileInfo, sampleTypeOf } from '../model/image.ts';
 import { note } from '../model/notes.ts';
 import type { BackendChoice } from '../model/queries.ts';
+import { haveOneShape } from '../model/reading.ts';
 import type { Recipe } from '../model/recipe.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
@@ -173,10 +173,11 @@ async function withFindings(compute: Compute, judged: Judged): Promise<Judged> {
   return { ...judged, verdict: { ...verdict, notes: [...verdict.notes, found] } };
 }
 
-/** Files of one layer each are compared whatever they call it. A side that names a layer is compared with one other. */
+/** A lone layer needs no pairing against a plain picture or its namesake. A side that names a layer is compared with one other. */
 function coversLayers({ actual, reference }: Operands): boolean {
   const sides = [actual, reference];
-  return sides.some((side) => layersOf(side).length > 1) && !sides.some(namesLayer);
+  const names = new Set(sides.flatMap(layersOf).map(({ name }) => name));
+  return names.size > 1 && !sides.some(namesLayer);
 }
 
 /** Compares layer by layer and frame by frame. The images of the result are those of the worst. */

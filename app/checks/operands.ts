@@ -1,11 +1,11 @@
 // The two sides of a comparison, and what is done alike with the verdicts on its frames and on its layers.
 
 import type { Evaluator } from '../engine/evaluator.ts';
-import { withAxesOf } from '../engine/reading.ts';
 import { type FrameFigures, type Mismatch, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
 import type { ImageInfo } from '../model/image.ts';
 import { type LayerInfo, layersAt } from '../model/layers.ts';
 import type { Figure } from '../model/norms.ts';
+import { withAxesOf } from '../model/reading.ts';
 import type { Recipe } from '../model/recipe.ts';
 import type { Image } from '../runtime/addon.ts';
 import { together } from '../runtime/compute.ts';

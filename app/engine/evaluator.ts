@@ -3,6 +3,7 @@
 import type { Rect } from '../model/geometry.ts';
 import type { ImageInfo, StaleFile } from '../model/image.ts';
 import type { BackendChoice } from '../model/queries.ts';
+import { settledSource } from '../model/reading.ts';
 import { definitionOf, describeStep, type Recipe, referenceOf, type Step } from '../model/recipe.ts';
 import { type Source, sourceId, sourceKey } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
@@ -11,7 +12,6 @@ import { Sources } from '../sources/index.ts';
 import type { ImageCache } from './cache.ts';
 import { imageNode, type Node, Puller, stepNode } from './graph.ts';
 import type { LastGoodVersions } from './last-good.ts';
-import { settledSource } from './reading.ts';
 
 export interface Resources {
   sources: Sources;

@@ -2,7 +2,7 @@ import { checkInside, subsampledRect, wholeOf } from '../model/geometry.ts';
 import { ALPHA, nominalRangeOf, resolveChannel } from '../model/image.ts';
 import { type ChannelNorms, figuresOf, NORMS_COLUMNS, type NormsOptions, type NormsTotals } from '../model/norms.ts';
 import type { Plane } from '../runtime/addon.ts';
-import type { Compute } from '../runtime/compute.ts';
+import { type Compute, together } from '../runtime/compute.ts';
 import { cropPlane, figuresPlane, readPlane } from '../runtime/planes.ts';
 import { maskFor, withoutRects } from '../steps/masks.ts';
 import type { ImagePair } from '../steps/pairing.ts';
@@ -21,10 +21,10 @@ export async function totalsOf(
   const roi = options.roi ?? wholeOf(reference);
   checkInside('The ROI', roi, reference);
   const mask = await withoutRects(compute, given, reference, options.ignore);
-  const found: ChannelTotals[] = [];
-  for (const [index, plane] of reference.planes.entries()) {
+  const totalsIn = async (plane: Plane, index: number): Promise<ChannelTotals[]> => {
+    const found: ChannelTotals[] = [];
     const { channels, subsampling } = plane;
-    if (!channels.some(wanted)) continue;
+    if (!channels.some(wanted)) return found;
     const area = subsampledRect(roi, subsampling);
     const totals = figuresPlane(compute, NORMS_COLUMNS.length, channels.length);
     await compute.run('norms', {
@@ -43,8 +43,9 @@ export async function totalsOf(
       };
       if (wanted(name)) found.push({ name, sums, worst: sums.differing ? worst : null, subsampling });
     }
-  }
-  return found;
+    return found;
+  };
+  return (await together(reference.planes.map(totalsIn))).flat();
 }
 
 export async function normsOf(

@@ -3,7 +3,7 @@
 import type { Correction, Explanation } from '../model/corrections.ts';
 import { hasCode } from '../model/errors.ts';
 import { sameSize } from '../model/geometry.ts';
-import { sampleTypeOf } from '../model/image.ts';
+import { channelNames, sampleTypeOf } from '../model/image.ts';
 import { isSigned } from '../model/samples.ts';
 import { needsRgb } from '../model/steps/pairing.ts';
 import { type ImageStep, step } from '../model/steps.ts';
@@ -11,6 +11,7 @@ import type { Image, Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
 import type { ImagePair } from '../steps/pairing.ts';
 import { gatherEvidence } from './evidence.ts';
+import { explainBySomeChannels, MOST_SEARCHED_CHANNELS } from './many-channels.ts';
 import { explainUnderMask } from './masked.ts';
 import { corrected } from './mismatch.ts';
 import { search } from './search.ts';
@@ -48,8 +49,12 @@ export async function explain(outer: Compute, actual: Image, reference: Image, m
   const steps = { actual: toRgb(actual), reference: toRgb(reference) };
   try {
     return await outer.scoped((compute) => {
-      const explainPair = async (pair: ImagePair): Promise<Explanation[]> =>
+      const inAllChannels = async (pair: ImagePair): Promise<Explanation[]> =>
         after(steps, await explainInOneModel(compute, await corrected(compute, pair, steps)));
+      const explainPair = (pair: ImagePair): Promise<Explanation[]> =>
+        channelNames(reference).length > MOST_SEARCHED_CHANNELS
+          ? explainBySomeChannels(compute, pair, inAllChannels)
+          : inAllChannels(pair);
       return mask ? explainUnderMask(compute, images, mask, explainPair) : explainPair(images);
     });
   } catch (error) {

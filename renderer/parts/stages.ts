@@ -3,7 +3,8 @@
 import { LRUCache } from 'lru-cache';
 import { useMemo } from 'react';
 import type { ImageInfo } from '../../app/model/image.ts';
-import { type Recipe, sourcesOf } from '../../app/model/recipe.ts';
+import { settledSource } from '../../app/model/reading.ts';
+import { type Recipe, referenceOf, sourcesOf } from '../../app/model/recipe.ts';
 import { type Source, sourceId, sourceKey } from '../../app/model/source.ts';
 import { query } from '../host/bridge.ts';
 import { asStored } from '../state/recipes.ts';
@@ -23,10 +24,19 @@ const described = new LRUCache<string, ImageInfo, Source>({
   },
 });
 
+const describe = (source: Source): Promise<ImageInfo> =>
+  described.forceFetch(questionKey({ source }), { context: source });
+
+const recipesIn = (recipe: Recipe): Recipe[] => [
+  recipe,
+  ...recipe.steps.flatMap((step) => referenceOf(step) ?? []).flatMap(recipesIn),
+];
+
+/** Each as the engine will read it for its steps. */
 export async function describeSources(recipe: Recipe): Promise<Descriptions> {
-  const entries = sourcesOf(recipe).map(async (source) => {
-    const image = await described.forceFetch(questionKey({ source }), { context: source });
-    return [sourceKey(source), image] as const;
+  const entries = recipesIn(recipe).map(async (each) => {
+    const settled = await settledSource(each, await describe(each.source), describe);
+    return [sourceKey(each.source), await describe(settled)] as const;
   });
   return new Map(await Promise.all(entries));
 }

@@ -32,6 +32,9 @@ async function folderFor(page: string) {
   cpSync('assets/samples/wrong-pitch.bin', resolve(folder, 'frame.raw'));
   cpSync('test/fixtures/data/range-camera.png', resolve(folder, 'depth.png'));
   cpSync('test/fixtures/data/swirl.flo', resolve(folder, 'flow.flo'));
+  cpSync('test/fixtures/layers/render-normal.exr', resolve(folder, 'passes.exr'));
+  cpSync('test/fixtures/layers/render.exr', resolve(folder, 'golden-passes.exr'));
+  cpSync('test/fixtures/layers/cube-nchw.npy', resolve(folder, 'features.npy'));
   for (const [sample, names] of Object.entries(STAND_INS)) {
     for (const path of names.map((name) => resolve(folder, name))) {
       mkdirSync(dirname(path), { recursive: true });

@@ -104,6 +104,15 @@ describe('a normalised input', () => {
   });
 });
 
+test("a pane shows a channel by the file's name for it", async () => {
+  const recipe = { source: { path: 'test/fixtures/layers/render.exr' } };
+  const named = await ask('render', { recipe, display: { channel: 'ViewLayer.AO.G' }, viewport: viewOf(16) });
+  const inLayer = { source: { ...recipe.source, layer: 'AO' } };
+  expect(named.pixels).toEqual(
+    (await ask('render', { recipe: inLayer, display: { channel: 'g' }, viewport: viewOf(16) })).pixels,
+  );
+});
+
 test('samples are placed within their display window', async () => {
   const placement = placementOf(await open('test/fixtures/cases/meaning/data-window.exr'));
   expect(frameIn(placement)).toEqual({ x: -30, y: -40, width: 100, height: 100 });

@@ -36,6 +36,17 @@ describe('archives', () => {
     expect(await compare(at(name), at('other-step.npz'))).toMatchObject({ pass: false, layer: 'step' });
   });
 
+  test('arrays of other names are other layers', async () => {
+    writeFileSync(
+      scratch('y.safetensors'),
+      readFileSync(at('bf16.safetensors'), 'latin1').replace('"x"', '"y"'),
+      'latin1',
+    );
+    expect((await compare(scratch('y.safetensors'), at('bf16.safetensors'))).reasons.join()).toMatch(
+      /actual file has the layer y/,
+    );
+  });
+
   test('an array that is no image is named, and still counts', async () => {
     expect((await open(at('objects.npz'))).notes.map(({ text }) => text).join()).toMatch(/also holds notes.*pickled/);
     const bytes = readFileSync(at('f8.safetensors'));
@@ -145,3 +156,28 @@ test('thousands of channels are summarised', () => {
   ]);
   expect(notes.join()).toContain(summary);
 });
+
+test.each([
+  ['large', [6, 64, 64]],
+  ['small', [200, 8, 8]],
+])(
+  '%s channels are read in either order, and a flip of them all is explained',
+  async (name, [count, height, width]) => {
+    const value = (c, y, x) => Math.fround(c + Math.sin(x / 3 + c) + (y * y) / 9);
+    const firstOf = (flips) => (i) => {
+      const y = Math.floor(i / width) % height;
+      return value(Math.floor(i / (width * height)), flips ? height - 1 - y : y, i % width);
+    };
+    const [first, flipped] = [0, 1].map((flips) =>
+      writeNpy(scratch(`${name}${flips}.npy`), [count, height, width], firstOf(flips)),
+    );
+    const last = writeNpy(scratch(`${name}.npy`), [height, width, count], (i) =>
+      value(i % count, Math.floor(i / (count * width)), Math.floor(i / count) % width),
+    );
+    const read = (path, axes) => ({ source: { path, axes } });
+    expect((await compare(read(last, 'hwc'), read(first, 'chw'))).reasons).toEqual([]);
+    expect((await samples(await open(last, { axes: 'hwc' }), 5))[width + 2]).toBe(value(5, 1, 2));
+    const { explanations } = await compare(read(flipped, 'chw'), read(first, 'chw'), { explain: true });
+    expect(explanations[0]).toMatchObject({ cause: 'flip', removed: 1 });
+  },
+);

@@ -13,6 +13,7 @@ import {
   wholeOf,
 } from '../../model/geometry.ts';
 import { ALPHA, hasChannel, legalRangeOf, nominalRangeOf, type PlaneInfo } from '../../model/image.ts';
+import { channelStoredAs, layersWithChannel } from '../../model/layers.ts';
 import type { Note } from '../../model/notes.ts';
 import type { Frame, Query, Speck } from '../../model/queries.ts';
 import type { RenderLayer } from '../../runtime/jobs.ts';
@@ -92,7 +93,16 @@ const named = (layers: Map<string, RenderLayer>, names: readonly string[]): Rend
 
 export async function render(evaluator: Evaluator, query: Query<'render'>): Promise<Frame> {
   const began = performance.now();
-  return renderNode(evaluator, await evaluator.plan(query.recipe), query, began);
+  const { recipe, display } = query;
+  const node = await evaluator.plan(recipe);
+  // A channel may be asked for by the file's name for it, in whichever layer.
+  const wanted = display.channel !== undefined && !hasChannel(node.info, display.channel) ? display.channel : '';
+  const [layer] =
+    wanted && recipe.source.layer === undefined ? layersWithChannel(node.info.file?.layers ?? [], wanted) : [];
+  const channel = layer && channelStoredAs(layer, wanted);
+  if (!channel) return renderNode(evaluator, node, query, began);
+  const owner = await evaluator.plan({ ...recipe, source: { ...recipe.source, layer: layer.name } });
+  return renderNode(evaluator, owner, { ...query, display: { ...display, channel } }, began);
 }
 
 export async function renderNode(

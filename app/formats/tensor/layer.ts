@@ -15,6 +15,9 @@ import type { Layer, Picture } from '../reader.ts';
 import { type Axes, axesNamed, guessAxes, MOST_LAST_CHANNELS } from './axes.ts';
 import type { Tensor } from './tensor.ts';
 
+/** Smaller channels go four to a plane, since a kernel's call would cost more than their copy. */
+const LEAST_LONE_SAMPLES = 2 ** 12;
+
 /** `name` is empty for the one array of a file. */
 export interface NamedTensor extends Tensor {
   name: string;
@@ -51,9 +54,9 @@ function pictureOf(tensor: Tensor, { n, c, h, w }: Axes, names: string[], frame:
   const size = { width: w.count, height: h.count };
   const bytes = [h, w, c].reduce((sum, { count, stride }) => sum + (count - 1) * stride, bytesPerWord(word));
   const field = (name: string, byte: number) => wordField(name, word, w.stride, byte, tensor.bigEndian);
-  // Many channels that each lie in one piece are used where they lie.
+  // Many large channels that each lie in one piece are used where they lie.
   const layout =
-    c.count > MOST_COLOURS && w.stride === bytesPerWord(word)
+    c.count > MOST_COLOURS && w.stride === bytesPerWord(word) && w.count * h.count >= LEAST_LONE_SAMPLES
       ? names.map((name, index) => storedPlane(size, [field(name, 0)], h.stride, index * c.stride))
       : inFours(names.map((name, index) => field(name, index * c.stride))).map((four) =>
           storedPlane(size, four, h.stride),

@@ -1,9 +1,9 @@
 // What a recipe leaves open about how its source is read, and its steps settle.
-import { hasCode } from '../model/errors.ts';
-import type { ImageInfo } from '../model/image.ts';
-import { layersWithChannel } from '../model/layers.ts';
-import { describeStep, type Recipe, referenceOf } from '../model/recipe.ts';
-import type { Source } from '../model/source.ts';
+import { hasCode } from './errors.ts';
+import type { ImageInfo } from './image.ts';
+import { layersWithChannel } from './layers.ts';
+import { describeStep, type Recipe, referenceOf } from './recipe.ts';
+import type { Source } from './source.ts';
 
 /** The first channel that the steps name and that the image lacks. */
 function missingChannel({ steps }: Recipe, stored: ImageInfo): string | undefined {
