@@ -1,13 +1,15 @@
 // The formats of test/fixtures/formats/more, against what other decoders find in them.
+
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { ImageFile } from '../../app/formats/index.ts';
+import { hevcColours } from '../../app/formats/read/stream-colours.ts';
 import { compare, open } from '../../app/index.ts';
 import { PRIMARIES } from '../../app/model/primaries.ts';
 import { scratchFolder } from '../support/files.ts';
 import { worstError } from '../support/images.ts';
-import { hasFfmpeg, packedBytes, planarBytes, valuesOf } from './support.ts';
+import { ffmpeg, hasFfmpeg, packedBytes, planarBytes, valuesOf } from './support.ts';
 
 const scratch = scratchFolder();
 const more = (name: string) => `test/fixtures/formats/more/${name}`;
@@ -98,7 +100,11 @@ describe('what a file says of its samples', () => {
       { depth: 10, matrix: 'bt2020', range: 'limited', transfer: 'pq', primaries: PRIMARIES['BT.2020'] },
       { orientation: 5 },
     ],
-    ['phone.heic', { model: 'ycbcr', range: 'full' }, { orientation: 6, tags: { tiles: '6 of 64x64' } }],
+    [
+      'phone.heic',
+      { model: 'ycbcr', range: 'full', origins: { range: 'file', matrix: 'file' } },
+      { orientation: 6, tags: { tiles: '6 of 64x64' } },
+    ],
     [
       'tiles.dng',
       { kind: 'mosaic', pattern: 'grbg', blackLevel: 64, whiteLevel: 4000, balance: [2, 1.5], depth: 12 },
@@ -108,6 +114,35 @@ describe('what a file says of its samples', () => {
     skip(!canRead(name));
     expect(await open(more(name))).toMatchObject({ meaning, file });
   });
+
+  test.skipIf(!hasFfmpeg).each(['pq.avif', 'lossless.avif', 'grey12.avif', 'sequence.avif'])(
+    'the stream of %s says what its colour box does',
+    async (name) => {
+      const bare = await open(patched(name, (bytes) => bytes.write('free', bytes.indexOf('colrnclx'))));
+      expect(bare.meaning).toEqual((await open(more(name))).meaning);
+    },
+  );
+
+  test.skipIf(!hasFfmpeg).each(['keyint=1', 'scaling-list=default:temporal-layers=1:sar=7\\:5'])(
+    'the colours in an HEVC stream of %s',
+    (more) => {
+      const settings = ['-x265-params', `log-level=none:colorprim=9:transfer=18:colormatrix=1:range=limited:${more}`];
+      const stream = ffmpeg([
+        '-f',
+        'lavfi',
+        '-i',
+        'testsrc=66x66:d=0.1',
+        '-c:v',
+        'libx265',
+        ...settings,
+        '-f',
+        'hevc',
+        '-',
+      ]);
+      const units = stream.toString('latin1').split('\0\0\x01').slice(1);
+      expect(hevcColours(units.map((unit) => Buffer.from(unit, 'latin1')))).toEqual([9, 18, 1, 0]);
+    },
+  );
 
   test.skipIf(!hasFfmpeg)('a lossless AVIF equals a QOI of the same picture', async () => {
     expect((await compare(more('lossless.avif'), more('rgba.qoi'))).reasons).toEqual([]);

@@ -1,8 +1,10 @@
 // What the configuration of an AV1 or HEVC item says, and how such items become a stream that ffmpeg reads.
+
 import type { Siting } from '../../model/colour.ts';
 import type { Pair, Size } from '../../model/geometry.ts';
 import { BoxReader } from './boxes.ts';
 import { type Item, propertyOf } from './heif-items.ts';
+import { av1Colours, type CodePoints, hevcColours } from './stream-colours.ts';
 
 export interface Coding {
   /** Such as `AV1, 10 bits, 2x2`. Items with the same one decode to planes of the same form. */
@@ -11,6 +13,8 @@ export interface Coding {
   /** The subsampling, unless it is grey. */
   chroma: Pair | undefined;
   siting?: Siting | undefined;
+  /** `start` is the first of an item's data. */
+  colours(start: Buffer): CodePoints | undefined;
   demuxer: string;
   start(tile: Size): Buffer[];
   frame(data: Buffer, index: number): Buffer[];
@@ -48,7 +52,7 @@ function av1(box: BoxReader): Omit<Coding, 'name'> {
     depth: has(6) ? 10 + 2 * has(5) : 8,
     chroma: has(4) ? undefined : [1 + has(3), 1 + has(2)],
     siting: AV1_SITINGS[flags & 3],
-    ...{ demuxer: 'ivf', start: ivfHeader, frame: ivfFrame },
+    ...{ colours: av1Colours, demuxer: 'ivf', start: ivfHeader, frame: ivfFrame },
   };
 }
 
@@ -59,6 +63,7 @@ function hevc(box: BoxReader): Omit<Coding, 'name'> {
   return {
     depth: 8 + (fixed.readUInt8(17) & 7),
     chroma: HEVC_CHROMAS[fixed.readUInt8(16) & 3],
+    colours: () => hevcColours(parameterSets.flat()),
     demuxer: 'hevc',
     start: () => [],
     frame(data) {

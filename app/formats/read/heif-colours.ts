@@ -2,12 +2,13 @@
 import { MATRICES_BY_CODE, UNSPECIFIED } from '../../model/code-points.ts';
 import { RGB, YCBCR } from '../../model/image.ts';
 import { type Meaning, meaningOf, type SomeFacts, withFacts, ycbcrMeaning } from '../../model/meaning.ts';
+import type { InputFile } from '../input.ts';
 import { codedColours, meaningFor, readMetadata, withUsualTransfer } from '../metadata.ts';
 import type { BoxReader } from './boxes.ts';
-import type { Coding } from './heif-codecs.ts';
 import type { Item } from './heif-items.ts';
+import type { Tiled } from './heif-tiles.ts';
 
-const IDENTITY = 0;
+const [IDENTITY, STREAM_HEADER_BYTES] = [0, 256];
 /** What the standard gives a picture that says nothing. */
 const USUAL_CODING = { matrix: 'bt601', range: 'full', siting: 'centre' } as const;
 
@@ -23,10 +24,19 @@ function colourBox(items: Item[], ...kinds: string[]): BoxReader | undefined {
   return boxes.map((box) => box.afresh()).find((box) => kinds.includes(box.text(4)));
 }
 
-/** `items` are the picture and its first tile, of which either may say it. */
-export async function coloursOf(items: Item[], coding: Coding, alpha: SomeFacts['alpha']): Promise<Colours> {
+/** The picture may say it, or its first tile, or else that tile's own stream. */
+export async function coloursOf(
+  file: InputFile,
+  item: Item,
+  { tiles, coding }: Tiled,
+  alpha: SomeFacts['alpha'],
+): Promise<Colours> {
+  const first = tiles[0] as Item;
+  const items = [item, first];
   const box = colourBox(items, 'nclx');
-  const codes = box && [box.number(2), box.number(2), box.number(2), box.number(1) >> 7];
+  const codes = box
+    ? [box.number(2), box.number(2), box.number(2), box.number(1) >> 7]
+    : coding.colours(await file.bytes(first.spans[0] as number, STREAM_HEADER_BYTES));
   const [primaries = UNSPECIFIED, transfer = UNSPECIFIED, matrixCode = UNSPECIFIED, isFull] = codes ?? [];
   const profile = await readMetadata({ icc: colourBox(items, 'prof', 'rICC')?.bytes() });
   const colourTags = { ...profile.colourTags, ...(codes && { CICP: codes.join('/') }) };

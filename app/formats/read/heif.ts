@@ -61,7 +61,7 @@ interface Part {
 
 async function pictureOf(file: InputFile, { item, tiled }: Part, alpha: Part | undefined): Promise<Picture> {
   const kind = alpha && (targetsOf(item, 'prem').length > 0 ? 'premultiplied' : 'straight');
-  const { names, meaning, colourTags } = await coloursOf([item, tiled.tiles[0] as Item], tiled.coding, kind);
+  const { names, meaning, colourTags } = await coloursOf(file, item, tiled, kind);
   const parts = [{ tiled, names }, ...(alpha ? [{ tiled: alpha.tiled, names: [ALPHA, 'c1', 'c2'] }] : [])];
   // Some encoders code alpha with blank chroma.
   const kept = <Each>([colours = [], alphas = []]: Each[][]): Each[] => [...colours, ...alphas.slice(0, 1)];
