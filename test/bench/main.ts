@@ -10,6 +10,7 @@ const SECTIONS = [
   'gpu',
   'backends',
   'scheduler',
+  'readers',
   'screenshots',
   'light',
   'layers',

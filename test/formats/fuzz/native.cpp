@@ -10,7 +10,10 @@
 #include <fstream>
 #include <random>
 
+#include "codecs/blocks.h"
+#include "codecs/lossless_jpeg.h"
 #include "codecs/png.h"
+#include "codecs/runs.h"
 
 // Blocks come from the heap here, so that the sanitizer knows where each one ends.
 ps::Block::Block(Side, size_t bytes) {
@@ -100,8 +103,32 @@ void tryExr(File file) {
   decodeExr(file, 0, 0, targets);
 }
 
+// These formats have hardly any structure, so small random bytes are often valid.
+void tryRuns() {
+  const RunShape shape{int(1 + below(12)), int(1 + below(3)), int(1 + below(4))};
+  Bytes bytes(below(300));
+  for (uint8_t& byte : bytes) byte = below(3) ? below(3) : generator();
+  const auto format = BlockFormat(below(13));
+  const BlockShape block = shapeOf(format);
+  const Rows texels(16 * block.side, block.side);
+  if (bytes.size() >= 16) decodeBlocks(format, bytes.data(), {reinterpret_cast<std::byte*>(texels.data), texels.pitch, block.side, block.side});
+  if (below(2) && bytes.size() > 4) bytes[0] = bytes[1] = 2, bytes[2] = 0, bytes[3] = shape.width;
+  constexpr std::array kReaders{surveyTga, surveyRadiance, surveyQoi};
+  constexpr std::array kDecoders{decodeTga, decodeRadiance};
+  below(2) ? void(kReaders[below(3)](fileOf(bytes), shape)) : void(kDecoders[below(2)](fileOf(bytes), shape));
+}
+
+// A tile of 32x16, as in test/fixtures/formats/more/tiles.dng.
+void tryLosslessJpeg(Bytes bytes) {
+  mutate(bytes);
+  const Rows rows(2 * 30, 15);
+  decodeLosslessJpeg(fileOf(bytes), {32, 16, {0, double(bytes.size())}}, {reinterpret_cast<std::byte*>(rows.data), rows.pitch, 30, 15, 1, ps::SampleType::u16});
+}
+
 void tryContainer(Bytes bytes) {
   const uint8_t kind = bytes[0];
+  if (const auto* tile = static_cast<const uint8_t*>(memmem(bytes.data(), bytes.size(), "\xff\xd8\xff\xc3", 4)))
+    return tryLosslessJpeg({tile, std::as_const(bytes).data() + bytes.size()});
   mutate(bytes);
   const File file = fileOf(bytes);
   if (kind == 0xff) {
@@ -119,7 +146,7 @@ void tryContainer(Bytes bytes) {
 
 }  // namespace
 
-// SECONDS, then any JPEG, WebP, OpenEXR and TIFF files to mutate.
+// SECONDS, then any JPEG, WebP, OpenEXR, TIFF and DNG files to mutate.
 int main(int count, char** arguments) {
   std::vector<Bytes> seeds;
   for (int i = 2; i < count; i++) {
@@ -130,7 +157,7 @@ int main(int count, char** arguments) {
   long runs = 0, refused = 0;
   for (; std::chrono::steady_clock::now() < end; runs++) {
     try {
-      seeds.empty() || runs % 2 ? tryPng() : tryContainer(seeds[below(seeds.size())]);
+      runs % 4 == 3 ? tryRuns() : seeds.empty() || runs % 2 ? tryPng() : tryContainer(seeds[below(seeds.size())]);
     } catch (const std::exception&) {
       refused++;
     }

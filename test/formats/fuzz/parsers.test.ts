@@ -1,7 +1,9 @@
 // A mutated file either opens or gets one sentence that names it. PLANESCOPE_FUZZ_RUNS lengthens the search.
+
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { codecs } from '../../../app/formats/codecs.ts';
+import { ImageFile } from '../../../app/formats/index.ts';
 import { guessLayouts } from '../../../app/formats/raw/find.ts';
 import { open, release, save, UserError } from '../../../app/index.ts';
 import { wordField } from '../../../app/model/raw/fields.ts';
@@ -45,13 +47,15 @@ function mutated(seed: Buffer, random: () => number) {
   return bytes;
 }
 
-async function survives(extension: string, make: (random: () => number) => Buffer) {
+const read = (path: string) => open(path).then(release);
+
+async function survives(extension: string, make: (random: () => number) => Buffer, attempt = read) {
   const random = seeded(RUNS);
   const path = scratch(`mutant.${extension}`);
   for (let run = 0; run < RUNS; run++) {
     const bytes = make(random);
     writeFileSync(path, bytes);
-    const error = await open(path).then(release, (error) => error);
+    const error = await attempt(path).catch((error) => error);
     if (!error) continue;
     expect(error, `${error.stack}\n${bytes.toString('hex', 0, 160)}`).toBeInstanceOf(UserError);
     expect(error.message).toMatch(/^\S+mutant\.\w+ [^\n]{5,400}$/);
@@ -86,6 +90,34 @@ test
   ])('mutants of %s', (name) => {
   const seed = readFileSync(corpus(name));
   return survives(name.split('.')[1], (random) => mutated(seed, random));
+});
+
+test.each([
+  ...[
+    'runs.tga',
+    'palette.tga',
+    'rgba.qoi',
+    'runs.hdr',
+    'narrow.hdr',
+    'grey.pam',
+    'moving.gif',
+    '10.dpx',
+    'packed-12.dpx',
+  ],
+  ...['bc3.dds', 'bgra.dds', 'cube.dds', 'cube.ktx2', 'rgba.jxl', 'grey16.jxl', 'tiles.dng', 'table.dng'],
+])('mutants of %s', (name) => {
+  const seed = readFileSync(`test/fixtures/formats/more/${name}`);
+  return survives(name.split('.')[1], (random) => mutated(seed, random));
+});
+
+// Starting ffmpeg for each would be slow, and the headers are all that we parse.
+test.each(['alpha.avif', 'phone.heic'])('the headers of mutants of %s', (name) => {
+  const seed = readFileSync(`test/fixtures/formats/more/${name}`);
+  const mutant = (random: () => number) => {
+    const start = Math.floor(random() * seed.indexOf('mdat'));
+    return Buffer.concat([seed.subarray(0, start), mutated(seed.subarray(start), random)]);
+  };
+  return survives(name.split('.')[1], mutant, async (path) => (await ImageFile.open({ path })).close());
 });
 
 test('PNG chunks with right checksums and any content', () =>
