@@ -196,12 +196,17 @@ Findings eachRow(Byte* stored, std::span<const StoredPlane> planes, Copy copy, C
   const auto moveRows = [&](const StoredPlane& plane, int begin, int end) {
     const Channel& first = plane.fields[0].channel;
     const bool copies = isCopy(plane);
+    const PixelUnpacker byPixels = std::is_const_v<Byte> ? pixelUnpackerFor(plane) : nullptr;
     // A subsampled plane spreads its rows evenly over the bands.
     const auto own = [&](int y) { return int(int64_t{y} * first.height / height); };
     for (int y = own(begin), last = own(end); y < last; y++) {
       Byte* row = stored + plane.offset + y * plane.pitch;
       if (copies) {
         copyRow(row + plane.fields[0].slots[0].byte, plane.fields[0].step, first, y, copy);
+        continue;
+      }
+      if (byPixels) {
+        byPixels(plane, row, y);
         continue;
       }
       for (const Field& field : plane.fields) {

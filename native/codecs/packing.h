@@ -41,6 +41,10 @@ Findings unpack(const std::byte* stored, const std::vector<StoredPlane>& planes)
 // `stored` must start out as zeros.
 Findings pack(std::byte* stored, const StoredPlane& plane);
 
+// Unpacks all the channels of one stored row. There is one only for some layouts.
+using PixelUnpacker = void (*)(const StoredPlane& plane, const std::byte* row, int y);
+PixelUnpacker pixelUnpackerFor(const StoredPlane& plane);
+
 // Gives each index the pixel that it has in `palette`. False if one lies past the palette's end.
 bool lookUp(const Channel& indices, const uint8_t* palette, int entries, const Plane& target);
 // Copies `source`, and adds an alpha that is zero just where the pixel equals `key`.

@@ -1,5 +1,6 @@
 // Each reader beside OpenCV and ffmpeg, on one 1920x1080 picture. It needs ffmpeg; Python with OpenCV adds a peer and two files.
 import { spawnSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -33,9 +34,7 @@ const randomBlocks =
     header.write(code, 84);
     const words = { 8: 0x1007, 12: HEIGHT, 16: WIDTH, 76: 32, 80: 4, ...(dxgi && { 128: dxgi, 132: 3, 140: 1 }) };
     for (const [at, value] of Object.entries(words)) header.writeUInt32LE(value, Number(at));
-    let seed = 1;
-    const next = () => (seed = Math.imul(seed, 1664525) + 1013904223) >>> 24;
-    writeFileSync(path, Buffer.concat([header, Uint8Array.from({ length: (WIDTH * HEIGHT * bytes) / 16 }, next)]));
+    writeFileSync(path, Buffer.concat([header, randomBytes((WIDTH * HEIGHT * bytes) / 16)]));
   };
 
 const DNG = `sys.path.append(sys.argv[3]); from by_hand import dng, lossless_jpeg
@@ -82,7 +81,7 @@ if read().shape[1] == ${WIDTH}: print(1000 * min(timeit.repeat(read, number=1, r
   return Number(python(script, path).stdout) || undefined;
 }
 
-/** Its own clock leaves out its start and its first look at the file. The whole command is what a user waits for. */
+/** Its own clock leaves out its start, and reading the file. The whole command is what a user waits for. */
 function timeFfmpeg(path: string): { decoding?: number; command?: number } {
   const runs = Array.from({ length: RUNS }, () => {
     const start = performance.now();
