@@ -26,12 +26,16 @@ export interface Scope extends ImagePair {
   compared: number;
 }
 
+/** A bit for each of a plane's channels that is among these. */
+export const wantedBits = (plane: Plane, channels: readonly string[]): number =>
+  plane.channels.reduce((bits, name, bit) => bits | (Number(channels.includes(name)) << bit), 0);
+
 export async function mapChanges(compute: Compute, scope: Scope): Promise<Plane> {
   const { channels, mask } = scope;
   const map = bytePlane(compute, scope.reference);
   let clear = true;
   for (const [index, reference] of scope.reference.planes.entries()) {
-    const wanted = reference.channels.reduce((bits, name, bit) => bits | (Number(channels.includes(name)) << bit), 0);
+    const wanted = wantedBits(reference, channels);
     if (wanted === 0) continue;
     const actual = scope.actual.planes[index] as Plane;
     const { subsampling } = reference;

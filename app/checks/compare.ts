@@ -1,12 +1,10 @@
 // The one way to a verdict, for the command line, the library, suites and the window.
 
+import { isAsStored } from '../engine/clip.ts';
 import type { Evaluator } from '../engine/evaluator.ts';
-import { frameRecipes, framesOf } from '../engine/sequence.ts';
 import { findingsIn, findingsInWords, MOST_COLOURS, MOST_LISTED_CHANNELS } from '../model/channel-summary.ts';
-import type { PairedFrame } from '../model/checks/sequence.ts';
-import { clipChannelsOf } from '../model/checks/spread.ts';
 import type { CompareOptions, Comparison } from '../model/checks/tolerance.ts';
-import { counted, type Mismatch, mismatchOf } from '../model/checks/verdict.ts';
+import { type Mismatch, mismatchOf } from '../model/checks/verdict.ts';
 import { hasCode, UserError } from '../model/errors.ts';
 import { cornersOf } from '../model/geometry.ts';
 import { channelNames, type FileInfo, sampleTypeOf } from '../model/image.ts';
@@ -17,23 +15,14 @@ import type { Recipe } from '../model/recipe.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { everyChannelOf, summariesOf } from '../steps/summary.ts';
-import { type Judged, judgeFrame } from './frame.ts';
-import {
-  frameFigures,
-  layersOf,
-  namesLayer,
-  type Operand,
-  type Operands,
-  rankOf,
-  withFaults,
-  withLikeAxes,
-} from './operands.ts';
+import type { Watching } from './clips/passes.ts';
+import type { Judged } from './frame.ts';
+import { frameCount, layersOf, namesLayer, type Operand, type Operands, withFaults, withLikeAxes } from './operands.ts';
+import { judgePair } from './pair.ts';
 
-export interface Extras {
+export interface Extras extends Watching {
   /** `failures` leaves a difference within the tolerance unexplained. */
   explain?: boolean | 'failures' | undefined;
-  /** Wraps the reading of later frames, to time it. */
-  reading?: <T>(work: () => Promise<T>) => Promise<T>;
 }
 
 export const WHY_CPU = 'checks run on the CPU, to give the same verdict on every machine';
@@ -58,64 +47,17 @@ export async function openOperands(
 const wholeFileOf = ({ image, recipe }: Operand): FileInfo | undefined =>
   recipe && (recipe.source.frame ?? recipe.source.layer) === undefined && !image.file?.member ? image.file : undefined;
 
-const frameCount = ({ image, recipe }: Operand): number => (recipe ? framesOf(recipe.source, image) : 1);
-
-async function frameReader(
-  evaluator: Evaluator,
-  { image, recipe }: Operand,
-): Promise<(compute: Compute, frame: number) => Image | Promise<Image>> {
-  const recipeAt = recipe && frameCount({ image, recipe }) > 1 && (await frameRecipes(evaluator, recipe));
-  return (compute, frame) => (frame > 0 && recipeAt ? evaluator.on(compute).evaluate(recipeAt(frame)) : image);
-}
-
-async function judgeSequence(
+async function judgeFrames(
   evaluator: Evaluator,
   operands: Operands,
   options: CompareOptions,
   extras: Extras,
 ): Promise<Judged> {
-  const { compute } = evaluator;
-  const { reading = (work) => work() } = extras;
-  const readers = [
-    await frameReader(evaluator, operands.actual),
-    await frameReader(evaluator, operands.reference),
-  ] as const;
-  const judgeAt = async (owner: Compute, frame: number): Promise<Judged> => {
-    const [actual, reference] = await reading(() => together([readers[0](owner, frame), readers[1](owner, frame)]));
-    const judged = await judgeFrame(owner, { actual, reference }, options, operands.mask);
-    const files = [actual.file, reference.file] as const;
-    if (!files.some((file) => file?.maskedFrame || (file?.member && file.unreadBytes))) return judged;
-    return withFaults(judged, await (await import('./unread.ts')).hiddenReasons(evaluator.sources, ...files));
-  };
-  const [ours, theirs] = [frameCount(operands.actual), frameCount(operands.reference)];
-  if (ours === 1 && theirs === 1) return judgeAt(compute, 0);
-
-  const frames: PairedFrame[] = [];
-  let worst = { frame: 0, rank: -1 };
-  for (let frame = 0; frame < Math.min(ours, theirs); frame++) {
-    compute.context.signal?.throwIfAborted();
-    const { verdict } = await compute.scoped((owner) => judgeAt(owner, frame));
-    const planes = verdict.channels.map(({ name, psnr, mse, ssim }) => [name, { psnr, mse, ssim }]);
-    frames.push({ ...frameFigures(verdict), reference: frame, channels: Object.fromEntries(planes) });
-    const rank = rankOf(verdict);
-    if (rank > worst.rank) worst = { frame, rank };
-  }
-
-  const judged = await judgeAt(compute, worst.frame);
-  const failures = frames.flatMap(({ pass }, frame) => (pass ? [] : [frame]));
-  const [firstFailed = null] = failures;
-  const reasons = judged.verdict.reasons.map((reason) => `Frame ${worst.frame}: ${reason}`);
-  if (firstFailed !== null) {
-    const share = `${failures.length} of ${counted(frames.length, 'frame')} failed`;
-    reasons.unshift(`${share}; the first is frame ${firstFailed}, and the worst is frame ${worst.frame}.`);
-  }
-  const sequence = { frames, firstFailed, worst: worst.frame, channels: clipChannelsOf(frames), alignment: [] };
-  const verdict = { ...judged.verdict, pass: reasons.length === 0, reasons, sequence };
-  return withFaults({ ...judged, verdict }, mismatchOf('frame count', ours, theirs));
+  const { actual, reference, mask } = operands;
+  if (frameCount(actual) > 1 || frameCount(reference) > 1)
+    return (await import('./clips/index.ts')).judgeClips(evaluator, operands, options, extras);
+  return judgePair(evaluator, { actual: actual.image, reference: reference.image }, options, mask);
 }
-
-/** Saying what the samples mean leaves them the file's own. */
-const isAsStored = (recipe: Recipe | undefined): boolean => recipe?.steps.every(({ op }) => op === 'assume') ?? false;
 
 /** Arrays of a type that we lack are read into a wider one, where int32 and float64 would look alike. */
 function arrayTypeReasons({ actual, reference }: Operands): Mismatch[] {
@@ -190,7 +132,7 @@ export async function compare(
   const judgeLayer = async (owner: Evaluator, given: Operands, settings: CompareOptions): Promise<Judged> => {
     const layer = await withLikeAxes(owner, given);
     const faults = [...arrayTypeReasons(layer), ...shapeReasons(layer), ...windowReasons(layer)];
-    return withFaults(await judgeSequence(owner, layer, settings, extras), faults);
+    return withFaults(await judgeFrames(owner, layer, settings, extras), faults);
   };
   const inLayers = coversLayers(operands)
     ? await (await import('./layers.ts')).judgeLayers(evaluator, operands, options, judgeLayer)
@@ -201,7 +143,7 @@ export async function compare(
   evaluator.compute.context.signal?.throwIfAborted();
   const { explain } = await import('../explain/index.ts');
   const found = await explain(evaluator.compute, judged.actual, judged.reference, judged.scope?.mask).then(
-    (explanations) => ({ explanations }),
+    (explanations) => ({ explanations: [...judged.verdict.explanations, ...explanations] }),
     (error: unknown) => {
       if (!(error instanceof UserError) || hasCode(error, 'cancelled')) throw error;
       return { notes: [...judged.verdict.notes, note('unexplained', `No cause could be tested. ${error.message}`)] };

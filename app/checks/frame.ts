@@ -1,7 +1,7 @@
 // The verdict on one pair of images.
 
 import { normsOf } from '../engine/norms.ts';
-import { alphasDiffer, compareDescriptions, whitesDiffer } from '../model/checks/descriptions.ts';
+import { alphasDiffer, compareDescriptions, type Mismatches, whitesDiffer } from '../model/checks/descriptions.ts';
 import { isExact, judge, limitOf } from '../model/checks/judge.ts';
 import type { CompareOptions, Limits, Tolerance } from '../model/checks/tolerance.ts';
 import { type ChannelFigures, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
@@ -41,7 +41,10 @@ function outside(roi: Rect, size: Size): Rect[] {
 }
 
 /** Keys the limits of single planes by exact name. One that would apply to nothing is a mistake. */
-function resolvePlanes(tolerance: Tolerance, { reference, channels }: Scope): Tolerance {
+export function resolvePlanes(
+  tolerance: Tolerance,
+  { reference, channels }: Pick<Scope, 'reference' | 'channels'>,
+): Tolerance {
   const planes: Record<string, Limits> = Object.create(null);
   for (const [given, limits] of Object.entries(tolerance.planes ?? {})) {
     const name = resolveChannel(reference, given);
@@ -59,7 +62,9 @@ function resolvePlanes(tolerance: Tolerance, { reference, channels }: Scope): To
   return { ...tolerance, planes };
 }
 
-async function ssimOf(compute: Compute, scope: Scope, name: string): Promise<Figure> {
+type MaskedPair = ImagePair & Pick<Scope, 'mask'>;
+
+async function ssimOf(compute: Compute, scope: MaskedPair, name: string): Promise<Figure> {
   const [actual, reference] = [channelOf(scope.actual, name), channelOf(scope.reference, name)];
   const mask = scope.mask && (await maskFor(compute, scope.mask, reference));
   const totals = figuresPlane(compute, 2);
@@ -68,7 +73,24 @@ async function ssimOf(compute: Compute, scope: Scope, name: string): Promise<Fig
   return Number.isFinite(sum / windows) ? sum / windows : null;
 }
 
-async function pixelsIn(
+/** Enters SSIM in the figures of each pair, where it is asked for or limited. `tolerance.planes` must be resolved. */
+export async function addSsim(
+  compute: Compute,
+  figures: readonly ChannelFigures[][],
+  pairAt: (index: number) => MaskedPair,
+  { ssim, tolerance = {} }: CompareOptions,
+): Promise<void> {
+  const isLimited = (name: string): boolean =>
+    (limitOf(tolerance, name, 'minSsim') ?? limitOf(tolerance, name, 'minMeanSsim')) !== undefined;
+  const places = (figures[0] ?? []).flatMap(({ name }, place) => (ssim || isLimited(name) ? [place] : []));
+  for (const [index, channels] of places.length > 0 ? figures.entries() : []) {
+    const pair = pairAt(index);
+    for (const channel of places.map((place) => channels[place] as ChannelFigures))
+      channel.ssim = await ssimOf(compute, pair, channel.name);
+  }
+}
+
+export async function pixelsIn(
   compute: Compute,
   reference: Image,
   mask: Plane | undefined,
@@ -82,7 +104,7 @@ async function pixelsIn(
   return figures?.counted ?? 0;
 }
 
-function severityOf(channels: ChannelFigures[]): number {
+export function severityOf(channels: ChannelFigures[]): number {
   const errors = channels.map(({ differing, psnr }) => (differing === 0 ? 0 : psnr === null ? 1 : 10 ** (-psnr / 20)));
   return Math.min(Math.max(...errors, 0), 1);
 }
@@ -152,45 +174,67 @@ async function find(
   return { ...finding, notes: [...finding.notes, note('assumed', text, {}, [remedy])] };
 }
 
-export async function judgeFrame(
+const notesOn = (described: Mismatches, { actual, reference }: ImagePair, more: readonly Note[] = []): Note[] =>
+  notesOf([...described.notes, ...actual.notes, ...reference.notes, ...more]);
+
+/** A pair that is ready to be measured. */
+export interface Setting {
+  pair: ImagePair;
+  mask: Plane | undefined;
+  described: Mismatches;
+}
+
+/** Gives the verdict at once where the images cannot be compared. */
+export async function settingOf(
   compute: Compute,
   images: ImagePair,
-  options: CompareOptions,
+  { ignore = [], roi, tolerance = {} }: CompareOptions,
   maskImage?: Image,
-): Promise<Judged> {
-  const { channel, ignoreAlpha, ignore = [], roi, tolerance: given = {} } = options;
-  const described = compareDescriptions(images.actual, images.reference, isExact(given));
-  const mismatches = described.reasons.map(({ text }) => text);
-  const notesOn = ({ actual, reference }: ImagePair, more: readonly Note[] = []): Note[] =>
-    notesOf([...described.notes, ...actual.notes, ...reference.notes, ...more]);
+): Promise<Setting | Judged> {
+  const described = compareDescriptions(images.actual, images.reference, isExact(tolerance));
   let pair: ImagePair;
   try {
     pair = await inEffect(compute, images);
   } catch (error) {
     const hasFailed = described.reasons.length > 0 && hasCode(error, 'unsuitable-image');
     if (!(hasCode(error, 'incomparable') || hasFailed)) throw error;
-    const reasons = [messageOf(error), ...mismatches];
+    const reasons = [messageOf(error), ...described.reasons.map(({ text }) => text)];
     const mismatch = hasCode(error, 'incomparable') ? error.facts.subject : described.reasons[0]?.subject;
-    const verdict = { pass: false, reasons, mismatch, notes: notesOn(images), severity: SEVERITY.mismatch };
+    const verdict = { pass: false, reasons, mismatch, notes: notesOn(described, images), severity: SEVERITY.mismatch };
     return { ...images, verdict: { ...verdict, channels: [], ...noChanges(0), explanations: [] } };
   }
 
   const leftOut = [...ignore, ...(roi ? outside(roi, pair.reference) : [])];
   const givenMask = maskImage && (await maskOf(compute, maskImage, pair.reference));
-  const mask = await withoutRects(compute, givenMask, pair.reference, leftOut);
+  return { pair, described, mask: await withoutRects(compute, givenMask, pair.reference, leftOut) };
+}
+
+export async function judgeFrame(
+  compute: Compute,
+  images: ImagePair,
+  options: CompareOptions,
+  maskImage?: Image,
+): Promise<Judged> {
+  const setting = await settingOf(compute, images, options, maskImage);
+  if ('verdict' in setting) return setting;
+  const { pair, mask, described } = setting;
+  const { channel, ignoreAlpha, tolerance: given = {} } = options;
   const channels: ChannelFigures[] = await normsOf(compute, pair, { channel, ignoreAlpha }, mask);
   const compared = await pixelsIn(compute, pair.reference, mask, channels);
   const scope = { ...pair, mask, compared, channels: channels.map(({ name }) => name) };
   const tolerance = resolvePlanes(given, scope);
-  for (const figures of channels) {
-    const needed = options.ssim || limitOf(tolerance, figures.name, 'minSsim') !== undefined;
-    if (needed) figures.ssim = await ssimOf(compute, scope, figures.name);
-  }
+  await addSsim(compute, [channels], () => scope, { ...options, tolerance });
 
   const { found, changes, ...finding } = await find(compute, scope, channels, tolerance);
-  const reasons = [...mismatches, ...finding.reasons];
+  const reasons = [...described.reasons.map(({ text }) => text), ...finding.reasons];
   const mismatch = described.reasons[0]?.subject;
   const severity = described.reasons.length > 0 || compared === 0 ? SEVERITY.mismatch : severityOf(channels);
-  const verdict = { pass: reasons.length === 0, reasons, mismatch, notes: notesOn(pair, finding.notes), severity };
+  const verdict = {
+    pass: reasons.length === 0,
+    reasons,
+    mismatch,
+    notes: notesOn(described, pair, finding.notes),
+    severity,
+  };
   return { ...images, scope, changes, verdict: { ...verdict, channels, ...found, explanations: [] } };
 }

@@ -1,6 +1,7 @@
 // The two sides of a comparison, and what is done alike with the verdicts on its frames and on its layers.
 
 import type { Evaluator } from '../engine/evaluator.ts';
+import { framesOf } from '../engine/sequence.ts';
 import { type FrameFigures, type Mismatch, SEVERITY, type Verdict } from '../model/checks/verdict.ts';
 import type { ImageInfo } from '../model/image.ts';
 import { type LayerInfo, layersAt } from '../model/layers.ts';
@@ -22,6 +23,8 @@ export interface Operands {
   reference: Operand;
   mask?: Image | undefined;
 }
+
+export const frameCount = ({ image, recipe }: Operand): number => (recipe ? framesOf(recipe.source, image) : 1);
 
 /** Whether it stands for just one of its file's layers: it names that, takes one plane of it, or is only an image. */
 export const namesLayer = ({ image, recipe }: Pick<Operand, 'recipe'> & { image: ImageInfo }): boolean =>
@@ -46,9 +49,10 @@ export async function withLikeAxes(evaluator: Evaluator, operands: Operands): Pr
 }
 
 /** Greater is worse, and any failure is worse than any pass. */
-export const rankOf = ({ severity, pass }: Verdict): number => severity + (pass ? 0 : SEVERITY.unreadable);
+export const rankOf = ({ severity, pass }: Pick<Verdict, 'severity' | 'pass'>): number =>
+  severity + (pass ? 0 : SEVERITY.unreadable);
 
-export function frameFigures({ pass, channels, pixels }: Verdict): FrameFigures {
+export function frameFigures({ pass, channels, pixels }: Pick<Verdict, 'pass' | 'channels' | 'pixels'>): FrameFigures {
   const extreme = (pick: typeof Math.min, figures: Figure[]): Figure =>
     figures.length === 0 || figures.includes(null) ? null : pick(...(figures as number[]));
   const psnr = extreme(

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { writePerFrame } from '../checks/clips/per-frame.ts';
 import { backendForVerdicts, compare, openOperands, WHY_CPU } from '../checks/compare.ts';
 import { writeDiff } from '../checks/diff.ts';
 import type { Evaluator } from '../engine/evaluator.ts';
 import { filesOf } from '../model/checks/results.ts';
-import { describeRegions, figureRows } from '../model/checks/summary.ts';
+import { describeRegions, figureRows, spreadRows } from '../model/checks/summary.ts';
 import type { Comparison } from '../model/checks/tolerance.ts';
-import { counted, type Verdict } from '../model/checks/verdict.ts';
+import { counted, type SequenceFigures, type Verdict } from '../model/checks/verdict.ts';
 import { CODING_FACTS } from '../model/meaning.ts';
 import type { BackendChoice } from '../model/queries.ts';
 import type { Recipe } from '../model/recipe.ts';
@@ -15,9 +16,18 @@ import { together } from '../runtime/compute.ts';
 import { addComparisonOptions, compareOptionsFrom } from './comparison-options.ts';
 import { addInputOptions, addOverwriteOption, checkOutputs, inputRecipe } from './files.ts';
 import { withLayerWhereItFits } from './layers.ts';
+import { withFrameProgress } from './progress.ts';
 import { addOptions, type Options } from './schema-options.ts';
 import { formatTable } from './table.ts';
 import { addVerb, type Outcome, type Run, runVerb } from './verb.ts';
+
+function describeClip({ frames, channels, worst }: SequenceFigures): string[] {
+  const compared = counted(frames.filter(({ reference }) => reference !== null).length, 'frame');
+  return [
+    ...(channels.length > 0 ? formatTable(spreadRows(channels)) : []),
+    `Compared ${compared}; the figures are of frame ${worst}.`,
+  ];
+}
 
 function describe(verdict: Verdict, explained: boolean): string[] {
   const { pass, reasons, channels, explanations, sequence, layers, layer } = verdict;
@@ -27,9 +37,7 @@ function describe(verdict: Verdict, explained: boolean): string[] {
     pass ? `Passed: ${differs ? 'within the tolerance' : 'the compared samples are equal'}.` : 'Failed:',
     ...reasons.map((reason) => `  ${reason}`),
     ...(layers ? [`Compared ${counted(layers.length, 'layer')}; the figures are of layer ${layer}.`] : []),
-    ...(pass && sequence
-      ? [`Compared ${sequence.frames.length} frames; the figures are of frame ${sequence.worst}.`]
-      : []),
+    ...(sequence ? describeClip(sequence) : []),
     ...(channels.length > 0 ? formatTable(figureRows(channels)) : []),
     ...describeRegions(verdict),
     ...explanations.map(({ cause, summary }) => `Likely cause (${cause}): ${summary}`),
@@ -65,13 +73,17 @@ async function withCodingWhereItFits(evaluator: Evaluator, comparison: Compariso
 }
 
 async function run({ evaluator, compute, timed }: Run, given: Comparison, options: Options): Promise<Outcome> {
-  const { diff, explain = false } = options as { diff?: string; explain?: boolean };
+  const { diff, perFrame, explain = false } = options as { diff?: string; perFrame?: string; explain?: boolean };
   if (options.backend === 'auto') compute.context.status = onCpu(WHY_CPU);
-  if (diff) await checkOutputs([diff], filesOf(given), options);
+  await checkOutputs([diff ?? [], perFrame ?? []].flat(), filesOf(given), options);
   const comparison = await withCodingWhereItFits(evaluator, await withLayerWhereItFits(evaluator, given));
   const reading = <T>(work: () => Promise<T>): Promise<T> => timed('readMs', work);
   const operands = await reading(() => openOperands(comparison, (recipe) => evaluator.evaluate(recipe)));
-  const judged = await compare(evaluator, operands, comparison.options, { explain, reading });
+  const settings = { ...comparison.options, ...(perFrame && { ssim: true }) };
+  const judged = await withFrameProgress((onProgress) =>
+    compare(evaluator, operands, settings, { explain, reading, onProgress }),
+  );
+  if (perFrame) await timed('writeMs', () => writePerFrame(perFrame, judged.verdict));
   const written = diff ? await timed('writeMs', () => writeDiff(compute, judged, diff)) : [];
   const { verdict } = judged;
   return {
@@ -91,6 +103,7 @@ export function addCompare(program: Command): void {
   });
   addOverwriteOption(addComparisonOptions(command))
     .option('--diff <OUT>', 'write a picture of the changes; as .npy, .pfm or .exr, the absolute difference')
+    .option('--per-frame <OUT>', "write each frame's PSNR and SSIM, by channel, as CSV")
     .option('--explain', 'test the usual mistakes, and rank those that fit')
     .action((actual: string, reference: string, options: Options) =>
       runVerb({ ...options, backend: backendForVerdicts(options.backend as BackendChoice) }, (verb) =>

@@ -13,9 +13,9 @@ import { flagOf } from '../model/command-line.ts';
 import { rectSchema } from '../model/geometry.ts';
 import { addOptions, type Options, optionFor, pick } from './schema-options.ts';
 
-const { channel, ignoreAlpha, roi, ssim } = compareOptionsSchema.shape;
+const { channel, ignoreAlpha, roi, ssim, frameOffset } = compareOptionsSchema.shape;
 const { perceptual, countAntialiasing } = toleranceSchema.shape;
-const SCOPE = { channel, ignoreAlpha, roi, ssim };
+const SCOPE = { channel, ignoreAlpha, roi, ssim, frameOffset };
 const PERCEPTION = { perceptual, countAntialiasing };
 
 type GivenLimit = [plane: string | undefined, value: number];

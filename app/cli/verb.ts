@@ -74,7 +74,7 @@ export async function runVerb(options: Options, work: (run: Run) => Promise<Outc
   const { backend, device, reason } = status;
   const sentences = distinctNotes(notes).map(inWords);
   // Text must not end up inside an image that goes to standard output.
-  const outputs = [options.output, options.voronoi, options.diff, options.junit].filter(
+  const outputs = [options.output, options.voronoi, options.diff, options.perFrame, options.junit].filter(
     (path) => typeof path === 'string',
   );
   const answer = outputs.some(isStandardOutput) ? STANDARD_ERROR : STANDARD_OUTPUT;

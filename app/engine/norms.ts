@@ -1,6 +1,7 @@
 import { checkInside, subsampledRect, wholeOf } from '../model/geometry.ts';
-import { ALPHA, nominalRangeOf, resolveChannel } from '../model/image.ts';
+import { ALPHA, type ImageInfo, nominalRangeOf, type PlaneInfo, resolveChannel } from '../model/image.ts';
 import { type ChannelNorms, figuresOf, NORMS_COLUMNS, type NormsOptions, type NormsTotals } from '../model/norms.ts';
+import type { Samples } from '../model/samples.ts';
 import type { Plane } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
 import { cropPlane, figuresPlane, readPlane } from '../runtime/planes.ts';
@@ -16,8 +17,7 @@ export async function totalsOf(
   options: NormsOptions = {},
   given?: Plane,
 ): Promise<ChannelTotals[]> {
-  const only = options.channel === undefined ? undefined : resolveChannel(reference, options.channel);
-  const wanted = (name: string): boolean => (only ? name === only : !(options.ignoreAlpha && name === ALPHA));
+  const wanted = wantedBy(reference, options);
   const roi = options.roi ?? wholeOf(reference);
   checkInside('The ROI', roi, reference);
   const mask = await withoutRects(compute, given, reference, options.ignore);
@@ -35,13 +35,7 @@ export async function totalsOf(
     });
     const values = await readPlane(compute, totals);
     for (const [row, name] of channels.entries()) {
-      const entries = NORMS_COLUMNS.map((column, place) => [column, values[row * NORMS_COLUMNS.length + place]]);
-      const sums = Object.fromEntries(entries) as NormsTotals;
-      const worst = {
-        x: area.x + (sums.worstIndex % area.width),
-        y: area.y + Math.floor(sums.worstIndex / area.width),
-      };
-      if (wanted(name)) found.push({ name, sums, worst: sums.differing ? worst : null, subsampling });
+      if (wanted(name)) found.push(totalsOfRow(values.subarray(row * NORMS_COLUMNS.length), name, plane, area));
     }
     return found;
   };
@@ -56,5 +50,31 @@ export async function normsOf(
 ): Promise<ChannelNorms[]> {
   const [low, high] = nominalRangeOf(pair.reference);
   const totals = await totalsOf(compute, pair, options, mask);
-  return totals.map(({ name, sums, ...place }) => ({ name, ...figuresOf(sums, high - low), ...place }));
+  return totals.map((each) => normsFrom(each, high - low));
 }
+
+/** Tells of a channel whether it is to be compared. */
+export function wantedBy(reference: ImageInfo, { channel, ignoreAlpha }: NormsOptions): (name: string) => boolean {
+  const only = channel === undefined ? undefined : resolveChannel(reference, channel);
+  return (name) => (only ? name === only : !(ignoreAlpha && name === ALPHA));
+}
+
+/** From a row that the kernel filled for an area of a plane. */
+export function totalsOfRow(
+  row: Samples,
+  name: string,
+  { width, subsampling }: PlaneInfo,
+  area = { x: 0, y: 0, width },
+): ChannelTotals {
+  const sums = {} as NormsTotals;
+  for (const [place, column] of NORMS_COLUMNS.entries()) sums[column] = row[place] as number;
+  const worst = { x: area.x + (sums.worstIndex % area.width), y: area.y + Math.floor(sums.worstIndex / area.width) };
+  return { name, sums, worst: sums.differing ? worst : null, subsampling };
+}
+
+export const normsFrom = ({ name, sums, worst, subsampling }: ChannelTotals, peak: number): ChannelNorms => ({
+  name,
+  ...figuresOf(sums, peak),
+  worst,
+  subsampling,
+});

@@ -168,6 +168,11 @@ interface Codecs extends RunCodecs {
   linearise(job: { source: Plane; table: Table; entries: number; target: Plane }): Promise<void>;
   readBytes: Transfer;
   writeBytes: Transfer;
+  /** Undefined where the file cannot be mapped. What it loses later reads as zeros, and `isIntact` tells of that. */
+  mapBytes(part: FilePart): Promise<Memory | undefined>;
+  isIntact(memory: Memory): boolean;
+  /** Sets the disk to work on a part, without waiting for it. */
+  startFlush(part: FilePart): Promise<void>;
   crc32(bytes: Buffer): number;
   unpack(job: PackingJob): Promise<Findings>;
   pack(job: PackingJob): Promise<Findings>;

@@ -12,12 +12,13 @@ import { checkMemory, memoryBudget } from '../runtime/memory.ts';
 import type { Urgency } from '../runtime/scheduler.ts';
 import { openWhole } from './concatenated.ts';
 import { type Container, containerNamed, containerOf, extensionOf } from './containers.ts';
-import { damaged, readFault, unsupported } from './faults.ts';
+import { CUT_SHORT, damaged, readFault, unsupported } from './faults.ts';
 import { withGuessedLight } from './float-light.ts';
 import { foreignKindOf, foreignTiffKind } from './foreign.ts';
 import { bytesIn, InputFile } from './input.ts';
 import { chooseLayer, infoOfLayer } from './layers.ts';
 import type { Contents, Picture, Reading, Samples, Unread } from './reader.ts';
+import type { Run, RunRequest } from './runs.ts';
 
 /** Nobody asked for a thumbnail, so it must not crowd out what they did ask for. */
 const BACKGROUND = { bytes: 512 * 2 ** 20, shareOfBudget: 1 / 4 };
@@ -153,6 +154,29 @@ export class ImageFile {
         return { ...info, planes, file, notes: [...info.notes, ...notes] };
       });
       return together(images.map(async (image) => ({ ...image, meaning: await withGuessedLight(compute, image) })));
+    });
+  }
+
+  /** Frames from the part's on, which share one description. Undefined where they must be read one by one. */
+  readRun(compute: Compute, part: Part, request: RunRequest): Promise<Run | undefined> {
+    return this.naming(async () => {
+      const first = await this.find(part);
+      if (!first.picture.uncompressed) return undefined;
+      const last = request.count === 1 ? first : await this.find({ ...part, frame: first.frame + request.count - 1 });
+      const run = await (await import('./runs.ts')).readRun(compute, first.picture, last.picture, request);
+      if (!run) return undefined;
+      const { file, ...info } = this.infoOf(first);
+      const { position = 0, bytes = 0 } = file.extent ?? {};
+      const images = run.planes.map((planes, at) => {
+        const extent = { position: position + at * bytes, bytes };
+        return { ...info, planes, file: { ...file, frame: file.frame + at, extent } };
+      });
+      const meaning = await withGuessedLight(compute, images[0] as Image);
+      for (const image of images) image.meaning = meaning;
+      const confirm = (): void => {
+        if (!run.isIntact()) throw readFault(damaged(CUT_SHORT), this.input.path, this.recognised.format.label);
+      };
+      return { images, confirm };
     });
   }
 

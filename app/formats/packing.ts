@@ -44,20 +44,28 @@ export function unpackedPlane(stored: StoredPlane): PlaneInfo {
   return isNative(stored, plane.type) ? { ...plane, pitch: stored.pitch } : plane;
 }
 
-/** Planes that are stored as the engine wants them share `memory`; the rest are unpacked. */
+/**
+ * Planes that are stored as the engine wants them share `memory`; the rest are unpacked. Where the layout repeats,
+ * the planes of each frame follow those of the last.
+ */
 export async function unpackPlanes(
   compute: Compute,
   memory: Memory,
   layout: readonly StoredPlane[],
+  { count, stride } = { count: 1, stride: 0 },
 ): Promise<{ planes: Plane[]; paddingSet: boolean }> {
   const work: PackingJob['planes'] = [];
-  const planes = layout.map((stored): Plane => {
+  const planes = Array<Plane>(count * layout.length);
+  for (const [place, stored] of layout.entries()) {
     const shape = unpackedPlane(stored);
-    if (isNative(stored, shape.type)) return { ...shape, memory, offset: stored.offset };
-    const plane = compute.plane(shape, shape.pitch);
-    work.push(boundTo(stored, (_, index) => ({ ...plane, index })));
-    return plane;
-  });
+    const isShared = isNative(stored, shape.type) && stride % bytesPerSample(shape.type) === 0;
+    for (let frame = 0; frame < count; frame++) {
+      const offset = stored.offset + frame * stride;
+      const plane = isShared ? { ...shape, memory, offset } : compute.plane(shape, shape.pitch);
+      if (!isShared) work.push(boundTo({ ...stored, offset }, (_, index) => ({ ...plane, index })));
+      planes[frame * layout.length + place] = plane;
+    }
+  }
   const findings = work.length > 0 ? await compute.call(() => codecs.unpack({ memory, planes: work })) : undefined;
   if (findings?.inexact) throw unsupported('it has 64-bit integers that no f64 sample holds exactly');
   return { planes, paddingSet: findings?.paddingSet ?? false };
@@ -78,6 +86,7 @@ export function uncompressed(file: InputFile, position: number, bytes: number, l
     height,
     planes: layout.map(unpackedPlane),
     workingBytes: bytesToUnpack(layout, bytes),
+    uncompressed: { file, position, bytes, layout },
     decode: async (compute: Compute) => unpackPlanes(compute, await file.memory(compute, position, bytes), layout),
   };
 }

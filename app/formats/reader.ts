@@ -3,6 +3,7 @@
 import type { ClipFrames, FileInfo, ImageInfo } from '../model/image.ts';
 import type { LayerInfo } from '../model/layers.ts';
 import type { Note } from '../model/notes.ts';
+import type { StoredPlane } from '../model/raw/fields.ts';
 import type { Source } from '../model/source.ts';
 import type { Plane } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
@@ -35,6 +36,8 @@ export interface Picture extends Pick<ImageInfo, 'width' | 'height' | 'planes' |
   >;
   /** What decoding takes at the most, beside the planes. */
   workingBytes: number;
+  /** Where the samples lie, if they are not compressed. With an `extent`, many frames can then be read at once. */
+  uncompressed?: { file: InputFile; position: number; bytes: number; layout: readonly StoredPlane[] };
   decode(compute: Compute): Promise<Samples>;
 }
 

@@ -2,6 +2,7 @@
 
 import * as z from 'zod';
 import { type ReviewChange, type ReviewResults, reviewSchemas } from './checks/review.ts';
+import type { ClipProgress } from './checks/sequence.ts';
 import type { Problem } from './errors.ts';
 import { EXPORT_TYPE_IDS } from './export-types.ts';
 import type { Note } from './notes.ts';
@@ -98,6 +99,7 @@ export interface Events {
   /** `id` is a `sourceId`. Only the answers that read that source are out of date. */
   sourceChanged: { id: string; version: string };
   reviewChanged: { review: number; change: ReviewChange };
+  compareProgress: { id: number; progress: ClipProgress };
   command: { id: string };
   recent: { paths: string[] };
   notice: Notice;

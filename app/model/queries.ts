@@ -57,7 +57,11 @@ export const querySchemas = {
   statistics: z.strictObject({ recipe, channel, region: rectSchema.optional() }),
   profile: z.strictObject({ recipe, channel, from: pointSchema, to: pointSchema }),
   norms: countedSchema.extend({ actual: recipe, reference: recipe }),
-  compare: comparisonSchema.extend({ explain: z.boolean().default(false) }),
+  compare: comparisonSchema.extend({
+    explain: z.boolean().default(false),
+    /** Asks for `compareProgress` events with this id. */
+    progress: z.int().optional(),
+  }),
   /** Of each channel, or of each of these frames or layers as a whole. */
   summary: z.strictObject({
     recipe,

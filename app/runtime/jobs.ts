@@ -146,6 +146,13 @@ export interface Jobs {
   findShifts: SeenPair & Masked & { visible: number; leastPixels: number; count: Plane; areas: Plane };
   findRegions: { map: Plane; counts: Plane; regions: Plane };
   ssim: Compared<Channel> & Masked & { range: Interval; totals: Plane };
+  measureFrames: Masked &
+    Record<'width' | 'height' | 'frames', number> &
+    Compared<readonly Plane[]> & {
+      parts: readonly (Masked & { wanted: number; subsampling: Pair })[];
+      totals: Plane;
+      sketches: Plane;
+    };
   paintChanges: Masked & { backdrop: Channel; range: Interval; map: Plane; target: Plane };
 
   // native/data/data.h, on the CPU.

@@ -11,8 +11,11 @@ import { rememberState, start } from './start.ts';
 const QUERY_HANDLERS = Object.fromEntries(
   (Object.keys(querySchemas) as QueryName[]).map((name) => [
     name,
-    ({ shared, sources, lastGood }: Client, query: Query<QueryName>, urgency: Urgency) =>
-      shared.workbench.answer(name, query, { sources, lastGood, ...urgency }),
+    (client: Client, query: Query<QueryName>, urgency: Urgency) => {
+      const { shared, sources, lastGood } = client;
+      const asking = { sources, lastGood, ...urgency };
+      return shared.workbench.answer(name, query, asking, (event) => client.emit('compareProgress', event));
+    },
   ]),
 ) as Handlers<QueryName>;
 

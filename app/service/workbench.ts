@@ -20,9 +20,15 @@ import { infoOf } from '../runtime/planes.ts';
 import { maskOf } from '../steps/masks.ts';
 import { pairUp } from '../steps/pairing.ts';
 import { statisticsOf } from '../steps/statistics.ts';
-import { answerCompare } from './compare.ts';
+import { answerCompare, type OnProgress } from './compare.ts';
 
-type Answers = { [Name in QueryName]: (evaluator: Evaluator, query: Query<Name>) => Promise<QueryResults[Name]> };
+type Answers = {
+  [Name in QueryName]: (
+    evaluator: Evaluator,
+    query: Query<Name>,
+    onProgress?: OnProgress,
+  ) => Promise<QueryResults[Name]>;
+};
 
 const ANSWERS: Answers = {
   backend: async ({ compute }) => compute.status,
@@ -96,8 +102,13 @@ export class Workbench {
     return this.cache.bytes;
   }
 
-  async answer<Name extends QueryName>(name: Name, query: Query<Name>, asking: Asking): Promise<QueryResults[Name]> {
-    const work = (evaluator: Evaluator): Promise<QueryResults[Name]> => ANSWERS[name](evaluator, query);
+  async answer<Name extends QueryName>(
+    name: Name,
+    query: Query<Name>,
+    asking: Asking,
+    onProgress?: OnProgress,
+  ): Promise<QueryResults[Name]> {
+    const work = (evaluator: Evaluator): Promise<QueryResults[Name]> => ANSWERS[name](evaluator, query, onProgress);
     // A verdict is of the files as they now are, and of the samples that a suite gets on any machine.
     if (name === 'compare') return this.runOn(onCpu('it is a verdict'), work, { ...asking, lastGood: undefined });
     if (name === 'backend') await this.started;

@@ -1,7 +1,9 @@
 // A file on disk.
+
 import { extname } from 'node:path';
 import { containerNamed } from '../formats/containers.ts';
 import { bytesIn, withFile } from '../formats/input.ts';
+import type { Run, RunRequest } from '../formats/runs.ts';
 import type { Point } from '../model/geometry.ts';
 import type { ClipFrames, ImageInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
@@ -46,6 +48,10 @@ export class FileProvider implements Provider {
 
   readLayers(compute: Compute, sources: readonly Source[]): Promise<Image[]> {
     return this.files.use(sources[0] as Source, (file) => file.read(compute, sources));
+  }
+
+  readRun(compute: Compute, source: Source, request: RunRequest): Promise<Run | undefined> {
+    return this.files.use(source, (file) => file.readRun(compute, source, request));
   }
 
   digestsOfUnread(source: Source): Promise<UnreadDigest[]> {

@@ -1,5 +1,6 @@
 // The one way to a source's description, samples and version, and so the one place where access is checked.
 
+import type { Run, RunRequest } from '../formats/runs.ts';
 import type { Point } from '../model/geometry.ts';
 import type { ClipFrames, FileInfo, ImageInfo } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
@@ -58,6 +59,15 @@ export class Sources {
         images?.[at] ? withGuessedKind(compute, source, images[at]) : this.read(compute, source),
       ),
     );
+  }
+
+  /** What is guessed of the first frame holds for them all. */
+  async readRun(compute: Compute, source: Source, request: RunRequest): Promise<Run | undefined> {
+    const run = await this.providerOf(source).readRun?.(compute, source, request);
+    const [first] = run?.images ?? [];
+    if (!run || !first) return undefined;
+    const { meaning } = await withGuessedKind(compute, source, first);
+    return meaning === first.meaning ? run : { ...run, images: run.images.map((image) => ({ ...image, meaning })) };
   }
 
   async digestsOfUnread(source: Source): Promise<UnreadDigest[]> {

@@ -1,4 +1,5 @@
 // What a kind of source must offer. Only providers know what a source is, and only they read from the disk.
+import type { Run, RunRequest } from '../formats/runs.ts';
 import type { Point } from '../model/geometry.ts';
 import type { ClipFrames, ImageInfo, UnreadData } from '../model/image.ts';
 import type { StoredSample } from '../model/queries.ts';
@@ -28,6 +29,8 @@ export interface Provider {
   /** Layers of one group, at one frame of one file. */
   readLayers?(compute: Compute, sources: readonly Source[]): Promise<Image[]>;
   listFrames?(source: Source): Promise<ClipFrames | undefined>;
+  /** Frames from the source's on, where reading them together costs less than one by one. */
+  readRun?(compute: Compute, source: Source, request: RunRequest): Promise<Run | undefined>;
   digestOfBytes?(source: Source, position: number, bytes: number): Promise<string>;
   guessLayouts?(source: Source, format: string | undefined): Promise<LayoutGuesses>;
   locateSample?(source: Source, channel: string, at: Point): Promise<StoredSample | undefined>;

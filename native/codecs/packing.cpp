@@ -10,6 +10,7 @@
 #include <limits>
 #include <span>
 
+#include "codecs/shuffles.h"
 #include "core/parallel.h"
 
 namespace ps::codecs {
@@ -162,12 +163,12 @@ Findings packRow(const Field& field, std::byte* row, int y) {
 constexpr int64_t kFourFloats = 16;
 
 // Whether each stored pixel is byte for byte that of one plane. Those of four floats may lie apart, as among many channels.
-bool isCopy(const StoredPlane& plane) {
+bool isCopy(const StoredPlane& plane, bool checksPadding) {
   const Channel& first = plane.fields[0].channel;
   const int size = sizeOf(first.type);
   int64_t byte = 0;
   for (const Field& field : plane.fields) {
-    const bool plain = !field.bits && !field.padding && int(field.word) == int(first.type) && (!field.bigEndian || size == 1);
+    const bool plain = !field.bits && !(checksPadding && field.padding) && int(field.word) == int(first.type) && (!field.bigEndian || size == 1);
     const bool inPlace = field.channel.data == first.data + byte && field.channel.pitch == first.pitch;
     if (!plain || !inPlace || field.step != plane.fields[0].step) return false;
     if (field.slots.size() != 1 || field.slots[0].byte != plane.fields[0].slots[0].byte + byte) return false;
@@ -183,57 +184,89 @@ void copyRow(Byte* row, int64_t step, const Plane& plane, int y, Copy copy) {
   for (int x = 0, width = plane.width; x < width; x++) copy(row + x * step, samples + x * kFourFloats, kFourFloats);
 }
 
+// The pixels of a field from `first` on, which starts a group.
+Field restOf(Field field, int first) {
+  for (Slot& slot : field.slots) {
+    const int64_t skipped = first / int(field.slots.size()) * field.step;
+    slot.byte += skipped, slot.top += slot.top < 0 ? 0 : skipped;
+  }
+  field.channel.data += int64_t{first} * field.channel.channels * sizeOf(field.channel.type), field.channel.width -= first;
+  return field;
+}
+
+// How the rows of a stored plane move: as a copy, by whole pixels, or by shuffles and then by the plain loops for what those leave.
+struct Route {
+  bool copies;
+  PixelUnpacker byPixels = nullptr;
+  std::vector<std::pair<Shuffle, Channel>> shuffles{};
+  std::vector<Field> rest{};
+};
+
+Route routeOf(const StoredPlane& plane, bool packs) {
+  Route route{isCopy(plane, !packs)};
+  if (!packs && !route.copies) route.byPixels = pixelUnpackerFor(plane);
+  if (route.copies || route.byPixels) return route;
+  const auto whole = packs ? std::nullopt : planUnpacking(plane.fields);
+  if (whole) route.shuffles.push_back({*whole, plane.fields[0].channel});
+  for (const Field& field : plane.fields) {
+    const auto plan = packs ? planPacking(field) : whole;
+    if (packs && plan) route.shuffles.push_back({*plan, field.channel});
+    route.rest.push_back(restOf(field, plan ? plan->turns * plan->pixels : 0));
+  }
+  return route;
+}
+
 // All planes go through a band of rows together, since those of many interleaved channels lie in the same bytes.
-template <class Byte, class Copy, class Convert>
-Findings eachRow(Byte* stored, std::span<const StoredPlane> planes, Copy copy, Convert convert) {
+template <class Byte>
+Findings eachRow(Byte* stored, std::span<const StoredPlane> planes) {
+  constexpr bool kPacks = !std::is_const_v<Byte>;
   constexpr size_t kBandBytes = 256 << 10;
   int height = 0;
   size_t rowCost = 0;
-  for (const StoredPlane& plane : planes)
+  std::vector<Route> routes;
+  for (const StoredPlane& plane : planes) {
     height = std::max(height, plane.fields[0].channel.height), rowCost += 2 * plane.fields[0].channel.rowBytes();
+    routes.push_back(routeOf(plane, kPacks));
+  }
   const int band = int(std::max<size_t>(kBandBytes / rowCost, 1));
   std::atomic<bool> paddingSet = false, inexact = false;
-  const auto moveRows = [&](const StoredPlane& plane, int begin, int end) {
+  const auto enter = [&](Findings found) {
+    if (found.paddingSet && !paddingSet) paddingSet = true;
+    if (found.inexact && !inexact) inexact = true;
+  };
+  const auto moveRows = [&](const StoredPlane& plane, const Route& route, int begin, int end) {
     const Channel& first = plane.fields[0].channel;
-    const bool copies = isCopy(plane);
-    const PixelUnpacker byPixels = std::is_const_v<Byte> ? pixelUnpackerFor(plane) : nullptr;
     // A subsampled plane spreads its rows evenly over the bands.
     const auto own = [&](int y) { return int(int64_t{y} * first.height / height); };
     for (int y = own(begin), last = own(end); y < last; y++) {
       Byte* row = stored + plane.offset + y * plane.pitch;
-      if (copies) {
-        copyRow(row + plane.fields[0].slots[0].byte, plane.fields[0].step, first, y, copy);
-        continue;
-      }
-      if (byPixels) {
-        byPixels(plane, row, y);
-        continue;
-      }
-      for (const Field& field : plane.fields) {
-        const Findings found = convert(field, row, y);
-        if (found.paddingSet && !paddingSet) paddingSet = true;
-        if (found.inexact && !inexact) inexact = true;
+      const auto copy = [](Byte* words, std::byte* samples, size_t bytes) {
+        if constexpr (kPacks) std::memcpy(words, samples, bytes);
+        else std::memmove(samples, words, bytes);
+      };
+      if (route.copies) copyRow(row + plane.fields[0].slots[0].byte, plane.fields[0].step, first, y, copy);
+      if constexpr (kPacks) {
+        for (const auto& [plan, channel] : route.shuffles) enter({false, packTurns(plan, row, channel.template row<std::byte>(y))});
+        for (const Field& field : route.rest) enter(packRow(field, row, y));
+      } else {
+        if (route.byPixels) route.byPixels(plane, row, y);
+        for (const auto& [plan, channel] : route.shuffles) enter({unpackTurns(plan, row, channel.template row<std::byte>(y)), false});
+        for (const Field& field : route.rest) enter(unpackRow(field, row, y));
       }
     }
   };
   parallelRows(height, rowCost, [&](int begin, int end) {
     for (int top = begin; top < end; top += band)
-      for (const StoredPlane& plane : planes) moveRows(plane, top, std::min(top + band, end));
+      for (size_t i = 0; i < planes.size(); i++) moveRows(planes[i], routes[i], top, std::min(top + band, end));
   });
   return {paddingSet, inexact};
 }
 
 }  // namespace
 
-Findings unpack(const std::byte* stored, const std::vector<StoredPlane>& planes) {
-  const auto copy = [](const std::byte* row, std::byte* samples, size_t bytes) { std::memmove(samples, row, bytes); };
-  return eachRow(stored, planes, copy, unpackRow);
-}
+Findings unpack(const std::byte* stored, const std::vector<StoredPlane>& planes) { return eachRow(stored, planes); }
 
-Findings pack(std::byte* stored, const StoredPlane& plane) {
-  const auto copy = [](std::byte* row, const std::byte* samples, size_t bytes) { std::memcpy(row, samples, bytes); };
-  return eachRow(stored, {&plane, 1}, copy, packRow);
-}
+Findings pack(std::byte* stored, const StoredPlane& plane) { return eachRow(stored, {&plane, 1}); }
 
 bool lookUp(const Channel& indices, const uint8_t* palette, int entries, const Plane& target) {
   const size_t pixelBytes = target.rowBytes() / target.width;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 
 #include "core/device.h"
+#include "core/mapping.h"
 #include "core/parallel.h"
 
 namespace ps {
@@ -37,9 +39,11 @@ void Memory::reserveOnDevice(std::vector<Memory*> memories) {
 std::byte* Memory::on(Side side, Access access) {
   const std::lock_guard lock(mutex_);
   const int here = int(side), there = 1 - here;
+  if (mapping_ && access == Access::write) throw std::invalid_argument("a mapped file cannot be written to");
+  if (mapping_ && side == Side::host) return mapping_->data();
   if (!blocks_[here].as()) blocks_[here] = Block(side, bytes_);
   if (!current_[here] && current_[there]) {
-    std::byte *target = blocks_[here].as(), *source = blocks_[there].as();
+    std::byte *target = blocks_[here].as(), *source = mapping_ ? mapping_->data() : blocks_[there].as();
     inPieces(bytes_, 1, [&](size_t start, size_t bytes) {
       if (side == Side::device) device::upload(target + start, source + start, bytes);
       else device::download(target + start, bytes, source + start, bytes, bytes, 1);

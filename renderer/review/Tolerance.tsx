@@ -33,6 +33,8 @@ const FIELDS: Record<Setting, { label: string; step: number; accepts?: string; s
   relL2: { label: 'Relative L2', step: 0.001 },
   minPsnr: { label: 'PSNR, dB', step: 1, accepts: 'over 0' },
   minSsim: { label: 'SSIM', step: 0.01, accepts: 'over 0, and at most 1' },
+  minMeanPsnr: { label: 'Mean PSNR', step: 1, accepts: 'over 0' },
+  minMeanSsim: { label: 'Mean SSIM', step: 0.01, accepts: 'over 0, and at most 1' },
   perceptual: { label: 'Perceptual', step: 0.01, accepts: 'from 0 to under 1' },
 };
 

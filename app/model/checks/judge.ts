@@ -1,8 +1,10 @@
 // Holds figures against a tolerance. Whatever no limit covers must be equal.
+
 import { MOST_LISTED_CHANNELS, worstChannels } from '../channel-summary.ts';
 import { formatEach, formatFigure } from '../figures.ts';
 import { channelLabel } from '../image.ts';
 import type { Figure } from '../norms.ts';
+import type { ClipChannel } from './sequence.ts';
 import { LIMIT_NAMES, type LimitName, type Limits, type Tolerance } from './tolerance.ts';
 import { type ChannelFigures, counted, describeBox, type Shift, type Verdict } from './verdict.ts';
 
@@ -15,6 +17,9 @@ const FIGURES: Record<LimitName, { label: string; of: (channel: ChannelFigures) 
   maxShare: { label: 'the share of differing samples', of: (channel) => channel.differing / channel.counted },
   minPsnr: { label: 'PSNR', of: ({ psnr }) => psnr },
   minSsim: { label: 'SSIM', of: ({ ssim }) => ssim ?? null },
+  // A single image is a clip of one frame.
+  minMeanPsnr: { label: 'the mean PSNR', of: ({ psnr }) => psnr },
+  minMeanSsim: { label: 'the mean SSIM', of: ({ ssim }) => ssim ?? null },
 };
 
 const NAMED_CHANNELS = 3;
@@ -39,9 +44,14 @@ function breach(channel: ChannelFigures, name: LimitName, limit: number): string
   const { label, of } = FIGURES[name];
   const value = of(channel);
   if (value === null || Number.isNaN(value)) {
-    const because = name === 'minSsim' ? 'no 11x11 window of finite samples fits' : channel.undefinedBecause;
+    const because = name.endsWith('Ssim') ? 'no 11x11 window of finite samples fits' : channel.undefinedBecause;
     return [`${label} is undefined, because ${because}`];
   }
+  return pastLimit(value, name, limit);
+}
+
+function pastLimit(value: number, name: LimitName, limit: number): string[] {
+  const { label } = FIGURES[name];
   const isFloor = name.startsWith('min');
   if (isFloor ? value >= limit : value <= limit) return [];
   const [shown] = formatEach([value, limit]);
@@ -110,4 +120,30 @@ function channelReasons(channels: ChannelFigures[], tolerance: Tolerance): strin
 export function judge(channels: ChannelFigures[], picture: Picture, tolerance: Tolerance): string[] {
   if (channels.length === 0 || channels.some((channel) => channel.counted === 0)) return [NOTHING_COMPARED];
   return [...pictureReasons(picture, tolerance), ...channelReasons(channels, tolerance)];
+}
+
+const MEANS = { minMeanPsnr: 'psnr', minMeanSsim: 'ssim' } as const;
+const MEAN_LIMITS = Object.keys(MEANS) as (keyof typeof MEANS)[];
+
+/** For the frames of a clip. A limit on the mean lets each differ by any amount, so long as its figure is defined. */
+export function withMeansDeferred(tolerance: Tolerance): Tolerance {
+  const deferred = (limits: Limits): Limits => ({
+    ...limits,
+    ...Object.fromEntries(MEAN_LIMITS.filter((name) => limits[name] !== undefined).map((name) => [name, -Infinity])),
+  });
+  const planes = Object.entries(tolerance.planes ?? {}).map(([name, limits]) => [name, deferred(limits)]);
+  return { ...deferred(tolerance), planes: Object.fromEntries(planes) };
+}
+
+/** Why a clip's means fail. `tolerance.planes` must be keyed by the channels' exact names. */
+export function meanReasons(channels: readonly ClipChannel[], tolerance: Tolerance): string[] {
+  const faultsIn = (channel: ClipChannel): string[] =>
+    MEAN_LIMITS.flatMap((name) => {
+      const [limit, mean = null] = [limitOf(tolerance, channel.name, name), channel[MEANS[name]]?.mean];
+      if (limit === undefined || channel.psnr.least === Infinity) return [];
+      return mean === null
+        ? [`${FIGURES[name].label} is undefined, because that of a frame is`]
+        : pastLimit(mean, name, limit);
+    });
+  return channels.flatMap((channel) => faultsIn(channel).map((fault) => `${channelLabel(channel.name)}: ${fault}.`));
 }

@@ -67,12 +67,12 @@ export interface SequenceFigures {
   alignment: OrderFault[];
 }
 
-/** A comparison that is under way. While `aligning`, and in the pass that follows it, `done` starts again from 0. */
+/** A comparison that is under way. Each pass of `aligning` counts from 0 again, and gives no frames. */
 export interface ClipProgress {
   stage: 'comparing' | 'aligning';
   done: number;
   total: number;
-  /** The figures of the frames from `from` on that are new since the last report. They replace any earlier ones. */
+  /** The figures of the frames from `from` on that are new since the last report, paired by their numbers. */
   from: number;
   frames: PairedFrame[];
 }

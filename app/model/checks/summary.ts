@@ -1,8 +1,10 @@
 // A verdict's figures as text, the same in the terminal and in reports.
+
 import { MOST_LISTED_CHANNELS, worstChannels } from '../channel-summary.ts';
 import { formatFigure } from '../figures.ts';
 import { channelLabel } from '../image.ts';
 import type { Figure } from '../norms.ts';
+import type { ClipChannel } from './sequence.ts';
 import { type ChannelFigures, counted, describeBox, type Verdict } from './verdict.ts';
 
 const NAMED_REGIONS = 3;
@@ -42,4 +44,19 @@ export function describeRegions({ pixels, regions, regionCount }: Omit<Verdict, 
         ]
       : []),
   ];
+}
+
+/** A header, and for each channel a row of PSNR and, if it was measured, one of SSIM. */
+export function spreadRows(all: readonly ClipChannel[]): string[][] {
+  const byMean = (a: ClipChannel, b: ClipChannel): number =>
+    (a.psnr.mean ?? -Infinity) - (b.psnr.mean ?? -Infinity) || 0;
+  const channels = all.length > MOST_LISTED_CHANNELS ? all.toSorted(byMean).slice(0, WORST_ROWS) : all;
+  const rowsOf = (key: 'psnr' | 'ssim'): string[][] =>
+    channels.flatMap(({ name, [key]: spread }) => {
+      if (!spread) return [];
+      const figures = [spread.mean, spread.least, spread.p1, spread.p5, spread.median];
+      const cells = figures.map((figure) => (figure === Infinity ? 'equal' : cell(figure)));
+      return [[`${key.toUpperCase()} ${channelLabel(name)}`, ...cells]];
+    });
+  return [['all frames', 'mean', 'least', '1%', '5%', 'median'], ...rowsOf('psnr'), ...rowsOf('ssim')];
 }

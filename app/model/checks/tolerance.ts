@@ -14,6 +14,8 @@ export const limitsSchema = z.strictObject({
   maxShare: z.number().min(0).lt(1).optional().describe('the share of pixels that may change: 0.01 is 1%'),
   minPsnr: z.number().positive().optional().describe('the least PSNR, in dB'),
   minSsim: z.number().positive().max(1).optional().describe('the least SSIM'),
+  minMeanPsnr: z.number().positive().optional().describe("the least PSNR of a clip's mean squared error, in dB"),
+  minMeanSsim: z.number().positive().max(1).optional().describe("the least mean of a clip's SSIM"),
 });
 export type Limits = z.infer<typeof limitsSchema>;
 export type LimitName = keyof Limits;
@@ -37,6 +39,10 @@ export const compareOptionsSchema = z.strictObject({
   ...normsOptionsSchema.shape,
   tolerance: toleranceSchema.optional(),
   ssim: z.boolean().optional().describe('report SSIM, even where no limit needs it'),
+  frameOffset: z
+    .int()
+    .optional()
+    .describe('pair frame 0 with this frame of the reference, and do not align the clips by content'),
 });
 export type CompareOptions = z.infer<typeof compareOptionsSchema>;
 

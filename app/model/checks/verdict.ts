@@ -75,7 +75,7 @@ export interface Verdict {
   /** Where the files have several layers: one for each that was compared, and the one that the rest describes. */
   layers?: LayerFigures[];
   layer?: string;
-  /** Empty unless they were asked for. They never change `pass`. */
+  /** Empty unless they were asked for, or frames are out of order. They never change `pass`. */
   explanations: Explanation[];
 }
 

@@ -1,0 +1,84 @@
+// Reads the frames of a recipe in batches, since a small frame costs less to compute than to ask for.
+import type { Run } from '../formats/runs.ts';
+import type { Recipe } from '../model/recipe.ts';
+import { type Image, threadCount } from '../runtime/addon.ts';
+import { type Compute, together } from '../runtime/compute.ts';
+import { memoryBudget } from '../runtime/memory.ts';
+import { oneAtATime } from '../runtime/pipeline.ts';
+import type { Evaluator } from './evaluator.ts';
+import { frameRecipes } from './sequence.ts';
+
+const BATCH = { bytes: 16 * 2 ** 20, frames: 64 };
+const MOST_AHEAD = 8;
+/** A decoder gives frames in order, but numbered files gain from being decoded side by side. */
+const READ_TOGETHER = 4;
+
+export interface Span {
+  from: number;
+  count: number;
+}
+
+export type Batch = Pick<Run, 'images'> & Partial<Run>;
+
+export type ClipReader = (compute: Compute, span: Span) => Promise<Batch>;
+
+const bytesOf = ({ planes }: Image): number => planes.reduce((sum, { pitch, height }) => sum + pitch * height, 0);
+
+/** How many frames like these make a batch, and how many batches to work on at once. */
+export function paceFor(images: readonly Image[], batchBytes = BATCH.bytes): { size: number; ahead: number } {
+  const bytes = Math.max(...images.map(bytesOf));
+  const size = Math.max(Math.min(Math.floor(batchBytes / bytes), BATCH.frames), 1);
+  const fitting = Math.floor(memoryBudget() / (16 * size * bytes));
+  return { size, ahead: Math.max(Math.min(threadCount + 1, MOST_AHEAD, fitting), 1) };
+}
+
+export function* spansOf(from: number, end: number, size: number): Generator<Span> {
+  for (let at = from; at < end; at += size) yield { from: at, count: Math.min(size, end - at) };
+}
+
+/** Saying what the samples mean leaves them the file's own. */
+export const isAsStored = (recipe: Recipe | undefined): boolean =>
+  recipe?.steps.every(({ op }) => op === 'assume') ?? false;
+
+/** `onFault` may add to the error of a frame that was read alone. */
+export async function clipReader(
+  evaluator: Evaluator,
+  recipe: Recipe,
+  { withoutNotes = false, onFault = (error: unknown, _frame: number): unknown => error } = {},
+): Promise<ClipReader> {
+  const recipeAt = await frameRecipes(evaluator, recipe);
+  const inTurn = oneAtATime();
+  let givesRuns = isAsStored(recipe);
+
+  async function asRun(compute: Compute, { from, count }: Span): Promise<Batch | undefined> {
+    const run = await evaluator.sources.readRun(compute, recipeAt(from).source, { count, withoutNotes });
+    const [first] = run?.images ?? [];
+    if (!run || !first || recipe.steps.length === 0) return run;
+    const told = await evaluator.on(compute).apply(first, recipe.steps);
+    const images = run.images.map(({ planes, file }) => ({
+      ...told,
+      ...(file && { file }),
+      planes: planes.map((plane, index) => ({ ...plane, channels: told.planes[index]?.channels ?? [] })),
+    }));
+    return { ...run, images };
+  }
+
+  async function oneByOne(compute: Compute, { from, count }: Span): Promise<Batch> {
+    const read = (frame: number): Promise<Image> =>
+      evaluator
+        .on(compute)
+        .evaluate(recipeAt(frame))
+        .catch((error: unknown) => Promise.reject(onFault(error, frame)));
+    const images: Image[] = [];
+    for (const part of spansOf(from, from + count, READ_TOGETHER))
+      images.push(...(await together(Array.from({ length: part.count }, (_, at) => read(part.from + at)))));
+    return { images };
+  }
+
+  return async (compute, span) => {
+    const run = givesRuns ? await asRun(compute, span) : undefined;
+    if (run) return run;
+    givesRuns = false;
+    return inTurn(() => oneByOne(compute, span));
+  };
+}
