@@ -50,7 +50,6 @@ test('shortcuts follow the letters, digits and signs of French, German and Russi
   const exposure = () => expect.poll(() => ui.field('Exposure').inputValue());
   const active = () => expect.poll(() => page.locator('.pane[data-active=true]').getAttribute('data-pane'));
   const file = () => expect.poll(() => page.locator('.file[aria-current=true] b').textContent());
-  const tabs = await page.getByRole('tab').allTextContents();
 
   for (const [name, z] of [
     ['fr', 'w'],
@@ -91,12 +90,12 @@ test('shortcuts follow the letters, digits and signs of French, German and Russi
   press('e');
   await exposure().toBe('0.5');
   press('ctrl', 5);
-  await expect.poll(() => shownTab(page)).toBe(tabs[4]);
+  await expect.poll(() => shownTab(page)).toBe('Review');
   press('ctrl', 'w');
   await page.locator('.toast').getByText('Undone in the Planes workspace.').waitFor();
   press('ctrl', 'shift', 'w');
   await page.locator('.toast').getByText('Redone in the Planes workspace.').waitFor();
-  expect(await shownTab(page)).toBe(tabs[4]);
+  expect(await shownTab(page)).toBe('Review');
 });
 
 test('a command first commits what is typed', async () => {

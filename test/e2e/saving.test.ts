@@ -72,7 +72,12 @@ test('an export is of the type that was chosen, in the real dialog, and its note
 
 test('a moved workspace keeps the files that stayed behind, and its pasted pictures in another profile', async () => {
   for (const folder of ['project', 'library', 'far/away']) mkdirSync(scratch(folder), { recursive: true });
-  const first = await openWindow([await flat('project/a.png', 70), await flat('library/b.png', 90)]);
+  const first = await openWindow([
+    await flat('project/a.png', 70),
+    await flat('library/b.png', 90),
+    '--workspace',
+    'view',
+  ]);
   await first.ui.activate('source');
   await first.ui.run('Copy picture');
   await first.page.getByText('Copied the picture.', { exact: true }).waitFor();

@@ -54,7 +54,7 @@ test('Resize follows its controls, shows taps, and hatches what is unwritten', a
   await ui.hover('result', [5, 1], SIZE);
   await expect.poll(() => ui.reading('result')).toBe('5, 1 Y 135');
   const taps = page.getByLabel('Source position, taps and weights').locator('table').first();
-  expect((await taps.innerText()).trim().split(/\s+/)).toEqual(['source', 'x', '4.75', '4', '0.2500', '5', '0.7500']);
+  expect((await taps.innerText()).trim().split(/\s+/)).toEqual(['source', 'x', '4.75', '4', '0.25', '5', '0.75']);
   expect(await ui.pane('source').locator('.marks .taps').count()).toBe(1);
 
   const plain = await ui.colours('result');
@@ -116,7 +116,8 @@ test('Distance reports its threshold, draws both signs, and explains an empty si
   await ui.click('radio', 'Otsu');
   await ui.click('button', 'Shift and output');
   await ui.type('8-bit spread', 7.5);
-  expect(await ui.colour('field', [0, 2], size)).toEqual(grey(255));
+  await ui.hover('field', [0, 2], size);
+  await expect.poll(() => ui.reading('field')).toBe('0, 2 code 255');
   expect(await ui.summary('field')).toBe('16×8 u8');
 });
 
