@@ -37,12 +37,14 @@ function cellsOf(
   /** From the sample at `column` of a cell's top row to the one `right` and `down` of it. */
   const step = (column: number, right: number, down: number): number =>
     sum((x, y) => Math.sqrt(Math.abs(at(x + column, y) - at(x + column + right, y + down))));
-  const greenFirst = step(2, -1, 1) + step(0, 1, 1) < step(1, -1, 1) + step(1, 1, 1);
+  // Dim colours step less than bright ones, so each is measured against itself two rows on.
+  const slant = (column: number): number => (step(column, -1, 1) + step(column, 1, 1)) / step(column, 0, 2);
+  const greenFirst = slant(2) < slant(1);
   const [green, other] = greenFirst ? [2, 1] : [1, 2];
   const diagonal = Math.max(step(green, -1, 1), step(green, 1, 1));
   // Any picture at a wrong pitch has one smooth diagonal. A mosaic has two, and each of its colours is a picture.
   const twoDown = step(green, 0, 2);
-  const isCoherent = twoDown > 0 && diagonal < 1.3 * twoDown && step(other, 0, 2) < 1.5 * twoDown;
+  const isCoherent = twoDown > 0 && diagonal < 1.3 * twoDown && step(other, 0, 2) < 2 * twoDown;
   return {
     likeness: isCoherent ? diagonal / Math.min(step(green, 1, 0), step(green, 0, 1)) : Infinity,
     greenFirst,
@@ -75,7 +77,7 @@ export function mosaicFormats(data: Buffer, pitch: number, offset: number): [str
     ...cellsOf(corner, packing),
   }));
   const { packing, likeness, greenFirst, warmth } = readings.reduce((a, b) => (b.likeness < a.likeness ? b : a));
-  if (!(likeness < 0.8)) return [];
+  if (!(likeness < 0.88)) return [];
   // Nothing but a scene's warmth tells red from blue.
   const patterns = greenFirst ? ['grbg', 'gbrg'] : ['rggb', 'bggr'];
   if (warmth < 0) patterns.reverse();
