@@ -27,7 +27,9 @@ function argumentsOf(decoding: Decoding): string[] {
     ...['-nostdin', ...strictness, '-noautorotate', ...before, ...inputArguments(decoding)],
     ...['-map', `0:${stream}`, ...after],
     // Each frame once, at its own size, and in the decoder's own pixel format.
-    ...['-fps_mode', 'passthrough', '-noautoscale', '-pix_fmt', '+', '-f', 'rawvideo', 'pipe:1'],
+    ...['-fps_mode', 'passthrough', '-noautoscale', '-pix_fmt', '+'],
+    // Threads and a buffer would only copy each frame more often.
+    ...['-threads', '1', '-avioflags', 'direct', '-f', 'rawvideo', 'pipe:1'],
   ];
 }
 

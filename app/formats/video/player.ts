@@ -1,5 +1,5 @@
 // Gives any frame of a track: from the cache, from a decoder that is on its way there, or from a new one.
-import { setTimeout } from 'node:timers/promises';
+import { setTimeout as pause } from 'node:timers/promises';
 import { UserError } from '../../model/errors.ts';
 import { withCompute } from '../../runtime/compute.ts';
 import { memoryBudget } from '../../runtime/memory.ts';
@@ -21,11 +21,13 @@ const NEAR = 12;
 /** A decoder that was wanted this lately still has its reader, and is not taken far ahead for another. */
 const IN_USE_MILLISECONDS = 250;
 const RETRY_MILLISECONDS = 5;
+const UNUSED_MILLISECONDS = 3000;
 
 interface Running {
   decoder: Decoder;
   users: number;
   usedAt: number;
+  first: number;
   step?: Promise<void> | undefined;
 }
 
@@ -88,7 +90,7 @@ export class Player {
           chosen = this.choose(number, backwards);
           if (chosen) chosen.users++;
         }
-        await (chosen ? this.advance(chosen, number, urgency) : setTimeout(RETRY_MILLISECONDS));
+        await (chosen ? this.advance(chosen, number, urgency) : pause(RETRY_MILLISECONDS));
       }
     } finally {
       if (chosen) chosen.users--;
@@ -112,12 +114,25 @@ export class Player {
       if (!idle) return undefined;
       this.retire(idle);
     }
-    // Starting ffmpeg costs more than a few frames do, so a stretch may span several key frames.
-    const first = backwards ? Math.max(0, number - this.stretch + 1) : number;
+    const first = backwards ? this.startOfStretch(number) : number;
     const decoder = new Decoder(track, track.isSound(first, number) ? first : number);
-    const started = { decoder, users: 0, usedAt: performance.now() };
+    const started = { decoder, users: 0, usedAt: performance.now(), first: decoder.next };
     this.running.add(started);
     return started;
+  }
+
+  /** Starting ffmpeg costs more than a few frames do, so a stretch may span several key frames. It wastes least from one. */
+  private startOfStretch(last: number): number {
+    const earliest = Math.max(0, last - this.stretch + 1);
+    const key = this.track.list.entries.find(({ frame }) => frame >= earliest)?.frame ?? Infinity;
+    return key <= last ? key : earliest;
+  }
+
+  /** A decoder that gave only one frame, as for a thumbnail, is not kept waiting for a reader who may never step. */
+  private retireIfUnused(running: Running): void {
+    setTimeout(() => {
+      if (running.users === 0 && running.decoder.next === running.first + 1) this.retire(running);
+    }, UNUSED_MILLISECONDS).unref();
   }
 
   /** All who wait for a decoder share each of its steps. */
@@ -132,6 +147,7 @@ export class Player {
         this.cache.capacity = this.capacityFor(frame);
         this.cache.add(decoder.next++, frame);
         if (decoder.next === this.track.list.count) this.retire(running);
+        else if (number === running.first) this.retireIfUnused(running);
       },
       { priority },
     ).finally(() => {
