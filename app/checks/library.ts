@@ -55,7 +55,7 @@ export async function compare(
 ): Promise<WordedVerdict> {
   const { backend, mask, explain, diff, perFrame, onProgress, ...rest } = settings;
   const options = parse(compareOptionsSchema, rest, (path) => path.join('.') || 'The options');
-  return withEvaluator({ backend: backendForVerdicts(backend) }, async (evaluator) => {
+  return withEvaluator({ backend: backendForVerdicts(backend), guessesKinds: false }, async (evaluator) => {
     const operands = await together([
       operandOf(evaluator, actual),
       operandOf(evaluator, reference),

@@ -31,22 +31,26 @@ export function addDraw(program: Command): void {
     .option('--over <PICTURE>', 'lay the labels over this picture')
     .option('--no-arrows', 'leave the arrows off vectors');
   addOptions(command, DISPLAY).action((path: string, options: Options) =>
-    runVerb(options, async (run) => {
-      const { output, over, arrows } = options as { output: string; over?: string; arrows: boolean };
-      await checkOutputs([output], over === undefined ? [path] : [path, over], options);
-      const recipe = inputRecipe(path, options);
-      const image = await readInput(run, recipe);
-      const under = over === undefined ? undefined : await readInput(run, inputRecipe(over, {}));
-      const display = parse(displaySchema, { ...pick(options, DISPLAY), arrows });
-      const { draw } = await import('../engine/view/draw.ts');
-      const picture = await draw(run.evaluator, image, display, under);
-      const written = await run.timed('writeMs', () => writeImage(run.compute, picture, output));
-      const { kind } = image.meaning;
-      return {
-        json: { outputs: [output], width: picture.width, height: picture.height, kind },
-        text: [`Wrote ${output}: ${summarise(picture)}`],
-        notes: [...picture.notes, ...written, ...firstFrameNotes(framesOf(recipe.source, image))],
-      };
-    }),
+    runVerb(
+      options,
+      async (run) => {
+        const { output, over, arrows } = options as { output: string; over?: string; arrows: boolean };
+        await checkOutputs([output], over === undefined ? [path] : [path, over], options);
+        const recipe = inputRecipe(path, options);
+        const image = await readInput(run, recipe);
+        const under = over === undefined ? undefined : await readInput(run, inputRecipe(over, {}));
+        const display = parse(displaySchema, { ...pick(options, DISPLAY), arrows });
+        const { draw } = await import('../engine/view/draw.ts');
+        const picture = await draw(run.evaluator, image, display, under);
+        const written = await run.timed('writeMs', () => writeImage(run.compute, picture, output));
+        const { kind } = image.meaning;
+        return {
+          json: { outputs: [output], width: picture.width, height: picture.height, kind },
+          text: [`Wrote ${output}: ${summarise(picture)}`],
+          notes: [...picture.notes, ...written, ...firstFrameNotes(framesOf(recipe.source, image))],
+        };
+      },
+      { showsKind: true },
+    ),
   );
 }

@@ -61,57 +61,66 @@ function colourOf(image: ImageInfo): object {
 function addInfo(program: Command): void {
   addInputOptions(addVerb(program, 'info <FILE>', 'describe a file and the range of its samples')).action(
     (path: string, options: Options) =>
-      runVerb(options, async (run) => {
-        const image = await readInput(run, inputRecipe(path, options));
-        const isMany = channelNames(image).length > MOST_LISTED_CHANNELS;
-        const channels = isMany
-          ? (await summariesOf(run.compute, everyChannelOf(image))).map((figures) => ({
-              ...figures,
-              below: 0,
-              above: 0,
-            }))
-          : (await statisticsOf(run.compute, image)).map(({ histogram: _, ...figures }) => figures);
-        const summary = isMany ? findingsInWords(findingsIn(channels)) : undefined;
-        const listed = isMany ? [joinedSummary(`all ${channels.length}`, channels)] : channels;
-        const planes = image.planes.map(({ channels: names, type, width, height, pitch, subsampling }) => {
+      runVerb(
+        options,
+        async (run) => {
+          const image = await readInput(run, inputRecipe(path, options));
+          const isMany = channelNames(image).length > MOST_LISTED_CHANNELS;
+          const channels = isMany
+            ? (await summariesOf(run.compute, everyChannelOf(image))).map((figures) => ({
+                ...figures,
+                below: 0,
+                above: 0,
+              }))
+            : (await statisticsOf(run.compute, image)).map(({ histogram: _, ...figures }) => figures);
+          const summary = isMany ? findingsInWords(findingsIn(channels)) : undefined;
+          const listed = isMany ? [joinedSummary(`all ${channels.length}`, channels)] : channels;
+          const planes = image.planes.map(({ channels: names, type, width, height, pitch, subsampling }) => {
+            return {
+              name: names.join(names.length > 1 && image.meaning.model === 'data' ? ',' : ''),
+              channels: names.length,
+              channelNames: names,
+              type,
+              width,
+              height,
+              pitch,
+              subsampling,
+            };
+          });
+          const table = formatTable([
+            ['channel', 'min', 'max', 'mean', 'deviation', 'NaN', 'Inf'],
+            ...listed.map(rowOf),
+          ]);
+          const { width, height, notes, meaning } = image;
+          const data =
+            meaning.kind === 'colour'
+              ? undefined
+              : await (await import('./kind-facts.ts')).kindFacts(run.compute, image);
           return {
-            name: names.join(names.length > 1 && image.meaning.model === 'data' ? ',' : ''),
-            channels: names.length,
-            channelNames: names,
-            type,
-            width,
-            height,
-            pitch,
-            subsampling,
+            json: {
+              width,
+              height,
+              ...image.file,
+              layers: image.file?.layers ?? [],
+              planes,
+              colour: colourOf(image),
+              channels,
+              ...data?.json,
+              summary,
+            },
+            text: [
+              `${path}: ${summarise(image)}`,
+              ...factsOf(image),
+              ...(data?.text ?? []),
+              ...layerRows(image),
+              ...table,
+              ...(summary ? [`Of its channels: ${summary}.`] : []),
+            ],
+            notes,
           };
-        });
-        const table = formatTable([['channel', 'min', 'max', 'mean', 'deviation', 'NaN', 'Inf'], ...listed.map(rowOf)]);
-        const { width, height, notes, meaning } = image;
-        const data =
-          meaning.kind === 'colour' ? undefined : await (await import('./kind-facts.ts')).kindFacts(run.compute, image);
-        return {
-          json: {
-            width,
-            height,
-            ...image.file,
-            layers: image.file?.layers ?? [],
-            planes,
-            colour: colourOf(image),
-            channels,
-            ...data?.json,
-            summary,
-          },
-          text: [
-            `${path}: ${summarise(image)}`,
-            ...factsOf(image),
-            ...(data?.text ?? []),
-            ...layerRows(image),
-            ...table,
-            ...(summary ? [`Of its channels: ${summary}.`] : []),
-          ],
-          notes,
-        };
-      }),
+        },
+        { showsKind: true },
+      ),
   );
 }
 

@@ -43,7 +43,12 @@ export function addVerb(program: Command, usage: string, description: string): C
 
 const rounded = (milliseconds: number): number => Math.round(milliseconds * 100) / 100;
 
-export async function runVerb(options: Options, work: (run: Run) => Promise<Outcome>): Promise<void> {
+/** `showsKind` is for a verb that prints or draws the kind of data, which is then guessed where no file states it. */
+export async function runVerb(
+  options: Options,
+  work: (run: Run) => Promise<Outcome>,
+  { showsKind = false } = {},
+): Promise<void> {
   const startMs = performance.now();
   const spent = { readMs: 0, computeMs: 0, writeMs: 0 };
   const uncounted = (): number => performance.now() - spent.readMs - spent.computeMs - spent.writeMs;
@@ -60,10 +65,13 @@ export async function runVerb(options: Options, work: (run: Run) => Promise<Outc
     notes = [],
     differs,
     status,
-  } = await withEvaluator({ backend: options.backend as BackendChoice | undefined }, async (evaluator) => ({
-    ...(await work({ evaluator, compute: evaluator.compute, timed })),
-    status: evaluator.compute.status,
-  }));
+  } = await withEvaluator(
+    { backend: options.backend as BackendChoice | undefined, guessesKinds: showsKind },
+    async (evaluator) => ({
+      ...(await work({ evaluator, compute: evaluator.compute, timed })),
+      status: evaluator.compute.status,
+    }),
+  );
   const timings = {
     startMs: rounded(startMs),
     readMs: rounded(spent.readMs),

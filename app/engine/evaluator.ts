@@ -8,7 +8,7 @@ import { definitionOf, describeStep, type Recipe, referenceOf, type Step } from 
 import { type Source, sourceId, sourceKey } from '../model/source.ts';
 import type { Image } from '../runtime/addon.ts';
 import { type Compute, type Context, together, withCompute } from '../runtime/compute.ts';
-import { Sources } from '../sources/index.ts';
+import { Sources, type SourcesOptions } from '../sources/index.ts';
 import type { ImageCache } from './cache.ts';
 import { imageNode, type Node, Puller, stepNode } from './graph.ts';
 import type { LastGoodVersions } from './last-good.ts';
@@ -140,18 +140,17 @@ export class Evaluator {
   }
 }
 
-export interface EvaluatorOptions extends Partial<Resources>, Pick<Context, 'priority' | 'signal'> {
+/** The options of `Sources` apply where none is given. */
+export interface EvaluatorOptions extends Partial<Resources>, SourcesOptions, Pick<Context, 'priority' | 'signal'> {
   backend?: BackendChoice | undefined;
-  /** As for `Sources`, where none is given. */
-  readsPipes?: boolean;
 }
 
 /** Without `sources` it may read any file, and closes what it opened. */
 export async function withEvaluator<T>(
-  { backend = 'auto', priority, signal, readsPipes = true, ...given }: EvaluatorOptions,
+  { backend = 'auto', priority, signal, readsPipes = true, guessesKinds, ...given }: EvaluatorOptions,
   work: (evaluator: Evaluator) => Promise<T>,
 ): Promise<T> {
-  const sources = given.sources ?? new Sources(undefined, { readsPipes });
+  const sources = given.sources ?? new Sources(undefined, { readsPipes, guessesKinds });
   try {
     return await withCompute(backend, (compute) => work(new Evaluator(compute, { ...given, sources })), {
       priority,

@@ -13,21 +13,31 @@ import { NumberedProvider } from './numbered.ts';
 import type { Provider, UnreadDigest } from './provider.ts';
 import { withGuessedKind, withNamedKind } from './recognise/index.ts';
 
+export interface SourcesOptions {
+  /** A pipe may keep its reader waiting for ever, so this is for paths that the user named, not those in a folder. */
+  readsPipes?: boolean | undefined;
+  /** A guess at the kind of data changes only an image's look, so those who show none can save the time. */
+  guessesKinds?: boolean | undefined;
+}
+
 /** The sources that one client has open. `Provider` says what each method gives. */
 export class Sources {
   /** The first that handles a source gets it, and the last handles all. */
   private readonly providers: readonly Provider[];
+  private readonly guessesKinds: boolean;
 
-  /**
-   * `checkAccess` throws for a file that the client may not read. A pipe may keep its reader waiting for ever, so
-   * `readsPipes` is for paths that the user named, and not for those that a folder happens to hold.
-   */
+  /** `checkAccess` throws for a file that the client may not read. */
   constructor(
     private readonly checkAccess: (path: string) => void = () => {},
-    { readsPipes = false } = {},
+    { readsPipes = false, guessesKinds = true }: SourcesOptions = {},
   ) {
     const files = new FileProvider(readsPipes);
     this.providers = [new NumberedProvider(files, checkAccess), files];
+    this.guessesKinds = guessesKinds;
+  }
+
+  private async recognised(compute: Compute, source: Source, image: Image): Promise<Image> {
+    return this.guessesKinds ? withGuessedKind(compute, source, image) : image;
   }
 
   private providerOf(source: Source): Provider {
@@ -48,7 +58,7 @@ export class Sources {
   }
 
   async read(compute: Compute, source: Source): Promise<Image> {
-    return withGuessedKind(compute, source, await this.providerOf(source).read(compute, source));
+    return this.recognised(compute, source, await this.providerOf(source).read(compute, source));
   }
 
   async readLayers(compute: Compute, sources: readonly Source[]): Promise<Image[]> {
@@ -56,7 +66,7 @@ export class Sources {
     const images = await provider?.readLayers?.(compute, sources);
     return together(
       sources.map((source, at) =>
-        images?.[at] ? withGuessedKind(compute, source, images[at]) : this.read(compute, source),
+        images?.[at] ? this.recognised(compute, source, images[at]) : this.read(compute, source),
       ),
     );
   }

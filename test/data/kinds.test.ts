@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withEvaluator } from '../../app/engine/evaluator.ts';
 import { assume, compare, labels, open, readSamples, save, statistics, takePlane } from '../../app/index.ts';
 import { Sources } from '../../app/sources/index.ts';
 import { ffmpeg, hasFfmpeg } from '../formats/support.ts';
@@ -50,6 +51,11 @@ test.each([
   const sources = new Sources();
   const described = (await sources.describe({ path: scratch(name) })).meaning;
   await sources.close();
+  const unguessed = await withEvaluator(
+    { backend: 'cpu', guessesKinds: false },
+    async (evaluator) => (await evaluator.evaluate({ source: { path: scratch(name) }, steps: [] })).meaning,
+  );
+  expect(unguessed.kind).toBe('colour');
   expect(described.kind).toBe(origin === 'name' && kind !== 'labels' && kind !== 'mask' ? kind : 'colour');
 });
 

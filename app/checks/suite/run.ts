@@ -24,7 +24,10 @@ export const onCpu = <T>(
   { sources, signal, priority }: RunSettings,
   work: (evaluator: Evaluator) => Promise<T>,
 ): Promise<T> =>
-  withEvaluator({ backend: 'cpu', signal, priority, readsPipes: false, ...(sources && { sources }) }, work);
+  withEvaluator(
+    { backend: 'cpu', signal, priority, readsPipes: false, guessesKinds: false, ...(sources && { sources }) },
+    work,
+  );
 
 export interface RunOptions extends RunSettings {
   explain?: boolean | undefined;
@@ -102,7 +105,7 @@ export async function inBoundedMemory<T, R>(items: readonly T[], work: (item: T)
 }
 
 export async function runChecks(checks: readonly Check[], options: RunOptions = {}): Promise<CheckResult[]> {
-  const { sources = new Sources() } = options;
+  const { sources = new Sources(undefined, { guessesKinds: false }) } = options;
   try {
     return await inBoundedMemory(checks, async (check) => {
       options.signal?.throwIfAborted();
