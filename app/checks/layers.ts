@@ -4,6 +4,7 @@ import type { CompareOptions } from '../model/checks/tolerance.ts';
 import { counted, type LayerFigures, type Mismatch } from '../model/checks/verdict.ts';
 import { hasCode, UserError } from '../model/errors.ts';
 import { sameSize } from '../model/geometry.ts';
+import { channelNames } from '../model/image.ts';
 import { type LayerInfo, layersWithChannel, someNames } from '../model/layers.ts';
 import { mapSources, type Recipe, sourcesOf } from '../model/recipe.ts';
 import type { Source } from '../model/source.ts';
@@ -60,6 +61,17 @@ function optionsFor(pair: Pair, all: Pair[], options: CompareOptions): CompareOp
     return names.length === 0 || names.includes(pair.name);
   });
   return { ...options, tolerance: { ...tolerance, planes: Object.fromEntries(planes) } };
+}
+
+/** Normals and the like are no picture to perceive. */
+function isImperceptible({ image }: Operand, { channel, tolerance }: CompareOptions): boolean {
+  const isData = image.meaning.model === 'data' && channelNames(image).length > 1;
+  return isData && channel === undefined && tolerance?.perceptual !== undefined;
+}
+
+function withoutPerception(options: CompareOptions): CompareOptions {
+  const { perceptual: _, countAntialiasing: __, ...tolerance } = options.tolerance ?? {};
+  return { ...options, tolerance };
 }
 
 /** The files that a recipe subtracts follow, if they have that layer too and name none. */
@@ -148,10 +160,11 @@ export async function judgeLayers(
   }
 
   const judgeIn = (owner: Evaluator, pair: Pair, layer: Operands): Promise<Judged> => {
-    const { roi: _, ignore: __, ...everywhere } = optionsFor(pair, all, options);
+    const own = optionsFor(pair, all, isImperceptible(layer.reference, options) ? withoutPerception(options) : options);
+    const { roi: _, ignore: __, ...everywhere } = own;
     // A mask and regions are places in the picture, and mean nothing in a layer of another size.
     return pairs.length === 1 || sameSize(layer.reference.image, operands.reference.image)
-      ? judge(owner, { ...layer, mask: operands.mask }, optionsFor(pair, all, options))
+      ? judge(owner, { ...layer, mask: operands.mask }, own)
       : judge(owner, layer, everywhere);
   };
   const figures = new Map<Pair, LayerFigures>();
@@ -178,6 +191,8 @@ export async function judgeLayers(
     const share = `${failed.length} of ${counted(layers.length, 'layer')} failed`;
     reasons.unshift(`${share}: ${someNames(failed)}; the worst is ${pair.name}.`);
   }
+  if (!judged.verdict.pass && isImperceptible(layer.reference, options))
+    reasons.push(`Layer ${pair.name} holds no colours, so the perceptual threshold excuses nothing in it.`);
   const verdict = { ...judged.verdict, reasons, layer: pair.name, layers };
   return withFaults({ ...judged, verdict }, lonelyReasons(lonely));
 }

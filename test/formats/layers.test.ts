@@ -109,6 +109,13 @@ describe('the layers of OpenEXR', () => {
 describe('a comparison of layers', () => {
   const [changed, render] = [at('render-normal.exr'), at('render.exr')];
 
+  test('holds a layer that is no picture to the other limits, under a perceptual threshold', async () => {
+    const verdict = await compare(changed, render, { tolerance: { perceptual: 0.1 } });
+    expect(verdict).toMatchObject({ pass: false, layer: 'ViewLayer.Normal' });
+    expect(verdict.reasons.at(-1)).toContain('holds no colours');
+    expect((await compare(changed, render, { tolerance: { perceptual: 0.1, maxAbs: 1 } })).pass).toBe(true);
+  });
+
   test('covers them all, is about the one that differs, and does not decompress for each', async () => {
     const decode = vi.spyOn(codecs, 'decodeExr');
     const verdict = await compare(changed, render);
