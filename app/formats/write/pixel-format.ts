@@ -9,6 +9,7 @@ import {
   channelOf,
   depthOf,
   hasChannel,
+  type ImageInfo,
   nominalRangeOf,
   sampleTypeOf,
   subsamplingOf,
@@ -152,10 +153,7 @@ export async function convertTo(
   keeping: Keeping,
 ): Promise<Image> {
   const { model, white } = source.meaning;
-  if (
-    format.pattern &&
-    (channelNames(source).length > 1 || (patternOf(source.meaning) ?? format.pattern) !== format.pattern)
-  ) {
+  if (clashesWithMosaic(source, format)) {
     throw new UserError('unsuitable-image', `${format.name} cannot be made of ${summarise(source)}.`);
   }
   if (model !== 'ycbcr' && white === undefined && holdsAsItIs(format, source)) return renamedFor(format, source);
@@ -205,3 +203,7 @@ export async function convertForContainer(
     order: isPackedRgb ? channelsOf(format) : undefined,
   };
 }
+
+/** A mosaic's format takes only one channel, which is under the same filters or states none. */
+export const clashesWithMosaic = (image: ImageInfo, { pattern }: PixelFormat): boolean =>
+  pattern !== undefined && (channelNames(image).length > 1 || (patternOf(image.meaning) ?? pattern) !== pattern);

@@ -31,6 +31,7 @@ import { CAPACITIES, type Capacity, holds, rgbDepthFor } from './capacities.ts';
 import { formatInterval, holdsWideIntegers, rangeBeyondNominal } from './clipping.ts';
 import { ALL_FORMATS, firstHolding, plainFormatOf, storageOf, Y4M_FORMATS } from './holding.ts';
 import { alphaClashes } from './light.ts';
+import { clashesWithMosaic } from './pixel-format.ts';
 import { lossesIn } from './statements.ts';
 
 const STILLS = ['png', 'npy', 'tif', 'exr'] as const;
@@ -72,6 +73,7 @@ export function exactFormats(image: ImageInfo, path: string, takesSequences = tr
 }
 
 function canBecome(image: ImageInfo, format: PixelFormat): boolean {
+  if (clashesWithMosaic(image, format)) return false;
   const [from, to] = [image.meaning.model, modelOf(channelsOf(format))];
   if (from === 'data' || to === 'data') {
     return from !== 'ycbcr' && to !== 'ycbcr' && channelsOf(format).length === channelNames(image).length;
