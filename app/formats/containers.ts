@@ -218,6 +218,7 @@ export const CONTAINERS: readonly Container[] = [
   // After AVIF and HEIF, which start as MP4 does.
   video('mp4', 'MP4', 'mov', startsMp4),
   video('matroska', 'Matroska', 'matroska', oneOf('\x1aE\xdf\xa3')),
+  video('avi', 'AVI', 'avi', (head) => /^RIFF.{4}AVI /s.test(head)),
   video('ts', 'MPEG-TS', 'mpegts', (head) => tsStride(head) !== undefined),
   video('ivf', 'IVF', 'ivf', oneOf('DKIF\0\0')),
   video('h264', 'H.264', 'h264', startsH264),

@@ -15,6 +15,7 @@ export const CONTAINER_EXTENSIONS = {
   y4m: ['y4m'],
   mp4: ['mp4', 'm4v', 'mov'],
   matroska: ['mkv', 'webm'],
+  avi: ['avi'],
   ts: ['ts', 'm2ts', 'mts'],
   ivf: ['ivf'],
   h264: ['h264', '264', 'avc'],

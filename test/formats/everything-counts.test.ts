@@ -105,7 +105,7 @@ const PAIRS = {
 };
 
 /** Their further streams, and data that are cut off or damaged, are in test/sources/video.test.ts. */
-const ENCODED_VIDEO = ['mp4', 'matroska', 'ts', 'ivf', 'h264', 'hevc', 'obu'];
+const ENCODED_VIDEO = ['mp4', 'matroska', 'avi', 'ts', 'ivf', 'h264', 'hevc', 'obu'];
 const readable = CONTAINERS.map(({ id }) => id)
   .filter((id) => !ENCODED_VIDEO.includes(id))
   .filter((id) => hasFfmpeg || (id !== 'avif' && id !== 'heif'));

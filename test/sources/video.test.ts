@@ -119,6 +119,44 @@ describe.skipIf(!hasFfmpeg)('encoded video', () => {
       expect(await compare(scratch(name), scratch('decoded.y4m'))).toMatchObject({ pass: true });
   });
 
+  test.each(['libvpx', 'libvpx-vp9'])('the alpha of a WebM from %s counts', async (codec) => {
+    const [solid, faint] = [255, 60].map((alpha) => {
+      ffmpeg(`${pattern(4)},format=yuva420p,lutyuv=a=${alpha} -c:v ${codec} -auto-alt-ref 0 -g 2 ${alpha}.webm`);
+      return scratch(`${alpha}.webm`);
+    });
+    const { pass, reasons } = await compare(
+      { source: { path: faint, frame: 3 }, steps: [] },
+      { source: { path: solid, frame: 3 }, steps: [] },
+    );
+    expect([pass, reasons]).toEqual([false, [expect.stringMatching(/^A.* differ/)]]);
+  });
+
+  test.each(['mjpeg', 'libx264', 'mpeg4 -bf 2'])('an AVI of %s gives the frames of a full decode', async (codec) => {
+    const path = scratch(`${codec.slice(0, 5)}.avi`);
+    ffmpeg(`${pattern(12)} -c:v ${codec} -g 4 ${path}`);
+    const truth = fullDecode(path);
+    for (const frame of [0, 6, 11]) expect(await withSources((md5) => md5({ path, frame }))).toBe(truth[frame]);
+    const cut = `${path}.cut.avi`;
+    writeFileSync(cut, readFileSync(path).subarray(0, -260));
+    await expect(compare(cut, cut)).rejects.toMatchObject({ code: 'damaged-file' });
+  });
+
+  test('other containers are named, and not guessed at as raw', async () => {
+    ffmpeg(`${pattern(2)} a.flv a.mxf a.wmv a.nut a.ogv a.mpg a.vob`);
+    for (const extension of ['flv', 'mxf', 'wmv', 'nut', 'ogv', 'mpg', 'vob'])
+      await expect(open(scratch(`a.${extension}`)), extension).rejects.toThrow(/is an? [\w ]+ (video|stream)/);
+  });
+
+  test.each([
+    ['sgi', 'an SGI image'],
+    ['ras', 'a Sun raster'],
+    ['pcx', 'a PCX image'],
+    ['ico', 'a Windows icon'],
+  ])('a frame saved as .%s is named too', async (extension, kind) => {
+    ffmpeg(`${pattern(1)} -pix_fmt bgr24 a.${extension}`);
+    await expect(open(scratch(`a.${extension}`))).rejects.toThrow(kind);
+  });
+
   test('further streams are layers, and cover art is none', async () => {
     ffmpeg('-i open.mp4 -frames:v 1 cover.png');
     ffmpeg('-i open.mp4 -i hevc.mp4 -map 0 -map 1 -c copy two.mkv -map 0 -map 0 -c copy twice.mkv');

@@ -16,7 +16,7 @@ import { type FrameList, listFrames, secondsOf } from '../video/frame-list.ts';
 import { coloursOf, orientationOf } from '../video/meaning.ts';
 import { Player } from '../video/player.ts';
 import { tsStride } from '../video/signatures.ts';
-import { type Packet, rateOf, type Stream, survey } from '../video/survey.ts';
+import { alphaDecoderOf, type Packet, rateOf, type Stream, survey } from '../video/survey.ts';
 import { type Damage, damageFrom, Track } from '../video/track.ts';
 
 /** Someone who looks at a frame for a while should find the decoder where it was. */
@@ -99,7 +99,7 @@ function describe(indexed: Indexed, path: string, number: number, frame: Frame):
 
 function layerFor(indexed: Indexed, player: Player, path: string, name: string): Layer {
   const { width = 0, height = 0, pix_fmt = '' } = indexed.stream;
-  const format = findPixelFormat(pix_fmt);
+  const format = findPixelFormat(alphaDecoderOf(indexed.stream) ? pix_fmt.replace(/^yuv(?=4)/, 'yuva') : pix_fmt);
   const picture = (number: number, urgency: Urgency = {}): Promise<Picture> =>
     player.use(number, urgency, (frame) => ({
       ...describe(indexed, path, number, frame),

@@ -8,6 +8,7 @@ import type { Compute } from '../../runtime/compute.ts';
 import { damaged, unsupported } from '../faults.ts';
 import { Ffmpeg } from '../ffmpeg.ts';
 import { type Entry, START } from './frame-list.ts';
+import { alphaDecoderOf } from './survey.ts';
 import { isHarmless, type Track } from './track.ts';
 
 /** What ffmpeg's filter `showinfo` says of a frame, in its words. */
@@ -76,12 +77,14 @@ export class Decoder {
     this.pts = track.pts;
     const wanted = this.pts && next > 0 ? `pts,${this.pts[next]}` : `n,${next - this.entry.frame}`;
     const isCropped = track.stream.side_data_list?.some((data) => data.side_data_type === 'Frame Cropping');
+    const alphaDecoder = alphaDecoderOf(track.stream);
     this.ffmpeg = new Ffmpeg({
       ...track.input,
       stream: track.specifier,
       // Rebuilding the filters for a new size would convert the frames to the old pixel format.
       before: [
         ...['-copyts', '-reinit_filter', '0', ...(isCropped ? ['-apply_cropping', 'codec'] : [])],
+        ...(alphaDecoder ? [`-c:${track.specifier}`, alphaDecoder] : []),
         ...seekTo(track, this.entry),
       ],
       after: ['-map_metadata', '-1', '-vf', `select='gte(${wanted})',showinfo=checksum=0,setpts=N/TB`],

@@ -23,6 +23,7 @@ export interface Stream {
   time_base?: string;
   r_frame_rate?: string;
   avg_frame_rate?: string;
+  tags?: Record<string, string>;
   side_data_list?: { side_data_type?: string; displaymatrix?: string }[];
 }
 
@@ -92,6 +93,14 @@ export async function surveyFrames(input: Input, { index }: Stream): Promise<Dec
     ...['-show_entries', 'frame=pts,key_frame,pix_fmt'],
   ]);
   return frames;
+}
+
+const ALPHA_DECODERS: Partial<Record<string, string>> = { vp8: 'libvpx', vp9: 'libvpx-vp9' };
+
+/** WebM keeps alpha beside each packet, where ffmpeg's usual decoders do not look for it. */
+export function alphaDecoderOf({ codec_name = '', tags = {} }: Stream): string | undefined {
+  const hasAlpha = Object.entries(tags).some(([key, value]) => /^alpha_mode$/i.test(key) && value === '1');
+  return hasAlpha ? ALPHA_DECODERS[codec_name] : undefined;
 }
 
 /** Of a text such as `30000/1001`, unless a part is zero. */
