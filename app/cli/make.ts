@@ -2,9 +2,12 @@
 
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
+import { clipReader } from '../engine/clip.ts';
 import { frameRecipes, framesOf } from '../engine/sequence.ts';
-import { holdsFrames, isVideoFormat, type LaterFrames, writeFrames } from '../formats/writing.ts';
-import { messageOf, parse, UserError } from '../model/errors.ts';
+import type { LaterFrames } from '../formats/output.ts';
+import type { Batch } from '../formats/runs.ts';
+import { holdsFrames, isVideoFormat, writeFrames } from '../formats/writing.ts';
+import { messageOf, parse, UserError, withContext } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
 import { formatSample } from '../model/figures.ts';
 import { formatSize } from '../model/geometry.ts';
@@ -13,7 +16,8 @@ import { describeStep, type Recipe, type Step, sourcesOf, stepsSchema, withSteps
 import { isFloat } from '../model/samples.ts';
 import { type OptionsOf, type StepName, type StepOf, step, stepSchemas } from '../model/steps.ts';
 import type { Image } from '../runtime/addon.ts';
-import { together } from '../runtime/compute.ts';
+import { type Compute, together } from '../runtime/compute.ts';
+import type { Span } from '../runtime/pipeline.ts';
 import { isSameFile, makeFolder } from '../system/files.ts';
 import { STANDARD_OUTPUT_PATH } from '../system/streams.ts';
 import { COLOUR_OPTIONS, colourSteps } from './colour-options.ts';
@@ -27,6 +31,7 @@ import {
   readInput,
 } from './files.ts';
 import { firstLayerNotes, withAllChannels } from './layers.ts';
+import { withFrameProgress } from './progress.ts';
 import { addOptions, type Options, pick } from './schema-options.ts';
 import { addVerb, type Run, runVerb } from './verb.ts';
 
@@ -64,16 +69,28 @@ function describeOutput({ path, to }: Output, image: ImageInfo, frames: number):
   return `Wrote ${path}: ${frames > 1 ? `${frames} frames of ` : ''}${to ? `${formatSize(image)} ${to}` : summarise(image)}${split}`;
 }
 
-async function laterFrames({ evaluator, timed }: Run, recipe: Recipe, count: number): Promise<LaterFrames> {
+async function laterFrames({ evaluator, timed }: Run, recipe: Recipe, input: Image): Promise<LaterFrames> {
   const recipeAt = await frameRecipes(evaluator, recipe);
+  const inFrame = (error: unknown, frame: number): unknown => withContext(error, `Frame ${frame}`);
+  const reader = await clipReader(evaluator, { ...recipe, steps: [] }, { onFault: inFrame });
+  const made = async (compute: Compute, image: Image, frame: number): Promise<Image> =>
+    recipe.steps.length === 0
+      ? image
+      : timed('computeMs', () => evaluator.on(compute).apply(image, recipeAt(frame).steps));
+  const read = async (compute: Compute, span: Span): Promise<Batch> => {
+    const batch = await timed('readMs', () => reader(compute, span));
+    const making = batch.images.map((image, at) =>
+      made(compute, image, span.from + at).catch((error: unknown) => Promise.reject(inFrame(error, span.from + at))),
+    );
+    return { ...batch, images: await together(making) };
+  };
   return {
-    count,
+    count: framesOf(recipe.source, input),
     async at(compute, frame) {
-      const { source, steps } = recipeAt(frame);
-      const inner = evaluator.on(compute);
-      const image = await timed('readMs', () => inner.evaluate({ source, steps: [] }));
-      return timed('computeMs', () => inner.apply(image, steps));
+      const stored = { source: recipeAt(frame).source, steps: [] };
+      return made(compute, await timed('readMs', () => evaluator.on(compute).evaluate(stored)), frame);
     },
+    batches: { read, size: input },
   };
 }
 
@@ -131,8 +148,11 @@ function addMaker(program: Command, name: string, description: string, plan: Pla
       const write = async ([output, image]: [Output, Image]): Promise<ImageInfo> => {
         const { path, steps: own, ...format } = output;
         const whole = withSteps(recipe, ...steps, ...own);
-        const later = framesIn(output) > 1 ? await laterFrames(run, whole, frames) : undefined;
-        return writeFrames(run.compute, image, path, format, later);
+        if (framesIn(output) === 1) return writeFrames(run.compute, image, path, format);
+        const later = await laterFrames(run, whole, input);
+        return withFrameProgress((onProgress) =>
+          writeFrames(run.compute, image, path, format, { ...later, onProgress }),
+        );
       };
       const stored = await run.timed('writeMs', () => together(made.map(write)));
       const notes = [

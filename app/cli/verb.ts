@@ -16,7 +16,7 @@ type Phase = 'readMs' | 'computeMs' | 'writeMs';
 export interface Run {
   evaluator: Evaluator;
   compute: Compute;
-  /** Counts the time of `work` towards a phase, less what is counted within it. Any other time is computing. */
+  /** Counts the time of `work` towards a phase, less that of any which starts later. Any other time is computing. */
   timed<T>(phase: Phase, work: () => Promise<T>): Promise<T>;
 }
 
@@ -51,13 +51,21 @@ export async function runVerb(
 ): Promise<void> {
   const startMs = performance.now();
   const spent = { readMs: 0, computeMs: 0, writeMs: 0 };
-  const uncounted = (): number => performance.now() - spent.readMs - spent.computeMs - spent.writeMs;
-  const timed: Run['timed'] = async (phase, part) => {
-    const began = uncounted();
-    const result = await part();
-    const own = uncounted() - began;
-    spent[phase] += own;
-    return result;
+  const running: { phase: Phase }[] = [];
+  let since = startMs;
+  const charge = (): void => {
+    const [latest, now] = [running.at(-1), performance.now()];
+    if (latest) spent[latest.phase] += now - since;
+    since = now;
+  };
+  const timed: Run['timed'] = (phase, part) => {
+    const entry = { phase };
+    charge();
+    running.push(entry);
+    return part().finally(() => {
+      charge();
+      running.splice(running.indexOf(entry), 1);
+    });
   };
   const {
     json,

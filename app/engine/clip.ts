@@ -1,40 +1,16 @@
 // Reads the frames of a recipe in batches, since a small frame costs less to compute than to ask for.
-import type { Run } from '../formats/runs.ts';
+import type { Batch } from '../formats/runs.ts';
 import type { Recipe } from '../model/recipe.ts';
-import { type Image, threadCount } from '../runtime/addon.ts';
+import type { Image } from '../runtime/addon.ts';
 import { type Compute, together } from '../runtime/compute.ts';
-import { memoryBudget } from '../runtime/memory.ts';
-import { oneAtATime } from '../runtime/pipeline.ts';
+import { oneAtATime, type Span, spansOf } from '../runtime/pipeline.ts';
 import type { Evaluator } from './evaluator.ts';
 import { frameRecipes } from './sequence.ts';
 
-const BATCH = { bytes: 16 * 2 ** 20, frames: 64 };
-const MOST_AHEAD = 8;
 /** A decoder gives frames in order, but numbered files gain from being decoded side by side. */
 const READ_TOGETHER = 4;
 
-export interface Span {
-  from: number;
-  count: number;
-}
-
-export type Batch = Pick<Run, 'images'> & Partial<Run>;
-
 export type ClipReader = (compute: Compute, span: Span) => Promise<Batch>;
-
-const bytesOf = ({ planes }: Image): number => planes.reduce((sum, { pitch, height }) => sum + pitch * height, 0);
-
-/** How many frames like these make a batch, and how many batches to work on at once. */
-export function paceFor(images: readonly Image[], batchBytes = BATCH.bytes): { size: number; ahead: number } {
-  const bytes = Math.max(...images.map(bytesOf));
-  const size = Math.max(Math.min(Math.floor(batchBytes / bytes), BATCH.frames), 1);
-  const fitting = Math.floor(memoryBudget() / (16 * size * bytes));
-  return { size, ahead: Math.max(Math.min(threadCount + 1, MOST_AHEAD, fitting), 1) };
-}
-
-export function* spansOf(from: number, end: number, size: number): Generator<Span> {
-  for (let at = from; at < end; at += size) yield { from: at, count: Math.min(size, end - at) };
-}
 
 /** Saying what the samples mean leaves them the file's own. */
 export const isAsStored = (recipe: Recipe | undefined): boolean =>

@@ -167,7 +167,7 @@ interface Codecs extends RunCodecs {
   ): Promise<void>;
   linearise(job: { source: Plane; table: Table; entries: number; target: Plane }): Promise<void>;
   readBytes: Transfer;
-  writeBytes: Transfer;
+  writePieces(job: Opened & { position: number; pieces: readonly { memory: Memory; bytes: number }[] }): Promise<void>;
   /** Undefined where the file cannot be mapped. What it loses later reads as zeros, and `isIntact` tells of that. */
   mapBytes(part: FilePart): Promise<Memory | undefined>;
   isIntact(memory: Memory): boolean;

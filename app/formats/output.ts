@@ -4,11 +4,14 @@ import type { FileHandle } from 'node:fs/promises';
 import type { Siting } from '../model/colour.ts';
 import type { Pair } from '../model/geometry.ts';
 import type { ImageInfo } from '../model/image.ts';
-import type { Image, Memory } from '../runtime/addon.ts';
-import type { Compute } from '../runtime/compute.ts';
-import { schedule } from '../runtime/scheduler.ts';
+import type { Note } from '../model/notes.ts';
+import { addon, type Image, type Memory } from '../runtime/addon.ts';
+import { onCpu } from '../runtime/backend.ts';
+import { Compute } from '../runtime/compute.ts';
+import type { Span } from '../runtime/pipeline.ts';
 import type { Content } from '../system/files.ts';
 import { codecs } from './codecs.ts';
+import type { Batch } from './runs.ts';
 
 /** Something that an image says about itself, beyond its samples. */
 export type Statement =
@@ -31,8 +34,11 @@ export interface Prepared {
   /** The format's abilities, for the notes on what it drops. */
   keeping: Keeping;
   /** Where the format holds sequences: the image as a file's first frame, which gives its end, and as a later one. */
-  frame?: { writeFirst(file: FileHandle): Promise<number>; pieces: Piece[] } | undefined;
+  frame?: { writeFirst(file: FileHandle): Promise<number>; pieces: Piece[]; another: Another } | undefined;
 }
+
+/** Makes a frame of an image that differs from the prepared one only in its samples. */
+type Another = (compute: Compute, image: Image) => Promise<Frame>;
 
 export interface Target {
   path: string;
@@ -50,20 +56,15 @@ export type Writer = (compute: Compute, image: Image, target: Target) => Promise
 export type Piece = Buffer | { memory: Memory; bytes: number };
 
 /** Gives the position after the pieces. */
-export async function writePieces(file: FileHandle, start: number, pieces: readonly Piece[]): Promise<number> {
-  let position = start;
-  for (const piece of pieces) {
-    if (Buffer.isBuffer(piece)) {
-      for (let done = 0; done < piece.length; ) {
-        done += (await file.write(piece, done, piece.length - done, position + done)).bytesWritten;
-      }
-      position += piece.length;
-    } else {
-      await schedule({}, () => codecs.writeBytes({ ...piece, descriptor: file.fd, position }));
-      position += piece.bytes;
-    }
-  }
-  return position;
+export function writePieces(file: FileHandle, start: number, pieces: readonly Piece[]): Promise<number> {
+  return new Compute({ status: onCpu('it only writes') }).use(async (compute) => {
+    const inMemory = pieces.flatMap((piece) => {
+      if (!Buffer.isBuffer(piece)) return piece;
+      return piece.length > 0 ? { memory: compute.own(addon.upload(piece)), bytes: piece.length } : [];
+    });
+    await compute.call(() => codecs.writePieces({ descriptor: file.fd, position: start, pieces: inMemory }));
+    return inMemory.reduce((end, { bytes }) => end + bytes, start);
+  });
 }
 
 export const contentOf =
@@ -71,9 +72,25 @@ export const contentOf =
   async (file) =>
     void (await writePieces(file, 0, pieces));
 
+/** A frame's bytes, and the notes on making them. */
+export interface Frame {
+  pieces: Piece[];
+  notes: readonly Note[];
+}
+
 /** `start` is the file's header, or a number of bytes to leave at zero. */
-export function framed(start: Buffer | number, ...pieces: Piece[]): Pick<Prepared, 'content' | 'frame'> {
+export function framed(start: Buffer | number, pieces: Piece[], another: Another): Pick<Prepared, 'content' | 'frame'> {
   const [position, header] = typeof start === 'number' ? [start, []] : [0, [start]];
   const write = (file: FileHandle): Promise<number> => writePieces(file, position, [...header, ...pieces]);
-  return { content: async (file) => void (await write(file)), frame: { writeFirst: write, pieces } };
+  return { content: async (file) => void (await write(file)), frame: { writeFirst: write, pieces, another } };
+}
+
+/** The frames of a sequence after its first. */
+export interface LaterFrames {
+  /** With the first. */
+  count: number;
+  at(compute: Compute, frame: number): Promise<Image>;
+  /** Several at once, where that costs less. `size` is that of a frame as it is read. */
+  batches?: { read(compute: Compute, span: Span): Promise<Batch>; size: ImageInfo };
+  onProgress?: ((progress: { done: number; total: number }) => void) | undefined;
 }

@@ -58,10 +58,14 @@ export async function unpackPlanes(
   const planes = Array<Plane>(count * layout.length);
   for (const [place, stored] of layout.entries()) {
     const shape = unpackedPlane(stored);
+    const { width, height, channels, type, subsampling, pitch } = shape;
     const isShared = isNative(stored, shape.type) && stride % bytesPerSample(shape.type) === 0;
     for (let frame = 0; frame < count; frame++) {
       const offset = stored.offset + frame * stride;
-      const plane = isShared ? { ...shape, memory, offset } : compute.plane(shape, shape.pitch);
+      // Written out, since a spread is slow enough to show in a clip of small frames.
+      const plane = isShared
+        ? { width, height, channels, type, subsampling, pitch, memory, offset }
+        : compute.plane(shape, shape.pitch);
       if (!isShared) work.push(boundTo({ ...stored, offset }, (_, index) => ({ ...plane, index })));
       planes[frame * layout.length + place] = plane;
     }

@@ -18,6 +18,9 @@ export interface Run {
   confirm(): void;
 }
 
+/** Frames that were read as a run, or one by one. */
+export type Batch = Pick<Run, 'images'> & Partial<Run>;
+
 interface PlanesOfRun {
   /** Of each frame. */
   planes: Plane[][];

@@ -2,7 +2,7 @@
 
 import { UserError, withContext } from '../model/errors.ts';
 import { WRITABLE_EXTENSIONS } from '../model/extensions.ts';
-import { type ImageInfo, summarise } from '../model/image.ts';
+import type { ImageInfo } from '../model/image.ts';
 import { type Note, note, textsOf } from '../model/notes.ts';
 import { type Numbering, pathAt } from '../model/numbered.ts';
 import type { Image } from '../runtime/addon.ts';
@@ -10,7 +10,7 @@ import type { Compute } from '../runtime/compute.ts';
 import { type AtomicOptions, type Content, fileError, writeAtomically } from '../system/files.ts';
 import { numberingAt } from '../system/numbered.ts';
 import { type Container, containerNamed, extensionOf } from './containers.ts';
-import { type Prepared, type Writer, writePieces } from './output.ts';
+import type { LaterFrames, Prepared, Writer } from './output.ts';
 
 const MAX_LATER_NOTES = 5;
 
@@ -74,13 +74,6 @@ async function prepare(compute: Compute, given: Image, path: string, options: Wr
   return { ...prepared, image: { ...image, notes: [...image.notes, ...lossesIn(prepared.keeping, given, image)] } };
 }
 
-/** The frames of a sequence after its first. */
-export interface LaterFrames {
-  /** With the first. */
-  count: number;
-  at(compute: Compute, frame: number): Promise<Image>;
-}
-
 /** Frees the frame's memory afterwards, and names it in any error. */
 function forFrame<T>(outer: Compute, index: number, work: (compute: Compute) => Promise<T>): Promise<T> {
   return outer.scoped(work).catch((error: unknown) => {
@@ -96,11 +89,6 @@ function firstFew(notes: readonly Note[]): Note[] {
   const more = notes.length - MAX_LATER_NOTES;
   const rest = more > 0 ? [note('converted', `Later frames have ${more} more such notes.`)] : [];
   return [...notes.slice(0, MAX_LATER_NOTES), ...rest];
-}
-
-function checkAlike(later: Image, first: Image): void {
-  if (summarise(later) === summarise(first)) return;
-  throw new UserError('unsuitable-image', `It is ${summarise(later)}, but frame 0 is ${summarise(first)}.`);
 }
 
 /** Each file is written atomically, and those that are done stay if a later one fails. */
@@ -137,12 +125,13 @@ async function writeNumbered(
       notes.push(...sizeNotes(pathAt(numbering, number), image, previous), ...fresh.map(inFrame(index)));
       previous = image;
     });
+    later.onProgress?.({ done: index + 1, total: later.count });
   }
   return { ...stored, notes: [...stored.notes, ...firstFew(notes), ...(await staleNotes(path, numbering, written))] };
 }
 
 /**
- * Writes atomically, in the format of the path's extension. `later` frames follow one at a time, if the format holds
+ * Writes atomically, in the format of the path's extension. `later` frames follow, if the format holds
  * sequences or the name is that of numbered files. Gives what was stored, whose notes are the image's own and those on writing it.
  */
 export async function writeFrames(
@@ -161,20 +150,15 @@ export async function writeFrames(
   }
   const known = new Set(textsOf(stored.notes));
   const laterNotes: Note[] = [];
-  const sequence: Content = async (file, passOn) => {
-    let end = await frame.writeFirst(file);
-    for (let index = 1; index < later.count; index++) {
-      const start = await passOn(end);
-      end = await forFrame(compute, index, async (owner) => {
-        const next = await later.at(owner, index);
-        checkAlike(next, image);
-        const prepared = await prepare(owner, next, path, options);
-        const fresh = prepared.image.notes.filter(({ text }) => !known.has(text));
-        laterNotes.push(...fresh.map(inFrame(index)));
-        return writePieces(file, start, prepared.frame?.pieces ?? []);
-      });
-    }
-  };
+  const { writeLaterFrames } = await import('./write/sequence.ts');
+  const sequence: Content = async (file, passOn) =>
+    writeLaterFrames(compute, file, passOn, await frame.writeFirst(file), {
+      first: image,
+      later,
+      prepare: (owner, next) => prepare(owner, next, path, options),
+      onNotes: (index, notes) => laterNotes.push(...notes.filter(({ text }) => !known.has(text)).map(inFrame(index))),
+      flushes: options.sync !== false,
+    });
   await writeAtomically(path, sequence, options);
   return { ...stored, notes: [...stored.notes, ...firstFew(laterNotes)] };
 }

@@ -1,3 +1,30 @@
+// Overlaps the work on a clip's frames, in batches.
+import type { ImageInfo } from '../model/image.ts';
+import { threadCount } from './addon.ts';
+import { memoryBudget } from './memory.ts';
+
+const BATCH = { bytes: 32 * 2 ** 20, frames: 64 };
+const MOST_AHEAD = 8;
+
+export interface Span {
+  from: number;
+  count: number;
+}
+
+const bytesOf = ({ planes }: ImageInfo): number => planes.reduce((sum, { pitch, height }) => sum + pitch * height, 0);
+
+/** How many frames like these make a batch, and how many batches to work on at once. */
+export function paceFor(images: readonly ImageInfo[], batchBytes = BATCH.bytes): { size: number; ahead: number } {
+  const bytes = Math.max(...images.map(bytesOf));
+  const size = Math.max(Math.min(Math.floor(batchBytes / bytes), BATCH.frames), 1);
+  const fitting = Math.floor(memoryBudget() / (16 * size * bytes));
+  return { size, ahead: Math.max(Math.min(threadCount + 1, MOST_AHEAD, fitting), 1) };
+}
+
+export function* spansOf(from: number, end: number, size: number): Generator<Span> {
+  for (let at = from; at < end; at += size) yield { from: at, count: Math.min(size, end - at) };
+}
+
 /**
  * Works on up to `ahead` items at once, and hands their results to `take` in order. Nothing is still running when it
  * throws, and the error is that of the earliest item.

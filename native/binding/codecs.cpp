@@ -157,23 +157,18 @@ const Export crc("crc32", [](const Napi::CallbackInfo& info) -> Napi::Value {
   return Napi::Number::New(info.Env(), libdeflate_crc32(0, bytes.Data(), bytes.Length()));
 });
 
-// Moves the first `bytes` of some memory from or to a place in a file.
-template <Access access>
-Napi::Value transfer(const Napi::CallbackInfo& info) {
+// Fills the first `bytes` of some memory from a place in a file.
+const Export readBytes("readBytes", [](const Napi::CallbackInfo& info) {
   Uses none;
   const Fields job(info[0], none);
   const File file = fileOf(job);
   const auto memory = memoryOf(info[0].As<Napi::Object>().Get("memory"));
   const size_t bytes = job["bytes"].integer(0, memory->bytes()), position = job["position"].integer(0, kMaxPosition);
   return inBackground(info.Env(), [=]() -> Result {
-    if (access == Access::write) file.read(memory->on(Side::host, access), bytes, position);
-    else file.write(memory->on(Side::host, access), bytes, position);
+    file.read(memory->on(Side::host, Access::write), bytes, position);
     return {};
   });
-}
-
-const Export readBytes("readBytes", transfer<Access::write>);
-const Export writeBytes("writeBytes", transfer<Access::read>);
+});
 
 }  // namespace
 }  // namespace ps::binding

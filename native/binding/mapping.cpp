@@ -1,7 +1,5 @@
-// Exports parts of files as memory, and the early writing back of a long output.
+// Exports parts of files as memory.
 #include "core/mapping.h"
-
-#include <fcntl.h>
 
 #include "binding/codecs.h"
 #include "binding/handles.h"
@@ -23,15 +21,6 @@ const Export mapBytes("mapBytes", [](const Napi::CallbackInfo& info) {
 const Export isIntact("isIntact", [](const Napi::CallbackInfo& info) -> Napi::Value {
   const Mapping* mapping = memoryOf(info[0])->mapping();
   return Napi::Boolean::New(info.Env(), !mapping || mapping->isIntact());
-});
-
-const Export startFlush("startFlush", [](const Napi::CallbackInfo& info) {
-  Uses none;
-  return inBackground(info.Env(), [file = partOf(Fields(info[0], none))]() -> Result {
-    // Only a hint: the flush at the end reports whatever goes wrong.
-    sync_file_range(file.descriptor, file.start, file.limit, SYNC_FILE_RANGE_WRITE);
-    return {};
-  });
 });
 
 }  // namespace

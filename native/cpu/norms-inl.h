@@ -98,6 +98,9 @@ void sumIntegers(const NormsJob& job, int begin, int end, RowTotals* totals) {
   for (int y = begin; y < end; y++) {
     const U *actual = job.actual.row<U>(y), *reference = job.reference.row<U>(y);
     const uint8_t* mask = job.mask.present() ? job.mask.row<uint8_t>(y) : nullptr;
+    // A mapped file lies in small pages, and finding one takes longer than the prefetches below look ahead.
+    for (size_t at = 0; at < job.actual.rowBytes(); at += 4096)
+      for (const U* row : {actual, reference}) __builtin_prefetch(reinterpret_cast<const char*>(row) + at + 16384);
     for (auto& greatest : greatestError) greatest = hn::Zero(d);
     const auto add = [&](int x, bool partly) __attribute__((always_inline)) {
       Vec<U> got[kChannels], expected[kChannels];

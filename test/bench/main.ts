@@ -14,6 +14,7 @@ const SECTIONS = [
   'screenshots',
   'light',
   'layers',
+  'video',
   'layouts',
   'explanations',
   'window',

@@ -9,7 +9,8 @@ import { seeded } from '../support/images.ts';
 import { trees } from './support.ts';
 
 const at = trees()({});
-const ffmpeg = (...args: string[]) => execFileSync('ffmpeg', ['-v', 'error', '-y', ...args], { cwd: at() });
+const ffmpeg = (...args: string[]) =>
+  execFileSync('ffmpeg', ['-v', 'error', '-y', ...args], { cwd: at(), maxBuffer: 2 ** 24 });
 const PHOTO = new URL('../../assets/samples/sunset.png', import.meta.url).pathname;
 const FRAMES = 24;
 const ALL = Array.from({ length: FRAMES }, (_, frame) => frame);
@@ -202,3 +203,31 @@ test.each([100, 23 * FRAME_BYTES + FRAME_BYTES - 1])('a file that is cut to %i b
     expect(confirm).toThrow(/edited.yuv is a damaged raw file: it ends before its last pixel/);
   }),
 );
+
+test.each(['nv12', 'p010le'])('a clip of many batches converts to %s as in ffmpeg, into a file or a pipe', (to) => {
+  const from = to === 'nv12' ? 'yuv420p' : 'yuv420p10le';
+  ffmpeg('-f', 'lavfi', '-i', 'testsrc2=66x34', '-frames:v', '200', '-pix_fmt', from, '-strict', '-1', 'long.y4m');
+  const theirs = ffmpeg('-i', 'long.y4m', '-pix_fmt', to, '-f', 'rawvideo', '-');
+  const convert = (...output: string[]) =>
+    planescope(['convert', 'long.y4m', '-o', ...output], { cwd: at(), encoding: 'buffer', maxBuffer: 2 ** 24 });
+  convert(`long.${to}.raw`, '--to', to);
+  expect(readFileSync(at(`long.${to}.raw`)).equals(theirs)).toBe(true);
+  expect(convert('-', '--to', to).stdout.equals(theirs)).toBe(true);
+  convert(`copy.${to}.y4m`);
+  expect(ffmpeg('-i', `copy.${to}.y4m`, '-pix_fmt', to, '-f', 'rawvideo', '-').equals(theirs)).toBe(true);
+});
+
+test('a suite takes an offset, and refuses to approve it', () => {
+  edited('pan', spliced(0, 3));
+  const check = { actual: 'edited.yuv', baseline: 'pan.yuv', raw: `yuv420p:${WIDTH}x${HEIGHT}` };
+  const checks = [3, 2].map((frameOffset) => ({ ...check, name: `by ${frameOffset}`, frameOffset }));
+  writeFileSync(at('suite.json'), JSON.stringify({ version: 1, checks }));
+  const { json } = planescope(['check', 'suite.json', '--json'], { cwd: at() });
+  expect(Object.fromEntries(json.results.map(({ name, status }) => [name, status]))).toEqual({
+    'by 3': 'passed',
+    'by 2': 'failed',
+  });
+  const { stdout, stderr } = planescope(['approve', 'suite.json', 'by 2'], { cwd: at() });
+  expect(stdout + stderr).toMatch(/has a frame offset/);
+  expect(readFileSync(at('pan.yuv'))).toHaveLength(FRAMES * FRAME_BYTES);
+});

@@ -1,11 +1,12 @@
 // Goes through two clips side by side, reading the next batches while it measures one.
-import { type Batch, type ClipReader, clipReader, paceFor, type Span } from '../../engine/clip.ts';
+import { type ClipReader, clipReader } from '../../engine/clip.ts';
 import type { Evaluator } from '../../engine/evaluator.ts';
+import type { Batch } from '../../formats/runs.ts';
 import type { Pairing } from '../../model/checks/alignment.ts';
 import type { ClipProgress, PairedFrame } from '../../model/checks/sequence.ts';
 import type { Image } from '../../runtime/addon.ts';
-import { together } from '../../runtime/compute.ts';
-import { inOrder } from '../../runtime/pipeline.ts';
+import { type Compute, together } from '../../runtime/compute.ts';
+import { inOrder, paceFor } from '../../runtime/pipeline.ts';
 import { frameCount, type Operand, type Operands } from '../operands.ts';
 import { type Measured, measurePairs, type Rules } from './measure.ts';
 
@@ -63,7 +64,7 @@ export async function passOver(
       side.recipe && frameCount(side) > 1
         ? await clipReader(evaluator, side.recipe, { withoutNotes: true })
         : undefined;
-    return (owner: typeof compute, from: Span['from'] | undefined, count: number): Batch | Promise<Batch> =>
+    return (owner: Compute, from: number | undefined, count: number): Batch | Promise<Batch> =>
       read && from !== undefined ? read(owner, { from, count }) : { images: Array(count).fill(side.image) };
   };
   const [ours, theirs] = await together([readerOf(operands.actual), readerOf(operands.reference)]);

@@ -161,6 +161,8 @@ export async function makeCandidate(evaluator: Evaluator, given: Check, folder: 
   if (!stepsAlike && reference.steps.length > 0) {
     throw unfitBaseline(to, `The baseline is computed from ${to}, so there is no file to replace.`);
   }
+  if (check.options.frameOffset)
+    throw unfitBaseline(to, `The check has a frame offset, so its frames would take the wrong places in ${to}.`);
   const fresh = await framesIn(evaluator, stepsAlike ? asStored(actual.source) : actual);
   const merged = await mergedFrames(evaluator, check, fresh);
   const frames = merged ?? fresh;

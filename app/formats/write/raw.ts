@@ -58,7 +58,9 @@ export async function prepareRaw(compute: Compute, given: Image, target: Target)
   if (hints.fault && !asked)
     throw new UserError('unfit-format', `${path} cannot be written, as ${hints.fault}.`, { path });
   const format = asked ? pixelFormat(asked.format) : (formatFor(given, path) ?? (await refuse(compute, given, target)));
-  const image = asked ? await convertTo(compute, given, format, RAW) : renamedFor(format, given);
+  const converted = async (owner: Compute, each: Image): Promise<Image> =>
+    asked ? convertTo(owner, each, format, RAW) : renamedFor(format, each);
+  const image = await converted(compute, given);
   const layout = { width: image.width, height: image.height, ...hints.padding, ...asked, format: format.name };
   if (!sameSize(layout, image)) {
     throw new UserError('invalid', `${to} names another size than the image's ${formatSize(image)}.`, {
@@ -73,7 +75,10 @@ export async function prepareRaw(compute: Compute, given: Image, target: Target)
     ...lostCoding(image, { ...DEFAULT_CODING, ...hints.coding, ...(format.fullRange && { range: 'full' }) }),
   ]);
   return {
-    ...framed(plan.start, packed),
+    ...framed(plan.start, [packed], async (owner, next) => {
+      const stored = await converted(owner, next);
+      return { pieces: [await packFrame(owner, stored, plan, path)], notes: stored.notes };
+    }),
     image: { ...image, notes: [...image.notes, reading] },
     keeping: format.pattern ? { ...RAW, records: ['pattern'] } : RAW,
   };

@@ -5,7 +5,7 @@ import { note } from '../../model/notes.ts';
 import { planLayout } from '../../model/raw/layout.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
-import { framed, type Prepared, type Target } from '../output.ts';
+import { framed, type Piece, type Prepared, type Target } from '../output.ts';
 import { packFrame } from '../raw/frame.ts';
 import { SITING_TAGS } from '../read/y4m.ts';
 import { Y4M } from './capacities.ts';
@@ -14,6 +14,8 @@ import { withFullWhite } from './light.ts';
 import { convertForContainer } from './pixel-format.ts';
 import { lostCoding } from './reading-back.ts';
 import { nearestVideoFormat, refusal } from './refusal.ts';
+
+const FRAME_LINE = Buffer.from('FRAME\n');
 
 function colourSpaceOf(format: string, { meaning }: Image): string {
   if (format === 'yuva444p') return '444alpha';
@@ -44,7 +46,9 @@ function withReadingNote(image: Image, format: string, path: string): Image {
 }
 
 export async function prepare(compute: Compute, given: Image, target: Target): Promise<Prepared> {
-  const asked = target.to === undefined ? given : (await convertForContainer(compute, given, target, Y4M)).image;
+  const converted = async (owner: Compute, each: Image): Promise<Image> =>
+    target.to === undefined ? each : (await convertForContainer(owner, each, target, Y4M)).image;
+  const asked = await converted(compute, given);
   const image = await withFullWhite(compute, asked, Y4M.label);
   const format = firstHolding(Y4M_FORMATS, image);
   if (!format) {
@@ -53,9 +57,15 @@ export async function prepare(compute: Compute, given: Image, target: Target): P
     throw await refusal(compute, asked, refuser, target);
   }
   const plan = planLayout({ format: format.name, width: image.width, height: image.height });
-  const packed = await packFrame(compute, renamedFor(format, image), plan, target.path);
+  const piecesOf = async (owner: Compute, stored: Image): Promise<Piece[]> => [
+    FRAME_LINE,
+    await packFrame(owner, renamedFor(format, stored), plan, target.path),
+  ];
   return {
-    ...framed(headerOf(format.name, image), Buffer.from('FRAME\n'), packed),
+    ...framed(headerOf(format.name, image), await piecesOf(compute, image), async (owner, next) => {
+      const stored = await withFullWhite(owner, await converted(owner, next), Y4M.label);
+      return { pieces: await piecesOf(owner, stored), notes: stored.notes };
+    }),
     image: withReadingNote(image, format.name, target.path),
     keeping: Y4M,
   };

@@ -110,8 +110,9 @@ function pictureReasons({ pixels: { changed, shifted, compared }, shifts }: Pict
 function channelReasons(channels: ChannelFigures[], tolerance: Tolerance): string[] {
   const reasonsOf = (channel: ChannelFigures): string[] =>
     faultsOf(channel, tolerance).map((fault) => `${channelLabel(channel.name)}: ${fault}.`);
+  if (channels.length <= MOST_LISTED_CHANNELS) return channels.flatMap(reasonsOf);
   const failing = channels.filter((channel) => faultsOf(channel, tolerance).length > 0);
-  if (channels.length <= MOST_LISTED_CHANNELS || failing.length <= NAMED_CHANNELS) return failing.flatMap(reasonsOf);
+  if (failing.length <= NAMED_CHANNELS) return failing.flatMap(reasonsOf);
   const share = `${failing.length} of ${channels.length} channels fail; the worst ${NAMED_CHANNELS} follow.`;
   return [share, ...worstChannels(failing, NAMED_CHANNELS).flatMap(reasonsOf)];
 }
