@@ -157,6 +157,13 @@ describe.skipIf(!hasFfmpeg)('encoded video', () => {
     await expect(open(scratch(`a.${extension}`))).rejects.toThrow(kind);
   });
 
+  test.each(['open.mp4', 'fragments.mp4'])('a clip that is joined to %s counts', async (name) => {
+    join('same.mp4', name, name);
+    join('other.mp4', name, 'hevc.mp4');
+    const { reasons } = await compare(scratch('other.mp4'), scratch('same.mp4'));
+    expect(reasons).toContainEqual(expect.stringContaining('second clip'));
+  });
+
   test('further streams are layers, and cover art is none', async () => {
     ffmpeg('-i open.mp4 -frames:v 1 cover.png');
     ffmpeg('-i open.mp4 -i hevc.mp4 -map 0 -map 1 -c copy two.mkv -map 0 -map 0 -c copy twice.mkv');

@@ -18,6 +18,7 @@ import { Player } from '../video/player.ts';
 import { tsStride } from '../video/signatures.ts';
 import { alphaDecoderOf, type Packet, rateOf, type Stream, survey } from '../video/survey.ts';
 import { type Damage, damageFrom, Track } from '../video/track.ts';
+import { boxesOfFile } from './boxes.ts';
 
 /** Someone who looks at a frame for a while should find the decoder where it was. */
 const IDLE_SECONDS = 60;
@@ -116,6 +117,12 @@ function framesOf(indexed: Indexed): ClipFrames {
   return { times: Array.from({ length: count }, (_, frame) => timeOf(indexed, frame)), keys, bytes };
 }
 
+/** Where MP4 files were joined byte for byte, ffmpeg plays only the first. */
+async function joinedSpan(file: InputFile): Promise<number[]> {
+  const end = (await boxesOfFile(file, [])).at(-1)?.end ?? file.size;
+  return (await file.bytes(end, 8)).toString('latin1', 4) === 'ftyp' ? [end, file.size] : [];
+}
+
 async function open(file: InputFile, demuxer: string): Promise<Contents> {
   const { path, version, size } = file;
   const input = { path, demuxer, input: file.part().descriptor };
@@ -134,7 +141,10 @@ async function open(file: InputFile, demuxer: string): Promise<Contents> {
   return {
     ...alone,
     ...(layers.length > 1 && { layers }),
-    unread: [{ what: 'of video before its first key frame', spans: streams.flatMap(({ leadIn }) => leadIn) }],
+    unread: [
+      { what: 'of video before its first key frame', spans: streams.flatMap(({ leadIn }) => leadIn) },
+      { what: 'in a second clip that is joined to the first', spans: demuxer === 'mov' ? await joinedSpan(file) : [] },
+    ],
     idleSeconds: IDLE_SECONDS,
     listFrames: (layer) => framesOf(streams[named(layer)] as Indexed),
     close: async () => void (await Promise.all(players.map((player) => player.close()))),
