@@ -74,7 +74,7 @@ async function withCodingWhereItFits(evaluator: Evaluator, comparison: Compariso
 
 async function run({ evaluator, compute, timed }: Run, given: Comparison, options: Options): Promise<Outcome> {
   const { diff, perFrame, explain = false } = options as { diff?: string; perFrame?: string; explain?: boolean };
-  if (options.backend === 'auto') compute.context.status = onCpu(WHY_CPU);
+  if ((options.backend ?? 'auto') === 'auto') compute.context.status = onCpu(WHY_CPU);
   await checkOutputs([diff ?? [], perFrame ?? []].flat(), filesOf(given), options);
   const comparison = await withCodingWhereItFits(evaluator, await withLayerWhereItFits(evaluator, given));
   const reading = <T>(work: () => Promise<T>): Promise<T> => timed('readMs', work);

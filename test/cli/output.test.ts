@@ -146,3 +146,10 @@ describe('recipes past their limits are refused in one sentence', () => {
       code: 'invalid',
     }));
 });
+
+test('compare says that the CPU was asked for only where it was', () => {
+  const file = 'test/fixtures/cases/meaning/features.npy';
+  const reason = (...options: string[]) => planescope(['compare', file, file, '--json', ...options]).json.backendReason;
+  expect(reason()).toContain('the same verdict on every machine');
+  expect(reason('--backend', 'cpu')).toContain('asked for');
+});
