@@ -122,7 +122,8 @@ describe('axes', () => {
     expect([(await compare(first, last)).pass, (await compare(last, first)).pass]).toEqual([false, false]);
     expect(planescope(['compare', first, last, '--axes', 'nchw', '--reference-axes', 'nhwc']).status).toBe(0);
     const features = resolve('test/fixtures/cases/meaning/features.npy');
-    planescope(['convert', features, '-o', scratch('last.npy')]);
+    const { stderr } = planescope(['convert', features, '-o', scratch('last.npy')]);
+    expect(stderr).toContain('nchw were written as hwc, so the shape is (28, 28, 32)');
     expect((await compare(scratch('last.npy'), features)).reasons).toEqual([
       expect.stringMatching(/The shape differs/),
     ]);

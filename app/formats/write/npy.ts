@@ -1,5 +1,6 @@
 import { sampleTypeOf } from '../../model/image.ts';
 import { isMeasure } from '../../model/meaning.ts';
+import { note } from '../../model/notes.ts';
 import { bytesPerWord, interleaved, sampleTypeFor, storedPlane, type Word } from '../../model/raw/fields.ts';
 import { inFours } from '../../model/raw/pixel-formats.ts';
 import type { Image } from '../../runtime/addon.ts';
@@ -47,5 +48,9 @@ export async function prepare(compute: Compute, given: Image, target: Target): P
   }
   const isBool = word === 'u8' && image.meaning.depth === 1 && image.file?.dtype === 'b1';
   const shape = [image.height, image.width, ...(channels.length > 1 ? [channels.length] : [])];
-  return { content: contentOf(headerOf(word, isBool, shape), packed), image, keeping: NPY };
+  const axes = given.file?.axes;
+  const isReordered = channels.length > 1 && axes !== undefined && !axes.replace('n', '').startsWith('hw');
+  const text = `The axes ${axes} were written as hwc, so the shape is (${shape.join(', ')}).`;
+  const notes = isReordered ? [...image.notes, note('converted', text)] : image.notes;
+  return { content: contentOf(headerOf(word, isBool, shape), packed), image: { ...image, notes }, keeping: NPY };
 }
