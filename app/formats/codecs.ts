@@ -154,6 +154,7 @@ export interface JxlSurvey extends Size, JxlChannel, Embedded {
 
 interface Codecs extends RunCodecs {
   makePipe(): { reading: number; writing: number };
+  closePipe(end: { descriptor: number }): void;
   /** Adds to the `filled` bytes of `memory` whatever comes without a long wait. */
   readPipe(
     job: Opened & { memory: Memory; bytes: number; filled: number },

@@ -1,6 +1,5 @@
 // Runs the user's ffmpeg as a decoder. It never learns a file's name, and its frames go from a pipe straight into planes.
 import type { ChildProcess } from 'node:child_process';
-import { closeSync } from 'node:fs';
 import { UserError } from '../model/errors.ts';
 import { addon, type Memory } from '../runtime/addon.ts';
 import type { Compute } from '../runtime/compute.ts';
@@ -50,10 +49,10 @@ export class Ffmpeg {
       this.child = child;
       this.ended = ended;
     } catch (error) {
-      closeSync(reading);
+      codecs.closePipe({ descriptor: reading });
       throw error;
     } finally {
-      closeSync(writing);
+      codecs.closePipe({ descriptor: writing });
     }
   }
 
@@ -74,7 +73,9 @@ export class Ffmpeg {
 
   stop(): Promise<void> {
     this.child.kill('SIGKILL');
-    this.stopping ??= Promise.allSettled([this.ended, this.reading]).then(() => closeSync(this.output));
+    this.stopping ??= Promise.allSettled([this.ended, this.reading]).then(() =>
+      codecs.closePipe({ descriptor: this.output }),
+    );
     return this.stopping;
   }
 

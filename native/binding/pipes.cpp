@@ -25,6 +25,13 @@ const Export pipeMaker("makePipe", [](const Napi::CallbackInfo& info) -> Napi::V
   return pipe;
 });
 
+// In a worker thread, Node.js warns of closing a descriptor that it did not open.
+const Export pipeCloser("closePipe", [](const Napi::CallbackInfo& info) -> Napi::Value {
+  Uses none;
+  close(fileOf(Fields(info[0], none)).descriptor);
+  return info.Env().Undefined();
+});
+
 const Export pipeReader("readPipe", [](const Napi::CallbackInfo& info) {
   Uses none;
   const Fields job(info[0], none);

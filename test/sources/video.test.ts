@@ -1,8 +1,9 @@
 // These use the ffmpeg on the PATH. Run them with an old and a new one.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { resolve } from 'node:path';
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { approve, check, compare, open } from '../../app/index.ts';
 import { hasFfmpeg } from '../formats/support.ts';
@@ -162,6 +163,13 @@ describe.skipIf(!hasFfmpeg)('encoded video', () => {
     join('other.mp4', name, 'hevc.mp4');
     const { reasons } = await compare(scratch('other.mp4'), scratch('same.mp4'));
     expect(reasons).toContainEqual(expect.stringContaining('second clip'));
+  });
+
+  test('a worker thread reads a clip without a warning', () => {
+    const read = `import(${JSON.stringify(resolve('dist/index.js'))}).then(({ compare }) => compare('open.mp4', 'open.mkv'))`;
+    const script = `new (require('node:worker_threads').Worker)(${JSON.stringify(read)}, { eval: true })`;
+    const { status, stderr } = spawnSync(process.execPath, ['-e', script], { cwd: scratch(), encoding: 'utf8' });
+    expect([status, stderr]).toEqual([0, '']);
   });
 
   test('further streams are layers, and cover art is none', async () => {
