@@ -68,7 +68,7 @@ describe('a format that cannot hold the image', () => {
     ['rgb.png', 'y4m'],
     ['rgb.png', 'yuv'],
     ['rgb.png', 'nv12'],
-    ['rgb.png', 'jpg'],
+    ['rgb.png', 'webp'],
     ['clip_8x4.rgb', 'y4m'],
     ['video.y4m', 'npy'],
     ['video.y4m', 'nv12'],

@@ -30,20 +30,24 @@ async function meanSquaredError(actual, reference, steps = { actual: [], referen
 }
 
 onEachBackend('a planted mistake', (backend) => {
-  test.each(CAUSES)('%s comes first, and its corrected pair has less error', async (cause) => {
-    for (let seed = 1; seed <= 6; seed++) {
-      const { actual, reference, variant, shift } = plant(cause, seeded(seed * 7919), picture, seed === 6 ? 1 : 0);
-      const [first] = await explained(actual, reference, backend);
-      expect(first?.cause, variant).toBe(cause);
-      const left = await meanSquaredError(actual, reference, first.steps);
-      expect(left, variant).toBeLessThan(0.7 * (await meanSquaredError(actual, reference)));
-      if (shift) expect(Math.hypot(first.parameters.x - shift[0], first.parameters.y - shift[1])).toBeLessThan(0.05);
-      for (const steps of Object.values(first.steps)) {
-        const made = { source: { path: 'a.png' }, steps };
-        expect(recipeSchema.parse(JSON.parse(JSON.stringify(made)))).toEqual(made);
+  // The order of frames is a matter of clips, and test/checks/clips.test.ts plants those mistakes.
+  test.each(CAUSES.filter((cause) => cause !== 'frame-order'))(
+    '%s comes first, and its corrected pair has less error',
+    async (cause) => {
+      for (let seed = 1; seed <= 6; seed++) {
+        const { actual, reference, variant, shift } = plant(cause, seeded(seed * 7919), picture, seed === 6 ? 1 : 0);
+        const [first] = await explained(actual, reference, backend);
+        expect(first?.cause, variant).toBe(cause);
+        const left = await meanSquaredError(actual, reference, first.steps);
+        expect(left, variant).toBeLessThan(0.7 * (await meanSquaredError(actual, reference)));
+        if (shift) expect(Math.hypot(first.parameters.x - shift[0], first.parameters.y - shift[1])).toBeLessThan(0.05);
+        for (const steps of Object.values(first.steps)) {
+          const made = { source: { path: 'a.png' }, steps };
+          expect(recipeSchema.parse(JSON.parse(JSON.stringify(made)))).toEqual(made);
+        }
       }
-    }
-  });
+    },
+  );
 });
 
 test.each(Object.keys(CHANGES))('a content change gets no explanation: %s', async (name) => {

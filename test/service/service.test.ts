@@ -180,7 +180,7 @@ test('every place where a workspace may name a path is checked, and moves with i
     steps: [{ step: { op: 'difference', against: operand(`${name} against`) } }],
     overlay: { against: operand(`${name} overlay`) },
   });
-  const arranged = (name: string) => ({ planes: { panes: [pane(name)] } });
+  const arranged = (name: string) => ({ planes: { panes: [pane(name)], closed: [pane(`${name} closed`)] } });
   const shown = { check: { actual: recipe('actual'), reference: recipe('reference'), mask: recipe('mask') } };
   const targets = [{ suite: { path: 's' } }, { actual: { path: 'a' }, baseline: { path: 'b' }, mask: { path: 'm' } }];
   const covered = targets.flatMap((target) => {

@@ -1,8 +1,9 @@
 // Steps that take a distance field as it is, in whatever units it comes.
+
 import * as z from 'zod';
 import { UserError } from '../errors.ts';
 import { formatSize, perAxis, wholeOf } from '../geometry.ts';
-import { colourChannelNames, type ImageInfo, RGB } from '../image.ts';
+import { colourChannelNames, type ImageInfo, isSubsampled, RGB } from '../image.ts';
 import { MAX_PIXELS, MAX_SIDE } from '../limits.ts';
 import { type Meaning, meaningOf } from '../meaning.ts';
 import { needsEverything, type StepDefinition } from './definition.ts';
@@ -19,7 +20,8 @@ export type FieldReading = z.output<typeof readingSchema>;
 /** One channel, or the three of a multi-channel field. */
 export function fieldChannels(image: ImageInfo, { plane }: Pick<FieldReading, 'plane'>): [string, ...string[]] {
   const names = colourChannelNames(image);
-  const isMultiple = plane === undefined && names.length === 3 && image.meaning.model !== 'ycbcr';
+  const isMultiple =
+    plane === undefined && names.length === 3 && image.meaning.model !== 'ycbcr' && !isSubsampled(image);
   return isMultiple ? (names as [string, ...string[]]) : [plane ?? LUMA];
 }
 
