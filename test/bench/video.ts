@@ -32,7 +32,7 @@ function benchIn(cwd: string, name: string, [width, height, length]: readonly nu
     fdatasyncSync(descriptor);
     closeSync(descriptor);
   };
-  const time = (work: () => unknown, runs = 2): Promise<number> =>
+  const time = (work: () => unknown, runs: number): Promise<number> =>
     fastest(work, { runs, budgetMs: 0, after: () => rmSync(join(cwd, 'out.raw'), { force: true }) });
 
   return async (only: RegExp | undefined, rows: (string | number)[][]): Promise<void> => {
@@ -40,7 +40,9 @@ function benchIn(cwd: string, name: string, [width, height, length]: readonly nu
       const label = `${work}, ${name}, ${depth} bits`;
       if (only && !only.test(label)) return;
       prepare();
-      const [peer, own] = [await time(theirs), await time(() => planescope(ours))];
+      // The first reading of a new file is slower for whoever does it, and the other work is too long to repeat.
+      const runs = work === 'Compare Y4M' ? 3 : 1;
+      const [peer, own] = [await time(theirs, runs), await time(() => planescope(ours), runs)];
       rows.push([label, count, own, peer, times(peer, own)]);
     };
     const scene = `-f lavfi -i testsrc2=${size} -frames:v ${DISTINCT_FRAMES}`;
@@ -78,7 +80,7 @@ function benchIn(cwd: string, name: string, [width, height, length]: readonly nu
     if (depth === 8) return;
     for (const [packed, output, input] of [
       ['v210', '-pix_fmt yuv422p10le -c:v v210', '-f v210'],
-      ['p010le', '-pix_fmt p010le', '-f rawvideo -pix_fmt p010le'],
+      ['p010le', '-vf format=yuv420p10le -pix_fmt p010le', '-f rawvideo -pix_fmt p010le'],
     ]) {
       const make = (): void => {
         ffmpeg(`${scene} ${output} -f rawvideo packed.raw`);

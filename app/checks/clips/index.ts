@@ -1,4 +1,5 @@
 // The verdict on two clips.
+
 import type { Evaluator } from '../../engine/evaluator.ts';
 import { frameRecipes } from '../../engine/sequence.ts';
 import { meanReasons, withMeansDeferred } from '../../model/checks/judge.ts';
@@ -15,6 +16,7 @@ import { frameCount, type Operand, type Operands, withFaults } from '../operands
 import { hiddenFaultsOf, judgePair } from '../pair.ts';
 import { pairFrames, type Ranked } from './pairing.ts';
 import { passOver, type Watching } from './passes.ts';
+import { WorstFrames } from './worst.ts';
 
 async function frameOf(evaluator: Evaluator, { image, recipe }: Operand, frame: number): Promise<Image> {
   return frame > 0 && recipe ? evaluator.evaluate((await frameRecipes(evaluator, recipe))(frame)) : image;
@@ -32,7 +34,8 @@ const countMismatch = (ours: number, theirs: number, offset: number): Mismatch[]
     ? mismatchOf('frame count', ours, theirs)
     : mismatchOf('frame count after the offset', ours + Math.min(offset, 0), theirs - Math.max(offset, 0));
 
-export async function judgeClips(
+async function judgeKeeping(
+  kept: WorstFrames,
   evaluator: Evaluator,
   operands: Operands,
   given: CompareOptions,
@@ -44,7 +47,7 @@ export async function judgeClips(
   const options = { ...given, tolerance: withMeansDeferred(tolerance) };
   const { mask } = operands;
   const rules = { options, mask, hiddenFaults: hiddenFaultsOf.bind(undefined, evaluator) };
-  const pass = await passOver(evaluator, operands, rules, watching);
+  const pass = await passOver(evaluator, operands, rules, kept, watching);
   const { results, faults, removed } = await pairFrames(pass, ours, theirs, frameOffset);
 
   const alone = { pass: faults.length === 0, psnr: null, maxAbs: null, changed: 0, reference: null, channels: {} };
@@ -52,10 +55,9 @@ export async function judgeClips(
   const rankAt = (frame: number): number => results[frame]?.rank ?? -1;
   const worst = results.reduce((found, _, frame) => (rankAt(frame) > rankAt(found) ? frame : found), 0);
   const counterpart = (results[worst] as Ranked).figures.reference as number;
-  const [actual, reference] = await together([
-    frameOf(evaluator, operands.actual, worst),
-    frameOf(evaluator, operands.reference, counterpart),
-  ]);
+  const imageOf = async (side: 'actual' | 'reference', frame: number): Promise<Image> =>
+    evaluator.compute.hold(kept.imageOf(side, frame) ?? (await frameOf(evaluator, operands[side], frame)));
+  const [actual, reference] = await together([imageOf('actual', worst), imageOf('reference', counterpart)]);
   const judged = await judgePair(evaluator, { actual, reference }, options, mask);
 
   const failures = results.flatMap((each, frame) => (each?.figures.pass === false ? [frame] : []));
@@ -80,4 +82,14 @@ export async function judgeClips(
   };
   const mismatches = [...orderMismatches(faults), ...countMismatch(ours, theirs, frameOffset ?? 0)];
   return withFaults({ ...judged, verdict }, mismatches);
+}
+
+export function judgeClips(
+  evaluator: Evaluator,
+  operands: Operands,
+  options: CompareOptions,
+  watching: Watching,
+): Promise<Judged> {
+  const kept = new WorstFrames();
+  return judgeKeeping(kept, evaluator, operands, options, watching).finally(() => kept.release());
 }

@@ -1,4 +1,5 @@
 // Goes through two clips side by side, reading the next batches while it measures one.
+
 import { type ClipReader, clipReader } from '../../engine/clip.ts';
 import type { Evaluator } from '../../engine/evaluator.ts';
 import type { Batch } from '../../formats/runs.ts';
@@ -9,6 +10,7 @@ import { type Compute, together } from '../../runtime/compute.ts';
 import { inOrder, paceFor } from '../../runtime/pipeline.ts';
 import { frameCount, type Operand, type Operands } from '../operands.ts';
 import { type Measured, measurePairs, type Rules } from './measure.ts';
+import type { WorstFrames } from './worst.ts';
 
 const REPORT_EVERY_MS = 100;
 
@@ -56,6 +58,7 @@ export async function passOver(
   evaluator: Evaluator,
   operands: Operands,
   rules: Rules,
+  worst: WorstFrames,
   { reading = (work) => work(), onProgress }: Watching,
 ): Promise<Pass> {
   const { compute } = evaluator;
@@ -78,6 +81,14 @@ export async function passOver(
       const measured = await measurePairs(owner, pairs, rules);
       a.confirm?.();
       b.confirm?.();
+      // A run's samples are only lent, and cost little to read again.
+      const kept = (batch: Batch, from: number, at: number) => ({
+        frame: from + at,
+        image: batch.confirm ? undefined : batch.images[at],
+      });
+      if (frame === undefined || reference === undefined) return measured;
+      for (const [at, { rank }] of measured.entries())
+        worst.offer(rank, { actual: kept(a, frame, at), reference: kept(b, reference, at) });
       return measured;
     });
 
