@@ -30,8 +30,8 @@ const stepping = (way: string, by: number): Omit<Command, 'menu'>[] => [
     run: () => chooseLayer(after(layerNames(), subjectImage()?.file?.layer, by)),
   },
   {
-    id: `${way.toLowerCase()}-channel`,
-    label: `${way} channel`,
+    id: `${way.toLowerCase()}-channel-everywhere`,
+    label: `${way} channel in all panes`,
     enabled: () => channels().length > 1,
     run: () => chooseChannel(after(channels(), activePaneOf(useDocument.getState()).display.channel, by)),
   },

@@ -43,7 +43,7 @@ export const STEP_COMMANDS: Command[] = [
     'Edit',
     'steps',
     (Object.keys(DEFINITIONS) as EditableStep['op'][]).map((op) => ({
-      id: `add-${op}`,
+      id: `add-step-${op}`,
       label: `Add step: ${definitionOf({ op }).label}`,
       enabled: () => activeShown() !== undefined,
       keywords: () => keywordsOf(op),

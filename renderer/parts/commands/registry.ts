@@ -19,6 +19,9 @@ const features: Feature[] = [];
 
 export function addFeature(feature: Feature): void {
   features.push(feature);
+  // Menus and the palette find a command by its id, so a second one would run the first.
+  const twice = allCommands().find((command) => commandNamed(command.id) !== command);
+  if (twice) throw new Error(`There are two commands ${twice.id}.`);
   feature.start?.();
 }
 
