@@ -66,8 +66,10 @@ export function TopBar(): ReactNode {
       <div className="tool-group">
         <CommandButton id="fit">Fit</CommandButton>
         <CommandButton id="actual-size">1:1</CommandButton>
-        <CommandIcon id="toggle-trueSize" icon={Proportions} />
-        <CommandIcon id="add-pane" icon={SquarePlus} />
+        <div className="tool-group spare">
+          <CommandIcon id="toggle-trueSize" icon={Proportions} />
+          <CommandIcon id="add-pane" icon={SquarePlus} />
+        </div>
       </div>
       <div className="tool-group optional">
         <CommandIcon id="undo" icon={Undo2} />

@@ -47,8 +47,10 @@ test('a lost contour would be noticed', async () => {
   await expect(restored).toMatchImage('baselines/distance.png', await picturesOnly(page));
 });
 
+// The least width of each of the top bar's three forms.
 test.for([
   [900, 560],
+  [980, 560],
   [1280, 720],
 ])('no bar, field or table is clipped at %ix%i', async (size) => {
   const { page, ui } = await openWindow([], { size });
