@@ -6,7 +6,7 @@ import { shortName } from '../../app/model/source.ts';
 import { type PaneNote, usePaneNotes } from '../parts/pane-notes.ts';
 import { Remedies } from '../parts/Remedies.tsx';
 import { titleOf, withShortNames } from '../state/labels.ts';
-import { useRemarks } from '../state/remarks.ts';
+import { staleFilesOf, useRemarks } from '../state/remarks.ts';
 import { meansOf } from './means.ts';
 
 function Stale({ path, problem }: StaleFile): ReactNode {
@@ -39,14 +39,11 @@ function Noted({ note, stage: { recipe }, pane, isOfAll }: PaneNote): ReactNode 
 /** Under the panes, where it covers no pixel: the files whose pictures are out of date, and every pane's notes. */
 export function NoteBar(): ReactNode {
   const notes = usePaneNotes();
-  const files = Object.values(useRemarks()).flatMap(
-    (each) => each?.stages.flatMap(({ image }) => image.stale ?? []) ?? [],
-  );
-  const stale = new Map(files.map((file) => [file.path, file]));
-  if (notes.length + stale.size === 0) return null;
+  const stale = staleFilesOf(useRemarks());
+  if (notes.length + stale.length === 0) return null;
   return (
     <section className="note-bar" aria-label="Notes">
-      {Array.from(stale.values(), (file) => (
+      {stale.map((file) => (
         <Stale key={file.path} {...file} />
       ))}
       {notes.map((each) => (

@@ -1,6 +1,7 @@
 // What each pane has to say beside its picture. It is gathered here, so that each thing is said once.
 
 import { create } from 'zustand';
+import type { StaleFile } from '../../app/model/image.ts';
 import type { Document, Pane } from '../../app/model/workspace.ts';
 import { arrangementOf } from './document.ts';
 import type { Stage } from './stages.ts';
@@ -18,3 +19,9 @@ export const useRemarks = create<RemarksByPane>()(() => ({}));
 /** The pane that tells of an error, which others may have too. */
 export const firstPaneWith = (document: Document, remarks: RemarksByPane, error: string): Pane | undefined =>
   arrangementOf(document).panes.find(({ id }) => remarks[id]?.error === error);
+
+/** The files whose last good picture is showing, each once. */
+export function staleFilesOf(remarks: RemarksByPane): StaleFile[] {
+  const files = Object.values(remarks).flatMap((each) => each?.stages.flatMap(({ image }) => image.stale ?? []) ?? []);
+  return [...new Map(files.map((file) => [file.path, file])).values()];
+}

@@ -48,7 +48,10 @@ test('a pane leaves as data, as a picture, as a command with the same bytes, and
   const picture = await exported('Export picture…', 'picture.png');
   const [x, y] = [picture.width >> 1, picture.height >> 1];
   expect((await readSamples(picture, 'r'))[y * picture.width + x]).toBe((await ui.drawnAt('result', [x, y]))[0]);
-  expect((await exported('Export all panes…', 'all.png')).width).toBeGreaterThan(1.9 * picture.width);
+  // The two landscape panes stand one above the other.
+  const all = await exported('Export all panes…', 'all.png');
+  expect(all.width).toBe(picture.width);
+  expect(all.height).toBeGreaterThan(2 * picture.height);
 
   await ui.run('Copy as a command');
   await expect.poll(() => clipboardOf(app)).toMatch(/^planescope resize /);
@@ -205,6 +208,8 @@ test('the last good picture of a damaged or moved file is marked, and the file c
   renameSync(path, scratch('elsewhere.png'));
   const gone = [expect.stringMatching(/^live.png is gone/)];
   await expect.poll(marks).toEqual([gone, ['Gone']]);
+  const verdict = page.getByRole('region', { name: 'Verdict' });
+  await expect.poll(() => verdict.textContent()).toMatch(/No verdict.*See the note under the panes/);
   await answerDialog(scratch('elsewhere.png'));
   await page.getByRole('button', { name: 'Find live.png…' }).click();
   await expect.poll(() => rows(page)).toEqual(['elsewhere.png', 'ref.png']);
