@@ -115,7 +115,10 @@ test('Distance reports its threshold, draws both signs, and explains an empty si
   expect(await ui.colour('mask', [2, 2], size)).toEqual(grey(255));
   await ui.click('radio', 'Otsu');
   await ui.click('button', 'Shift and output');
+  const deepest = await ui.colour('field', [0, 2], size);
   await ui.type('8-bit spread', 7.5);
+  // As codes it is still a field, and keeps a field's colours.
+  expect(await ui.colour('field', [0, 2], size)).toEqual(deepest);
   await ui.hover('field', [0, 2], size);
   await expect.poll(() => ui.reading('field')).toBe('0, 2 code 255');
   expect(await ui.summary('field')).toBe('16×8 u8');
