@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { MAX_SIDE } from '../../app/model/limits.ts';
 import { formatRaw, leastPitch, pixelFormat, planLayout, type RawLayout } from '../../app/model/raw/layout.ts';
-import { findPixelFormat, PIXEL_FORMAT_GROUPS, type Region } from '../../app/model/raw/pixel-formats.ts';
+import { findPixelFormat, PIXEL_FORMAT_GROUPS } from '../../app/model/raw/pixel-formats.ts';
+import type { Region } from '../../app/model/raw/regions.ts';
 import { NumberField } from '../ui/NumberField.tsx';
 import { Row } from '../ui/Row.tsx';
 import { Section } from '../ui/Section.tsx';

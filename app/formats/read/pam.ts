@@ -1,6 +1,6 @@
 import { checkSize } from '../../model/limits.ts';
 import { bytesPerWord, interleaved, storedPlane } from '../../model/raw/fields.ts';
-import { inFours } from '../../model/raw/pixel-formats.ts';
+import { inFours } from '../../model/raw/regions.ts';
 import { usualChannels } from '../../runtime/arrays.ts';
 import { damaged, printable, unsupported } from '../faults.ts';
 import type { InputFile } from '../input.ts';

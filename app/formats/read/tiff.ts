@@ -3,7 +3,7 @@ import { type Primaries, type SomeFacts, withFacts } from '../../model/meaning.t
 import { note } from '../../model/notes.ts';
 import { PRIMARIES, samePrimaries } from '../../model/primaries.ts';
 import { bitStream, type Field, interleaved, storedPlane, WORDS } from '../../model/raw/fields.ts';
-import { inFours } from '../../model/raw/pixel-formats.ts';
+import { inFours } from '../../model/raw/regions.ts';
 import { isFloat, nominalRange } from '../../model/samples.ts';
 import type { Memory, Plane } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';

@@ -2,7 +2,7 @@ import { sampleTypeOf } from '../../model/image.ts';
 import { isMeasure } from '../../model/meaning.ts';
 import { note } from '../../model/notes.ts';
 import { bytesPerWord, interleaved, sampleTypeFor, storedPlane, type Word } from '../../model/raw/fields.ts';
-import { inFours } from '../../model/raw/pixel-formats.ts';
+import { inFours } from '../../model/raw/regions.ts';
 import type { Image } from '../../runtime/addon.ts';
 import type { Compute } from '../../runtime/compute.ts';
 import { NPY_SIGNATURE } from '../containers.ts';

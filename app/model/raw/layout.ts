@@ -3,7 +3,8 @@ import { UserError } from '../errors.ts';
 import { formatSize, type Size, subsampledRect, wholeOf } from '../geometry.ts';
 import { checkSize } from '../limits.ts';
 import { bytesPerWord, type Field, type StoredPlane } from './fields.ts';
-import { FILLER, fieldsOf, findPixelFormat, type PixelFormat, type Region } from './pixel-formats.ts';
+import { fieldsOf, findPixelFormat, type PixelFormat } from './pixel-formats.ts';
+import { FILLER, type Region } from './regions.ts';
 
 /**
  * `pitch`, `rows` and `offset` are the first plane's, and the later planes follow suit unless they have their own.

@@ -1,6 +1,7 @@
 // What a word of a file's name can say of a pixel format.
 import { bytesPerWord, type Field } from './fields.ts';
-import { chromaOf, fieldsOf, type PixelFormat, type Region } from './pixel-formats.ts';
+import { chromaOf, fieldsOf, type PixelFormat } from './pixel-formats.ts';
+import type { Region } from './regions.ts';
 
 interface Values {
   /** `yuv` is Y'CbCr or its luma alone. */

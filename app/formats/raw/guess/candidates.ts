@@ -2,7 +2,8 @@
 import type { Size } from '../../../model/geometry.ts';
 import { MAX_PIXELS, MAX_SIDE } from '../../../model/limits.ts';
 import { leastPitch, type Padding, planLayout, type RawLayout } from '../../../model/raw/layout.ts';
-import type { PixelFormat, Region } from '../../../model/raw/pixel-formats.ts';
+import type { PixelFormat } from '../../../model/raw/pixel-formats.ts';
+import type { Region } from '../../../model/raw/regions.ts';
 import { columnsInUse, isSpare, rowsInUse, type Use } from './padding.ts';
 import { channelsIn } from './picture.ts';
 import type { Seams } from './seams.ts';

@@ -1,7 +1,8 @@
 // Sensor dumps: a Bayer mosaic shows in the diagonal of its greens, and MIPI packing in its bytes of low bits.
 import type { Pair } from '../../../model/geometry.ts';
 import { planLayout } from '../../../model/raw/layout.ts';
-import { findPixelFormat, type PixelFormat, type Region } from '../../../model/raw/pixel-formats.ts';
+import { findPixelFormat, type PixelFormat } from '../../../model/raw/pixel-formats.ts';
+import type { Region } from '../../../model/raw/regions.ts';
 import { samplesIn } from './picture.ts';
 import { spread } from './pitch.ts';
 
