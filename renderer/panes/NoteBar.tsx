@@ -7,7 +7,7 @@ import { type PaneNote, usePaneNotes } from '../parts/pane-notes.ts';
 import { Remedies } from '../parts/Remedies.tsx';
 import { titleOf, withShortNames } from '../state/labels.ts';
 import { staleFilesOf, useRemarks } from '../state/remarks.ts';
-import { meansOf } from './means.ts';
+import { meansOfNotes } from './means.ts';
 
 function Stale({ path, problem }: StaleFile): ReactNode {
   const cause =
@@ -31,7 +31,7 @@ function Noted({ note, stage: { recipe }, pane, isOfAll }: PaneNote): ReactNode 
         {!isOfAll && <b>{pane ? titleOf(pane) : shortName(recipe.source)}: </b>}
         {withShortNames(note.text, sourcesOf(recipe))}
       </p>
-      <Remedies of={note} can={pane ? meansOf(pane) : {}} />
+      <Remedies of={note} can={pane ? meansOfNotes(pane) : {}} />
     </div>
   );
 }

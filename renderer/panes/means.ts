@@ -3,12 +3,13 @@
 import { castDraft } from 'immer';
 import { type OptionsOf, type StepName, step } from '../../app/model/steps.ts';
 import type { Document, Pane } from '../../app/model/workspace.ts';
+import { meansFor } from '../parts/assuming.ts';
 import type { Means } from '../parts/notices.ts';
 import { knownStage } from '../parts/stages.ts';
 import { useDocument } from '../state/document.ts';
 import { assumeOfFile } from '../state/files.ts';
 import { editPane } from '../state/panes.ts';
-import { lineOf, operandFile, recipeBefore } from '../state/recipes.ts';
+import { comparisonIn, isDifference, lineOf, operandFile, recipeBefore } from '../state/recipes.ts';
 import { addStep, changeStep } from '../state/steps.ts';
 
 /** Of the steps of one kind that a pane's image has come through: the first that cannot run, or else the last. */
@@ -46,4 +47,12 @@ export function meansOf(pane: Pane): Means {
     },
     'add-step': (remedy) => () => addStep(pane.id, remedy.step),
   };
+}
+
+/** A difference's notes may be about either of its sides. */
+export function meansOfNotes(pane: Pane): Means {
+  const pair = pane.steps.some(isDifference) && comparisonIn(useDocument.getState(), pane);
+  if (!pair) return meansOf(pane);
+  const { assume: _assume, ...others } = meansOf(pane);
+  return { ...others, ...meansFor(pair) };
 }

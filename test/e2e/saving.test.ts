@@ -47,9 +47,11 @@ test('an export is of the type that was chosen, in the real dialog, and its note
   await expect.poll(() => app.evaluate(() => globalThis.question)).toBe('Replace precious.png?');
   expect(readFileSync(scratch('precious.png'), 'utf8')).toBe('mine');
 
-  await answerDialog(scratch('x.jpg'));
+  await answerDialog(scratch('x.gif'));
   await ui.run('Export data…');
   await expect.poll(() => page.locator('.toast').textContent()).toContain('names no format that can be written');
+  expect(existsSync(scratch('x.gif'))).toBe(false);
+  await answerDialog(scratch('x.jpg'));
   await ui.run('Export picture…');
   await page.getByText('Saved x.jpg.png.', { exact: true }).waitFor();
   expect(existsSync(scratch('x.jpg'))).toBe(false);
@@ -60,7 +62,7 @@ test('an export is of the type that was chosen, in the real dialog, and its note
 
   await drop(scratch('planes.raw'));
   await expect.poll(() => ui.field('Width').inputValue()).toBe('8');
-  expect(await ui.colour('actual', [1, 1], SIZE)).toEqual(near(0xc0, 0x80, 0x40));
+  expect(await ui.colour('source', [1, 1], SIZE)).toEqual(near(0xc0, 0x80, 0x40));
 
   await drop(light);
   await expect.poll(() => rows(page)).toContain('light.exr');
@@ -134,9 +136,20 @@ test('a dump reopens as it was left, a verdict offers its remedies, and a stray 
   await ui.run("Open the check's files in Compare");
   await expect.poll(reviewer(page).verdict).toMatch(/^Fail/);
   await ui.click('tab', 'Review');
-  await page.locator('.answer').getByRole('button', { name: 'Assume matrix BT.709' }).first().click();
+  const assume = page.locator('.note-bar').getByRole('button', { name: 'Assume matrix BT.709' });
+  await assume.click();
   await expect.poll(reviewer(page).verdict).toMatch(/^Pass/);
   expect(await page.locator('.check-card .remark').textContent()).toContain('The check itself failed.');
+
+  // The button finds the file that leaves its matrix open, on whichever side it is.
+  const swapped = [{ ...checks[0], name: 'swapped', actual: 'truth.png', baseline: actual }];
+  writeFileSync(scratch('swapped.json'), JSON.stringify({ version: 1, checks: swapped }));
+  await page.locator('.check-card').getByRole('button', { name: 'Reset' }).click();
+  await drop(scratch('swapped.json'));
+  await expect.poll(reviewer(page).shown).toBe('swapped');
+  await expect.poll(reviewer(page).verdict).toMatch(/^Fail/);
+  await assume.click();
+  await expect.poll(reviewer(page).verdict).toMatch(/^Pass/);
   await ui.click('tab', 'Compare');
 
   for (const folder of ['run/left', 'run/node_modules']) mkdirSync(scratch(folder), { recursive: true });

@@ -84,10 +84,11 @@ test('generated editors set their steps, and a remedy is a button that does it',
   await ui.activate('actual');
   await ui.run('Add step: To RGB');
   await ui.idle();
-  // The inspector says what is assumed, and the pane only in its absence.
-  expect(await ui.pane('actual').getByRole('note').count()).toBe(0);
+  // The inspector says what is assumed, and the note bar only in its absence.
+  const notes = page.getByRole('region', { name: 'Notes', exact: true });
+  expect(await notes.getByText('that nothing states').count()).toBe(0);
   await ui.run('Inspector');
-  await ui.pane('actual').getByRole('button', { name: 'Assume range Full' }).click();
+  await notes.getByRole('button', { name: 'Assume range Full' }).click();
   await ui.run('Inspector');
   await ui.hover('actual', [1, 1], SIZE);
   await expect.poll(() => ui.reading('actual')).toBe('1, 1 R 60 G 60 B 60');

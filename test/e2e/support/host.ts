@@ -24,10 +24,10 @@ export function call(page: Page, name: string, params: unknown = {}) {
 
 export const recipeOf = (path: string) => ({ source: { path }, steps: [] });
 
-/** Runs in the page: the colour in the middle of the first pane. */
+/** Runs in the page: the colour near the middle of the first pane, clear of the grid lines that cross there. */
 export function middleColour(): number[] | undefined {
   const canvas = document.querySelector<HTMLCanvasElement>('.pane canvas');
-  const pixel = canvas?.getContext('2d').getImageData(canvas.width / 2, canvas.height / 2, 1, 1);
+  const pixel = canvas?.getContext('2d').getImageData(canvas.width / 2 + 4, canvas.height / 2 + 4, 1, 1);
   return pixel && [...pixel.data.slice(0, 3)];
 }
 

@@ -1,15 +1,14 @@
-// Carries out a verdict's advice to say what its files' samples mean.
-import type { Comparison } from '../../app/model/checks/tolerance.ts';
+// Carries out a comparison's advice to say what its files' samples mean.
 import type { FactName } from '../../app/model/meaning.ts';
 import type { Recipe } from '../../app/model/recipe.ts';
 import { sourceId } from '../../app/model/source.ts';
 import type { OptionsOf } from '../../app/model/steps.ts';
 import type { Document } from '../../app/model/workspace.ts';
-import type { Means } from '../parts/notices.ts';
-import { stageOf } from '../parts/stages.ts';
 import { edit, paneWithRole, shownCheckOf, useDocument } from '../state/document.ts';
-import { asStored } from '../state/recipes.ts';
+import { asStored, type Comparison } from '../state/recipes.ts';
 import { notify } from '../state/session.ts';
+import type { Means } from './notices.ts';
+import { stageOf } from './stages.ts';
 
 type Settings = OptionsOf<'assume'>;
 const SIDES = ['actual', 'reference'] as const;
