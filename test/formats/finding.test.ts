@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { guessLayouts } from '../../app/formats/raw/find.ts';
 import { open } from '../../app/index.ts';
 import { parseRaw, planLayout } from '../../app/model/raw/layout.ts';
-import { scratchFolder } from '../support/files.ts';
+import { corpus, hasCorpus, scratchFolder } from '../support/files.ts';
 import { noise } from '../support/images.ts';
 import { makeDump, makeSensorDump, SENSOR_FORMATS } from './dumps.ts';
 import { ffmpeg, hasFfmpeg } from './support.ts';
@@ -109,6 +109,18 @@ describe.skipIf(!hasFfmpeg)('by content', () => {
       expect(offered(await refusalOf(scratch('dump.bin'))).slice(0, 3)).toContain(raw);
     },
   );
+
+  test.skipIf(!hasCorpus).each([
+    ['noisy low bytes', 'yuv/kodim03_yuv420_8bpc.y4m', 640, 'rgb48le', 5188, 'cut'],
+    ['three frames that move', 'jpeg/flower_small.q85_444_non_interleaved.jpg', 510, 'gray16le', 5166, 'cut'],
+    ['sides that are alike', 'yuv/yuv422p8_input_frame0.y4m', 640, 'grayf32le', 5234, 'bars'],
+    ['a bar that runs into padding', 'pnm/hopper.ppm', 128, 'rgb48le', 5254, 'bars'],
+    ['a blue sky', 'yuv/yuv422p8_input_frame0.y4m', 640, 'rgba', 5117, 'spare'],
+  ] as const)('a photograph with %s comes first', async (_, name, width, format, seed, kind) => {
+    const { raw, bytes } = makeDump({ path: corpus(name), width }, format, seed, kind);
+    writeFileSync(scratch('dump.bin'), bytes);
+    expect((await guessLayouts(scratch('dump.bin'))).candidates[0].raw).toBe(raw);
+  });
 
   test.each(SENSOR_FORMATS)('a sensor dump of %s is among the first two', async (format) => {
     const { raw, bytes } = makeSensorDump(picture, format, format.length);

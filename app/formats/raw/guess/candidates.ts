@@ -4,7 +4,7 @@ import { MAX_PIXELS, MAX_SIDE } from '../../../model/limits.ts';
 import { leastPitch, type Padding, planLayout, type RawLayout } from '../../../model/raw/layout.ts';
 import type { PixelFormat } from '../../../model/raw/pixel-formats.ts';
 import type { Region } from '../../../model/raw/regions.ts';
-import { columnsInUse, isSpare, rowsInUse, type Use } from './padding.ts';
+import { columnsInUse, isSpare, mayBeBorder, rowsInUse, type Use } from './padding.ts';
 import { channelsIn } from './picture.ts';
 import type { Seams } from './seams.ts';
 
@@ -29,10 +29,19 @@ const UNEVEN = 3;
 const ALIGNMENTS = [8, 16, 32, 64, 128, 256, 512];
 const alignUp = (value: number, unit: number): number => Math.ceil(value / unit) * unit;
 
+/** Those of cameras, screens and video, lying or upright. */
+const USUAL_SHAPES = [1, 11 / 9, 5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9];
+
+function hasUsualShape({ width, height }: Size): boolean {
+  const [long, short] = [Math.max(width, height), Math.min(width, height)];
+  return long % 2 === 0 && short % 2 === 0 && USUAL_SHAPES.some((shape) => Math.abs(long - shape * short) < 0.9);
+}
+
 /** Pictures run from tall 9:16 to wide 2.4:1. */
 const shapeCost = ({ width, height }: Size): number =>
   1.5 * Math.max(Math.log2(width / height / 1.8), 0.6 * Math.log2(height / width), 0) +
-  2 * Math.max(Math.abs(Math.log2(width / height)) - 1.4, 0);
+  2 * Math.max(Math.abs(Math.log2(width / height)) - 1.4, 0) -
+  1.2 * Number(hasUsualShape({ width, height }));
 
 /** Rows may be tight or padded, and each of several planes may be aligned on its own. */
 function pitchings({ format, pitch }: Search, width: number): { padding: Padding; cost: number }[] {
@@ -91,7 +100,7 @@ function trims({ lines, bar }: Use, whole: number, named: number | undefined): T
   const costs = new Map([[whole, isPadded ? 4 : 0]]);
   if (lines < whole) costs.set(lines, bar > 2 ? 7 : Number(bar > 0));
   // A bar that runs into padding of its own colour is as wide as its twin, but for rounding.
-  for (let end = lines + bar - 1; bar > 2 && isPadded && end <= lines + bar + 2; end++)
+  for (let end = lines + bar - 1; bar > 2 && lines + bar < whole && end <= Math.min(lines + bar + 2, whole); end++)
     costs.set(end, (end % 8 ? 0.6 : 0) + (end === lines + bar ? 0 : 0.4));
   if (named !== undefined && named >= lines && named < whole) costs.set(named, 0);
   return [...costs].map(([end, cost]) => ({ lines: end, cost: cost + 0.3 * (end % 2) }));
@@ -125,7 +134,11 @@ function* trimmed({ data, format, pitch, size }: Search, { layout, cost }: Candi
         (isPadded && pitch % 16 ? (pitch % 4 ? 6 : 3.5) : Number(overshoots(rowBytes, pitch))) +
         (height < rows && rows % 8 ? 4.5 : 2 * Number(overshoots(height, rows)));
       // Rows are padded to align the next plane. One odd row, or a few under a lone plane, are more likely a border.
-      const border = height < rows && rows - height < (format.regions.length === 1 ? 8 : 2) ? 4.5 : 0;
+      const border =
+        height < rows &&
+        (format.regions.length === 1 ? rows - height < 8 : rows - height < 2 && mayBeBorder(main, height))
+          ? 4.5
+          : 0;
       const needsPitch = isPadded || layout.pitch1 !== undefined;
       yield {
         layout: {

@@ -68,16 +68,18 @@ class Judge {
   }
 }
 
-function candidatesAt(judge: Judge, { bytes: pitch, excess }: Pitch, hints: NameHints, only: boolean): Candidate[] {
+function candidatesAt(judge: Judge, found: Pitch, hints: NameHints, only: boolean): Candidate[] {
+  const pitch = found.bytes;
   const { data, fileBytes } = judge;
   const allowed = formatsFor(data, pitch, 0);
   const { bar, breaks } = judge.seamsAt(pitch, 0);
-  const seams = { bar, breaks: excess < 0.1 ? breaks : [] };
   const names = only ? hints.formats : new Set([...allowed.keys(), ...hints.formats]);
   return [...names].flatMap((name) => {
     const format = judge.format(name);
     const { word, slots } = fieldsOf(format)[0] as Field;
     if (pitch % bytesPerWord(word) && slots[0]?.top === undefined) return [];
+    const excess = format.pattern ? found.mosaicExcess : found.excess;
+    const seams = { bar, breaks: excess < 0.2 ? breaks : [] };
     const isNamed = hints.formats.includes(name);
     const prior =
       (allowed.get(name) ?? (isNamed && (hints.formats.length === 1 || namesItsWord(name)) ? 0 : WRONG_WORDS)) -
@@ -97,17 +99,14 @@ export async function rankLayouts(
   only: boolean,
 ): Promise<{ layout: RawLayout; score: number }[]> {
   const start = await file.bytes(0, PITCH_BYTES);
-  const pitches = await findPitches(start, file.size);
-  // A mosaic resembles itself two rows on, and not one.
-  for (const { bytes, excess } of pitches.filter(({ bytes, excess }) => bytes % 2 === 0 && excess < 0.35)) {
-    if (mosaicFormats(start, bytes / 2, 0).length > 0)
-      pitches.push({ bytes: bytes / 2, excess: Math.min(excess, 0.05) });
-  }
+  const pitches = await findPitches(start, file.size, (pitch) => mosaicFormats(start, pitch, 0).length > 0);
   const { size, padding, formats } = hints;
   const named =
     padding.pitch ?? (size && formats[0] && leastPitch(pixelFormat(formats[0]).regions[0] as Region, size.width));
-  if (named && !pitches.some(({ bytes }) => bytes === named))
-    pitches.push({ bytes: named, excess: pitches.length > 0 ? 0.2 : 0 });
+  if (named && !pitches.some(({ bytes }) => bytes === named)) {
+    const excess = pitches.length > 0 ? 0.2 : 0;
+    pitches.push({ bytes: named, excess, mosaicExcess: excess });
+  }
   // Three planes of an upright picture have at most six rows for each byte of pitch.
   const bytes = Math.min(6 * (pitches[0]?.bytes ?? 0) ** 2, MOST_BYTES, file.size);
   const judge = new Judge(bytes > start.length ? await file.bytes(0, bytes) : start, file.size);

@@ -58,3 +58,13 @@ export function isSpare({ at }: ChannelView, column: number, height: number): bo
   const [last, before] = [stepTo(column), stepTo(column - 1)];
   return before > 0 && (last === 0 || last > Math.max(4 * before, JUNK * POINTS));
 }
+
+/** Whether a row could be a line round the picture. Junk and grey cannot, nor can zero under luma of video levels. */
+export function mayBeBorder({ name, at, plane }: ChannelView, row: number): boolean {
+  const columns = PLACES.map((place) => Math.floor((plane.width / 3) * place));
+  const fill = at(0, row);
+  if (columns.some((x) => at(x, row) !== fill))
+    return columns.reduce((sum, x) => sum + Math.abs(at(x, row) - at(x + 1, row)), 0) < JUNK * POINTS;
+  if (fill > 24 && fill < 230) return false;
+  return name !== 'y' || fill > 0 || columns.some((x, index) => at(x, Math.floor((row * index) / POINTS)) < 8);
+}

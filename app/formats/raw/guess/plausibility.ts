@@ -16,8 +16,9 @@ interface Sampled {
   name: string;
   offset: number;
   values: Float64Array;
-  /** The values a few pixels to the right. */
+  /** The values a few pixels to the right, and as far down. */
   beside: Float64Array;
+  below: Float64Array;
   /** The size of the steps to the right and down, on average. */
   across: number;
   down: number;
@@ -34,25 +35,28 @@ const meanOf = (term: (point: number) => number): number => {
 const valueAt = ({ values }: Sampled, point: number): number => values[point] as number;
 
 function sample({ name, plane, at }: ChannelView): Sampled {
-  const [values, beside, edges] = [new Float64Array(POINTS), new Float64Array(POINTS), new Float64Array(POINTS)];
+  const blank = (): Float64Array => new Float64Array(POINTS);
+  const [values, beside, below, edges] = [blank(), blank(), blank(), blank()];
   const [reachX, reachY] = plane.subsampling.map((factor) => (factor > 1 ? 1 : 2)) as [number, number];
   let [across, down] = [0, 0];
   for (let point = 0; point < POINTS; point++) {
     const x = Math.floor(over(plane.width, 2 * reachX) * (XS[point] as number));
     const y = Math.floor(over(plane.height, 2 * reachY) * (YS[point] as number));
     const value = at(x, y);
-    const further = at(x + 2 * reachX - 1, y);
+    const [further, lower] = [at(x + 2 * reachX - 1, y), at(x, y + 2 * reachY - 1)];
     values[point] = value;
     beside[point] = further;
+    below[point] = lower;
     across += Math.sqrt(Math.abs(at(x + 1, y) - value));
     down += Math.sqrt(Math.abs(at(x, y + 1) - value));
-    edges[point] = Math.log(1 + Math.abs(further - value) + Math.abs(at(x, y + 2 * reachY - 1) - value));
+    edges[point] = Math.log(1 + Math.abs(further - value) + Math.abs(lower - value));
   }
   return {
     name,
     offset: plane.offset,
     values,
     beside,
+    below,
     edges,
     across: (across / POINTS) ** 2,
     down: (down / POINTS) ** 2,
@@ -73,20 +77,28 @@ function grainCost(channels: Sampled[]): number {
 }
 
 /**
- * Shadows and the ground are mostly warmer than they are blue. Orange and sky blue mirror each other, but away from
- * those two, reds and yellows are far commoner than deep blues and cyans.
+ * Against red and blue being swapped. The ground and whatever has texture are mostly warm, and smooth areas cool,
+ * above all a sky. Orange and sky blue mirror each other, but away from those two, reds and yellows are far commoner
+ * than deep blues and cyans. The weights are log odds, fitted to 76 pictures.
  */
-function coldnessCost(rgbAt: (point: number) => number[]): number {
-  let [ground, hues, strength] = [0, 0, 1e-3];
+function coldnessCost({ edges }: Sampled, rgbAt: (point: number) => number[]): number {
+  let [ground, smooth, sky, hues, strength] = [0, 0, 0, 0, 1e-3];
   for (let point = 0; point < POINTS; point++) {
     const [red = 0, green = 0, blue = 0] = rgbAt(point);
     const total = Math.abs(red + green + blue) + 40;
     const [warmth, aside] = [(red - blue) / total, Math.abs(2 * green - red - blue) / total];
-    ground += (warmth * (YS[point] as number)) / POINTS;
+    const lowness = YS[point] as number;
+    const smoothWarmth = (Math.tanh(12 * warmth) * Math.min(over(2.5, edges[point] as number), 1)) / POINTS;
+    const mirrored = Math.exp(-(((2 * aside) / (Math.abs(warmth) + 0.02)) ** 2));
+    ground += (warmth * lowness) / POINTS;
+    smooth += smoothWarmth;
+    if (total > 200) sky += smoothWarmth * mirrored * (1 - lowness);
     hues += warmth * aside;
     strength += Math.abs(warmth) * aside;
   }
-  return -0.3 * Math.tanh(25 * ground) - 0.5 * (hues / strength);
+  const odds = 1.9 * Math.tanh(25 * ground) + (1.2 * hues) / strength - 2.2 * smooth - 2.5 * Math.tanh(4 * sky);
+  // Colours alone must not make a rare order beat the usual one.
+  return -0.8 * Math.tanh(odds / 1.6);
 }
 
 function ycbcrCost(luma: Sampled, cb: Sampled, cr: Sampled): number {
@@ -101,7 +113,9 @@ function ycbcrCost(luma: Sampled, cb: Sampled, cr: Sampled): number {
   );
   // Cb and Cr that rise and fall together are really one channel.
   const alike = over(correlation(cb.values, cr.values), 0.6);
-  return 10 * outside + over(saturation, 25) / 15 + 2 * over(roughness, -0.5) + 8 * alike + coldnessCost(rgbAt) - 0.5;
+  return (
+    10 * outside + over(saturation, 25) / 15 + 2 * over(roughness, -0.5) + 8 * alike + coldnessCost(luma, rgbAt) - 0.5
+  );
 }
 
 /** Colour varies slowly, but what tells the frames of a still scene apart is noise, edges or nothing. */
@@ -109,6 +123,22 @@ function areFrames(red: Sampled, green: Sampled, blue: Sampled): boolean {
   const apart = (channel: Sampled, key: 'values' | 'beside'): Float64Array =>
     channel[key].map((value, point) => value - (green[key][point] as number));
   return [red, blue].every((channel) => correlation(apart(channel, 'values'), apart(channel, 'beside')) < 0.5);
+}
+
+/** Between frames that move, fine detail changes, and smooth areas change by their slope. Between colours, neither does. */
+function motionCost(green: Sampled, other: Sampled): number {
+  const mix = (key: 'beside' | 'below', weights: [number, number, number, number]): Float64Array =>
+    green.values.map((value, point) => {
+      const [a, b, c, d] = weights;
+      const sum =
+        a * value + b * (green[key][point] as number) + c * valueAt(other, point) + d * (other[key][point] as number);
+      return Math.tanh(sum / 8);
+    });
+  const detail = correlation(mix('beside', [1, -1, 0, 0]), mix('beside', [0, 0, 1, -1]));
+  const drifts = (['beside', 'below'] as const).map((key) =>
+    Math.abs(correlation(mix(key, [1, 1, -1, -1]), mix(key, [1, -1, 1, -1]))),
+  );
+  return 10 * (over(0.6, detail) + over(Math.max(...drifts), 0.25));
 }
 
 function rgbCost(red: Sampled, green: Sampled, blue: Sampled): number {
@@ -124,8 +154,10 @@ function rgbCost(red: Sampled, green: Sampled, blue: Sampled): number {
   return (
     6 * over(0.6, apart) +
     Math.min(10 * disorder, 1.5) +
-    (red.offset === green.offset ? -12 * Number(isGrey && green.across > 0) : 8 * Number(areFrames(red, green, blue))) +
-    coldnessCost((point) => [red, green, blue].map((channel) => valueAt(channel, point)))
+    (red.offset === green.offset
+      ? -12 * Number(isGrey && green.across > 0)
+      : 8 * Number(areFrames(red, green, blue)) + Math.min(motionCost(green, red), motionCost(green, blue))) +
+    coldnessCost(green, (point) => [red, green, blue].map((channel) => valueAt(channel, point)))
   );
 }
 
@@ -166,15 +198,16 @@ function repetitionCost({ plane, at }: ChannelView): number {
 function wrapCost({ plane, at }: ChannelView): number {
   const { step, slots } = plane.fields[0] as Field;
   if (plane.pitch > (step * plane.width) / slots.length + 2) return 0;
-  let [wrapping, within] = [0, 0];
+  let [wrapping, within, askew] = [0, 0, 0];
   for (let point = 0; point < 64; point++) {
     const y = Math.floor((plane.height - 1) * (YS[point] as number));
     const [last, first] = [at(plane.width - 1, y), at(0, y + 1)];
     wrapping += Math.sqrt(Math.abs(last - first));
+    askew += Math.sqrt(Math.abs(last - at(0, (y + 9) % plane.height)));
     within += (Math.sqrt(Math.abs(last - at(plane.width - 2, y))) + Math.sqrt(Math.abs(first - at(1, y + 1)))) / 2;
   }
-  // A border is far smoother than that.
-  return wrapping > 0.6 * within ? 8 * over(1.6, Math.max(wrapping / within, 1)) : 0;
+  // A border is far smoother than that, and sides that are merely alike match any row as well as the next.
+  return wrapping > 0.6 * within && askew > 1.2 * wrapping ? 8 * over(1.6, Math.max(wrapping / within, 1)) : 0;
 }
 
 /** A picture after the last frame ought to be the start of another. */

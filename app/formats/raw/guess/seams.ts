@@ -7,6 +7,8 @@ import { tellingColumns } from './pitch.ts';
 const MOST_REWARD = 10;
 const PERIOD_REWARD = 7;
 const LEAST_ROWS = 32;
+/** In doublings. Random bytes differ from anything by nearly 6. */
+const JUNK_STEP = 5.3;
 const DOUBLINGS = Float32Array.from({ length: 256 }, (_, step) => Math.log2(1 + step));
 
 /** For each row of bytes, how much it differs from the row above, in doublings. */
@@ -77,9 +79,17 @@ export function findSeams(data: Buffer, pitch: number, offset: number, rows: num
     );
   const strengthAt = (byte: number): number =>
     Math.max(seams[Math.floor(byte / pitch)] ?? 0, seams[Math.ceil(byte / pitch)] ?? 0);
+  // Junk starts with no seam, and the file's last rows have too few below them to show one.
+  const endingAt = (byte: number): number => {
+    const row = Math.floor(byte / pitch);
+    const [before = 0, above = 0, step = 0] = steps.subarray(Math.max(row - 2, 0), row + 1);
+    return step > JUNK_STEP || row + 3 >= steps.length ? step - Math.min(before, above) : strengthAt(byte);
+  };
   const bar = barIn(data, pitch, offset, steps.length);
   const periods = findPeriods(data, pitch, offset + bar * pitch, steps.length - bar);
-  const repeatsAt = (bytes: number): boolean => periods.some((rows) => Math.abs(bytes / pitch - rows) < 1);
+  // A scene that moves repeats a few rows early or late.
+  const drift = (rows: number): number => (periods.length > 1 ? 1 + rows / 100 : 1);
+  const repeatsAt = (bytes: number): boolean => periods.some((rows) => Math.abs(bytes / pitch - rows) < drift(rows));
   const cost = ({ planes, frameBytes }: Plan): number => {
     const starts = [...new Set([...planes.map((plane) => plane.offset), frameBytes])].slice(1);
     const ends = planes.map((plane) => plane.offset + plane.pitch * plane.height);
@@ -93,14 +103,14 @@ export function findSeams(data: Buffer, pitch: number, offset: number, rows: num
     }
     // Cb and Cr can be too alike to leave a seam, and padding is judged on its own.
     const needed = [...new Set([starts[0] as number, frameBytes])].filter(
-      (byte) => ends.includes(byte) && isSeen(byte) && !repeatsAt(byte),
+      (byte) => ends.includes(byte) && byte / pitch + 1 <= steps.length && !repeatsAt(byte),
     );
     // Planes of red, green and blue repeat too.
     const isRgb = planes.some(({ fields }) => fields[0]?.channel === 'g');
     const repeats = Number(repeatsAt(frameBytes) || (isRgb && repeatsAt(starts[0] as number)));
     return (
       -PERIOD_REWARD * repeats +
-      needed.reduce((sum, byte) => sum + 4 * Math.max(0.8 - strengthAt(byte), 0), 0) -
+      needed.reduce((sum, byte) => sum + 4 * Math.max(0.8 - Math.max(strengthAt(byte), endingAt(byte)), 0), 0) -
       share * reward
     );
   };
