@@ -150,7 +150,7 @@ describe('the npm tarball', () => {
     const env = { ...process.env, DISPLAY: display.name, XDG_CONFIG_HOME: at('npm-config') };
     const child = spawn(command, ['open', 'teal.png', '--workspace', 'resize'], { cwd: at(), env, stdio: 'ignore' });
     onTestFinished(() => void child.kill());
-    await remembered(at('npm-config', 'Planescope')).toMatch(/"tab":"resize".*teal\.png/);
+    await remembered(at('npm-config', 'Planescope')).toMatch(/"files":.*teal\.png.*"tab":"resize"/);
     child.kill();
     expect(await once(child, 'exit')).toEqual([0, null]);
   });
