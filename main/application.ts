@@ -43,13 +43,14 @@ function showWindow(service: Service, request: OpenRequest): (later: OpenRequest
 
 /** Call before the app is ready. */
 export function startApplication(request: OpenRequest): void {
+  // The menu bar and dialogs follow GTK's theme, and a white bar would glare above the images.
+  // It is set first, as the environment must not change while the service's threads read it.
+  process.env.GTK_THEME ??= 'Adwaita:dark';
   const service = new Service({
     profileFolder: app.getPath('userData'),
     backend: request.backend,
     copiesSamples: app.isPackaged,
   });
-  // The menu bar and dialogs follow GTK's theme, and a white bar would glare above the images.
-  process.env.GTK_THEME ??= 'Adwaita:dark';
   servePageOnly();
   const shown = app.whenReady().then(() => showWindow(service, request));
   app.on('second-instance', async (_event, _argv, _folder, data) =>
