@@ -149,16 +149,7 @@ export interface ChannelSamples extends Rect {
   values: Float64Array;
 }
 
-/** Figures are of the finite samples, and `null` if there are none. */
-export interface ChannelStatistics {
-  name: string;
-  count: number;
-  min: Figure;
-  max: Figure;
-  mean: Figure;
-  deviation: Figure;
-  nan: number;
-  infinite: number;
+export interface ChannelStatistics extends ChannelSummary {
   /** Where the figures leave out the image's invalid value: how many samples have it. */
   invalid?: number;
   /** Codes outside limited-range video levels. */
